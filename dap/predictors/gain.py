@@ -1,12 +1,13 @@
 """The gain at n: fine-tuning mends what the baseline is unsure of, as far as the n sentences cover it.
 
-    gain(n) = n / (n + 100) * (a + entropy * sum of c[kind] * coverage[kind](n))  +  b * log(1 + n / 100)
+    gain(n) = n / (n + s) * (a + entropy * sum of c[kind] * coverage[kind](n))  +  b * log(1 + n / s)
 
 The first factor is a slow start: a few sentences make too few optimiser steps to learn what they cover.
 Only `a` may be negative. So a curve may dip at first, and the terms that carry it past the sizes measured never fall.
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -16,49 +17,59 @@ from dap_features.coverage import COVERAGE
 from dap_features.profile import Profile
 
 _KINDS = [COVERAGE.index(kind) for kind in ("content_words", "content_bigrams", "trigrams", "fourgrams")]
-_START = 100  # sentences
 # One penalty serves every term, so these scales say how large each weight is expected to be.
 _EARLY, _COVERED = 30.0, 20.0
-_PENALTIES = (30.0, 10.0, 3.0, 1.0, 0.3)
+_START, _UNNAMED_START = 300, 100  # s, in sentences; stored weights that name none were fitted with the second
+_PENALTIES = (10.0, 3.0, 1.0)
+_USUAL_ERRORS = (np.inf, 1.5)  # chrF; past this an error counts by its size, not by its square
+_REWEIGHTINGS = 4
 
 
-def _terms(profile: Profile, sizes: np.ndarray, entropies: np.ndarray) -> np.ndarray:
+def _terms(profile: Profile, sizes: np.ndarray, start: float, entropies: np.ndarray | None) -> np.ndarray:
     """[sizes, terms]. Entropy counts as a multiple of its mean in training, and no further than training went."""
-    least, mean, most = entropies
-    doubt = np.clip(_entropy(profile), least, most) / mean
-    started = (sizes / (sizes + _START))[:, None]
+    doubt = 1.0 if entropies is None else np.clip(_entropy(profile), entropies[0], entropies[2]) / entropies[1]
+    started = (sizes / (sizes + start))[:, None]
     covered = _COVERED * doubt * started * profile.text.mean_coverage_at(sizes)[:, _KINDS]
-    return np.column_stack([_EARLY * started, -_EARLY * started, np.log1p(sizes / _START), covered])
+    return np.column_stack([_EARLY * started, -_EARLY * started, np.log1p(sizes / start), covered])
 
 
 def _entropy(profile: Profile) -> float:
     return max(profile.segments.mean_entropy(), 1e-6)
 
 
-def _solve(rows: np.ndarray, gains: np.ndarray, penalty: float) -> np.ndarray:
-    """Ridge regression with no weight below 0."""
+def _solve(rows: np.ndarray, gains: np.ndarray, shares: np.ndarray, penalty: float, usual: float) -> np.ndarray:
+    """Ridge regression with no weight below 0, under Huber's loss, by reweighted least squares."""
     from scipy.optimize import nnls
 
-    width = rows.shape[1]
-    return nnls(np.vstack([rows, np.sqrt(penalty) * np.eye(width)]), np.r_[gains, np.zeros(width)])[0]
+    prior, trust = np.sqrt(penalty) * np.eye(rows.shape[1]), np.ones(len(rows))
+    for _ in range(_REWEIGHTINGS if np.isfinite(usual) else 1):
+        scale = np.sqrt(shares * trust)
+        weights = nnls(np.vstack([rows * scale[:, None], prior]), np.r_[gains * scale, np.zeros(len(prior))])[0]
+        trust = 1 / np.maximum(np.abs(rows @ weights - gains) / usual, 1)
+    return weights
 
 
-def fit(domains: Sequence[Measured]) -> Weights:
-    """The penalty is the one that does best on each training domain when fitted to the others."""
+def fit(domains: Sequence[Measured], with_entropy: bool = True) -> Weights:
+    """The penalty and the loss are those that do best on each training domain when fitted to the others."""
     seen = [_entropy(domain.profile) for domain in domains]
-    entropies = np.array([min(seen), np.mean(seen), max(seen)])
-    rows = np.concatenate([_terms(domain.profile, domain.sizes[1:], entropies) for domain in domains])
+    entropies = np.array([min(seen), np.mean(seen), max(seen)]) if with_entropy else None
+    rows = np.concatenate([_terms(domain.profile, domain.sizes[1:], _START, entropies) for domain in domains])
     gains = np.concatenate([domain.gains[1:] for domain in domains])
     owner = np.repeat(np.arange(len(domains)), [len(domain.sizes) - 1 for domain in domains])
-    share = np.bincount(owner)[owner] ** -0.5  # a domain counts once, however many sizes it has
-    rows, gains = rows * share[:, None], gains * share
+    shares = 1 / np.bincount(owner)[owner]  # a domain counts once, however many sizes it has
 
-    def error(penalty: float) -> float:
-        outs = (owner == number for number in range(len(domains)))
-        return sum(np.sum((rows[out] @ _solve(rows[~out], gains[~out], penalty) - gains[out]) ** 2) for out in outs)
+    def error(settings: tuple[float, float]) -> float:
+        total = 0.0
+        for out in (owner == number for number in np.unique(owner)):
+            weights = _solve(rows[~out], gains[~out], shares[~out], *settings)
+            total += np.sqrt(np.mean((rows[out] @ weights - gains[out]) ** 2))
+        return total
 
-    return {"gain.weights": _solve(rows, gains, min(_PENALTIES, key=error)), "gain.entropies": entropies}
+    best = min(product(_PENALTIES, _USUAL_ERRORS), key=error)
+    fitted = {"gain.weights": _solve(rows, gains, shares, *best), "gain.start": np.array([_START])}
+    return fitted if entropies is None else fitted | {"gain.entropies": entropies}
 
 
 def predict(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
-    return _terms(profile, sizes, weights["gain.entropies"]) @ weights["gain.weights"]
+    start = weights["gain.start"][0] if "gain.start" in weights else _UNNAMED_START
+    return _terms(profile, sizes, start, weights.get("gain.entropies")) @ weights["gain.weights"]

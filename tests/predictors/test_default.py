@@ -43,3 +43,18 @@ def test_a_dip_that_every_domain_shows_is_forecast():
     dipping = [dataclasses.replace(each, chrf=each.chrf[0] + np.array([[0], [-2], [0]])) for each in DOMAINS]
     at = gain.predict(gain.fit(dipping), DOMAINS[0].profile, np.array([300, 10_000]))
     assert at[0] < -1 < 0 < at[1]
+
+
+def test_one_domain_that_gains_wildly_barely_moves_the_others_forecasts():
+    many = simulated.domains(16)
+    wild = dataclasses.replace(many[0], chrf=many[0].chrf + np.array([[0], [40], [40]]))
+    before, after = (
+        gain.predict(gain.fit(each), many[1].profile, np.array([1000])) for each in (many, [wild, *many[1:]])
+    )
+    assert after == pytest.approx(before, abs=0.5)  # least squares would move it by about 40 / 16
+
+
+def test_without_the_entropy_the_gain_reads_nothing_of_the_model():
+    weights = gain.fit(DOMAINS, with_entropy=False)
+    hard, easy = (gain.predict(weights, simulated.profile(ease, 0.5), SIZES) for ease in (0.1, 0.9))
+    assert hard.tolist() == easy.tolist()
