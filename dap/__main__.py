@@ -1,3 +1,3 @@
-from dap.cli.main import main
+from dap.cli.main import program
 
-raise SystemExit(main())
+raise SystemExit(program())

@@ -1,7 +1,7 @@
 """How much of a scored segment the n translated sentences already hold. Not among the published groups."""
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Sequence
 
 import numpy as np
@@ -27,7 +27,7 @@ _KINDS = {
 # Function words are short, and every text repeats them. Characters in a content n-gram's shortest word, by order:
 _CONTENT = {1: 5, 2: 4}
 COVERAGE = tuple(_KINDS)
-_ORDERS = (1, 2, 3, 4)
+_ORDERS, _MOST_TIMES = (1, 2, 3, 4), 3
 Gram = tuple[str, ...]
 
 
@@ -36,6 +36,19 @@ def _grams(tokens: list[str], order: int) -> list[Gram]:
     if order > 1:
         tokens = ["", *tokens, ""]
     return list(zip(*(tokens[i:] for i in range(order)), strict=False)) or [tuple(tokens)]
+
+
+def _arrivals(wanted: set[Gram], pool: Sequence[str]) -> defaultdict[Gram, list[int]]:
+    """The positions of the first few segments that hold each wanted n-gram."""
+    arrivals: defaultdict[Gram, list[int]] = defaultdict(list)
+    wanted = set(wanted)
+    for position, segment in enumerate(pool):
+        tokens = words(segment.lower())
+        for gram in wanted.intersection(itertools.chain(*(_grams(tokens, order) for order in _ORDERS))):
+            arrivals[gram].append(position)
+            if len(arrivals[gram]) == _MOST_TIMES:
+                wanted.remove(gram)
+    return arrivals
 
 
 def coverage_features(
@@ -48,28 +61,18 @@ def coverage_features(
     wanted = {gram for grams in own for order in _ORDERS for gram in grams[order]}
     content = {gram for gram in wanted if min(map(len, gram), default=0) >= _CONTENT.get(len(gram), 1)}
     counting: dict[str, Container[Gram]] = {"all": wanted, "terms": terms, "content": content}
-
-    def shares(seen: Counter[Gram]) -> np.ndarray:
-        return np.array(
-            [
-                [
-                    sum(seen[gram] >= times and gram in counting[which] for gram in grams[order]) / len(grams[order])
-                    for order, times, which in _KINDS.values()
-                ]
-                for grams in own
-            ]
-        )
-
-    seen: Counter[Gram] = Counter()
     stops = np.unique([0, *sizes[sizes <= len(pool)], min(len(pool), sizes.max())])
-    measured = [shares(seen)]
-    for start, stop in itertools.pairwise(stops):
-        for segment in pool[start:stop]:
-            tokens = words(segment.lower())
-            seen.update(wanted.intersection(itertools.chain(*(_grams(tokens, order) for order in _ORDERS))))
-        measured.append(shares(seen))
-    ceiling = shares(Counter(dict.fromkeys(wanted, 3)))
-    known = np.stack(measured)
+    arrivals = _arrivals(wanted, pool[: stops[-1]])
+
+    def shares(order: int, times: int, which: str) -> np.ndarray:
+        """[stops + 1, scored]; the last row is for a pool that holds every n-gram."""
+        grams, counts = [gram for each in own for gram in each[order]], np.array([len(each[order]) for each in own])
+        at = np.array([arrivals[gram][times - 1] if len(arrivals[gram]) >= times else len(pool) for gram in grams])
+        held = (at < np.append(stops, len(pool) + 1)[:, None]) & [gram in counting[which] for gram in grams]
+        return np.add.reduceat(held, counts.cumsum() - counts, 1, int) / counts
+
+    found = np.stack([shares(*kind) for kind in _KINDS.values()], 2)
+    known, ceiling = found[:-1], found[-1]
     beyond = _extended(stops, known, ceiling, sizes[sizes > len(pool)])
     return np.concatenate([known[np.isin(stops, sizes)], beyond]).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """The `dap` command."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -62,3 +63,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("dap: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+def program() -> int:
+    """`main` as a whole process. The million lasting objects that a model brings need no collecting."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status

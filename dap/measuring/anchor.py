@@ -11,6 +11,7 @@ import numpy as np
 from dap.bank.records import Anchor, Run, Setup
 from dap.errors import DapError
 from dap.measuring.domain import Pairs
+from dap.memory import keep_freed_memory
 from dap.scoring import score
 from dap.translators import Training, Translations, load_translator
 
@@ -48,6 +49,7 @@ def enough_memory() -> Iterator[None]:
 def measure_anchor(job: Job, checkpoint: Path | None = None) -> Outcome:
     import torch
 
+    keep_freed_memory()
     recipe, baseline = job.setup.recipe, None
     sources, references = zip(*job.test, strict=True)
     with enough_memory():

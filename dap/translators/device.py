@@ -1,11 +1,6 @@
 """Choosing the processor and the precision that it is fast at."""
 
-import ctypes
-import platform
-
 import torch
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def best_device() -> str:
@@ -21,11 +16,3 @@ def fast_precision(device: str) -> str:
         has = torch.cpu.get_capabilities()
         faster = has.get("amx_bf16", False) or (has.get("avx512_bf16", False) and "Intel" not in has["cpu_name"])
     return "bfloat16" if faster else "float32"
-
-
-def keep_freed_memory() -> None:
-    """Stop glibc from handing large buffers back to the kernel, which would clear them again at every step."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

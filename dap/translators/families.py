@@ -60,7 +60,7 @@ def _t5(tokenizer: Any, config: Any, pair: Pair) -> Framing:
     if learnt and str(pair.base) not in learnt:
         # Flan-T5 inherits the original's list of tasks but has learnt more; its gated layers tell it apart.
         if not config.is_gated_act:
-            raise DapError(f"this T5 model never learnt {pair}; choose one of {', '.join(learnt)}, or another model")
+            raise DapError(f"this T5 model never learnt {pair}; choose one of {', '.join(learnt)}, or another --model")
         warning = f"The model does not list {pair} among the pairs that it has learnt; check its score at size 0."
     prefix = f"translate {source.name.split(' (')[0]} to {target.name.split(' (')[0]}:"
     before = tokenizer(prefix, add_special_tokens=False).input_ids

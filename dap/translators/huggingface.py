@@ -13,7 +13,7 @@ from dap.languages import Pair
 from dap.recipe import Recipe
 from dap.translators import search, training
 from dap.translators.base import Training, Translations
-from dap.translators.device import best_device, fast_precision, keep_freed_memory
+from dap.translators.device import best_device, fast_precision
 from dap.translators.families import family_of
 from dap.translators.hub import loading
 from dap.translators.linear import arranged_weights
@@ -22,7 +22,7 @@ from dap.translators.stock import StockNetwork, encoder_inputs
 from dap.translators.t5 import T5Network
 
 _LORA_LEARNING_RATE = 1e-3
-_CACHED_VALUES_A_BATCH = 600_000  # rows x width x layers: 195 rows of t5-small
+_CACHED_VALUES_A_BATCH = 620_000  # rows x width x layers: 201 rows of t5-small
 
 
 def default_recipe(model: str, method: str) -> Recipe:
@@ -58,9 +58,12 @@ class HuggingFaceTranslator:
         positions = getattr(self.model.config, "max_position_embeddings", None)
         return min(max_tokens, positions - len(self.framing.start)) if positions else max_tokens
 
+    def _room(self, max_tokens: int) -> int:
+        """For a source's own tokens."""
+        return max(1, self._limit(max_tokens) - len(self.framing.before) - len(self.framing.after))
+
     def _sources(self, segments: Sequence[str], max_tokens: int) -> tuple[list[Tokens], np.ndarray]:
-        before, after = self.framing.before, self.framing.after
-        room = max(1, self._limit(max_tokens) - len(before) - len(after))
+        before, after, room = self.framing.before, self.framing.after, self._room(max_tokens)
         own = self._tokens([self.without_prefix(segment) for segment in segments])
         return [before + tokens[:room] + after for tokens in own], np.array([len(t) > room for t in own], bool)
 
@@ -69,7 +72,9 @@ class HuggingFaceTranslator:
         return np.array([len(tokens) == 1 and tokens[0] != unknown for tokens in self._tokens(words)], bool)
 
     def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
-        return int(self._sources(segments, max_tokens)[1].sum())
+        # In ASCII a token holds at least a character, but for the mark that starts the segment.
+        room = self._room(max_tokens)
+        return int(self._sources([s for s in segments if len(s) >= room or not s.isascii()], max_tokens)[1].sum())
 
     def analyse(self, segments: Sequence[str], max_tokens: int) -> Translations:
         return self._greedy(segments, max_tokens, statistics=True)
@@ -124,7 +129,6 @@ class HuggingFaceTranslator:
     def fine_tune(
         self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Path | None = None
     ) -> Training:
-        keep_freed_memory()
         sources, cut = self._sources([source for source, _ in pairs], recipe.max_tokens)
         start, end = self.framing.start, self.tokenizer.eos_token_id
         # Marian alone splits targets with a model of their own; the others would only ask for language tags.

@@ -14,6 +14,8 @@ from dap.translators.families import Framing
 from dap.translators.network import Decoder, Tokens
 
 _SOURCE_TOKENS_A_BATCH = 8192
+_ROWS_IN_CACHE = 8  # of logits
+_LEAST_LOG_ODDS = -60  # smaller odds add nothing, and as denormal numbers they are slow
 
 
 def batches(sources: Sequence[Tokens], most: int) -> Iterator[list[int]]:
@@ -25,11 +27,23 @@ def batches(sources: Sequence[Tokens], most: int) -> Iterator[list[int]]:
         order = order[size:]
 
 
+def _likeliest(logits: Tensor) -> Tensor:
+    """[rows, 1]. On a CPU, NumPy's argmax is seven times as fast as torch's."""
+    return torch.from_numpy(logits.numpy().argmax(1, keepdims=True)) if logits.is_cpu else logits.argmax(1, True)
+
+
 def _step_statistics(logits: Tensor, chosen: Tensor) -> Tensor:
-    """[rows, 4]: the probability of the chosen token, of the likeliest and of the next, and the entropy in nats."""
-    log_p = logits.log_softmax(-1)
-    p = log_p.exp()
-    return torch.cat([p.gather(1, chosen[:, None]), p.topk(2).values, -log_p.mul_(p).sum(-1, keepdim=True)], 1)
+    """[rows, 4]: the probability of the chosen token, of the likeliest and of the next, and the entropy in nats.
+
+    The logits are overwritten.
+    """
+    best = _likeliest(logits)
+    odds = logits.sub_(logits.gather(1, best)).clamp_(min=_LEAST_LOG_ODDS).exp()
+    total = odds.sum(1, keepdim=True)
+    entropy = total.log() - logits.mul_(odds).sum(1, keepdim=True) / total
+    own = odds.gather(1, chosen)
+    second = odds.scatter_(1, best, 0).amax(1, keepdim=True)
+    return torch.cat([own / total, 1 / total, second / total, entropy], 1)
 
 
 def _fill_gaps(going: np.ndarray) -> np.ndarray:
@@ -52,12 +66,15 @@ def greedy(
     banned = torch.tensor(framing.banned, dtype=torch.long, device=device)
     for at in range(limit):
         logits = decoder.step(tokens)
-        best, tokens = (logits.index_fill(1, banned, -torch.inf) if framing.banned else logits).max(-1)
-        if not best.isfinite().all():
+        best = _likeliest(logits.index_fill(1, banned, -torch.inf) if framing.banned else logits)
+        tokens = best[:, 0]
+        if not logits.gather(1, best).isfinite().all():
             raise DapError("the model's output is not a number; its weights are damaged or its training diverged")
         chosen[active, at], lengths[active] = tokens.cpu().numpy(), at + 1
         if statistics:
-            steps[active, at] = _step_statistics(logits, tokens).cpu().numpy()
+            size = _ROWS_IN_CACHE if logits.is_cpu else rows
+            parts = zip(logits.split(size), best.split(size), strict=True)
+            steps[active, at] = torch.cat([_step_statistics(*part) for part in parts]).cpu().numpy()
         going = chosen[active, at] != end
         if not going.any():
             break

@@ -6,7 +6,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
-from torch.nn.utils.rnn import pad_sequence
 
 from dap.translators.loss import summed_cross_entropy
 from dap.translators.network import Decoder, Tokens
@@ -82,22 +81,22 @@ class T5Network:
 
     def encode(self, sources: Sequence[Tokens], steps: int) -> tuple[list[Tensor], Decoder]:
         batch = Packed(sources, self.model.device)
-        states = list(_run_stack(self.model.encoder, batch, _NO_DROPOUT).split(batch.lengths))
-        return states, _T5Decoder(self.model, states, steps)
+        states = _run_stack(self.model.encoder, batch, _NO_DROPOUT)
+        return list(states.split(batch.lengths)), _T5Decoder(self.model, states, batch.lengths, steps)
 
 
 class _T5Decoder:
     """Keys and values are [rows, heads, positions, head width], allocated once."""
 
-    def __init__(self, model: Any, states: list[Tensor], steps: int) -> None:
+    def __init__(self, model: Any, memory: Tensor, lengths: list[int], steps: int) -> None:
         self.model, self.position, self.heads = model, 0, model.config.num_heads
         self.bias = _position_bias(model.decoder, steps)
-        memory = pad_sequence(states, batch_first=True)
-        self.mask = Group([len(each) for each in states], model.device).mask
-        shape = (len(states), self.heads, steps, model.config.d_kv)
+        group = Group(lengths, model.device)
+        self.mask = group.mask
+        shape = (len(lengths), self.heads, steps, model.config.d_kv)
         self.own = [(memory.new_empty(shape), memory.new_empty(shape)) for _ in model.decoder.block]
         self.cross = [
-            (self._split(layer.k(memory)).contiguous(), self._split(layer.v(memory)).contiguous())
+            [group.padded(project(memory), self.heads).contiguous() for project in (layer.k, layer.v)]
             for layer in (block.layer[1].EncDecAttention for block in model.decoder.block)
         ]
 
