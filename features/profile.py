@@ -42,6 +42,12 @@ class SegmentFeatures:
     def __len__(self) -> int:
         return len(self.difficulty)
 
+    def __getitem__(self, rows: slice) -> "SegmentFeatures":
+        return SegmentFeatures(self.encoder[rows], self.difficulty[rows], self.surface[rows])
+
+    def __add__(self, more: "SegmentFeatures") -> "SegmentFeatures":
+        return SegmentFeatures(*map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True)))
+
     def mean_entropy(self) -> float:
         return float(self.difficulty[:, DIFFICULTY.index("entropy")].mean())
 

@@ -7,7 +7,6 @@ import simulated
 
 from dap.curve import SIZES
 from dap.errors import DapError
-from dap.evaluation.folds import held_out, held_out_curves
 from dap.predictors import PREDICTORS, storage
 from dap.predictors.trained import predict, train
 
@@ -86,23 +85,6 @@ def test_one_changed_byte_of_the_weights_is_noticed(tmp_path):
     file.write_bytes(file.read_bytes()[:-1] + b"\x01")
     with pytest.raises(DapError, match="damaged"):
         storage.load(tmp_path)
-
-
-@pytest.mark.parametrize("experiment", ["all-domains", "families"])
-def test_a_held_out_domains_scores_reach_neither_its_forecast_nor_its_ranges(experiment):
-    changed = [with_curve(DOMAINS[0], [0, 300, 1000], [5, 60, 95]), *DOMAINS[1:]]
-    curves = [
-        {domain.name: curve for domain, curve in held_out_curves("default", simulated.SETUP, domains, experiment)}
-        for domains in (DOMAINS, changed)
-    ]
-    same = [name for name in curves[0] if np.array_equal(curves[0][name].draws, curves[1][name].draws)]
-    assert same == (["domain0", "domain3", "domain6"] if experiment == "families" else ["domain0"])
-
-
-def test_rmse_worked_by_hand():
-    domains = [with_curve(DOMAINS[0], [0, 1000], [40, 45]), with_curve(DOMAINS[1], [0, 1000], [47, 46])]
-    first, _ = held_out("mean-curve", domains, "all-domains")
-    assert (first.rmse, first.gain_rmse) == pytest.approx((0.05, 0.06))
 
 
 def test_eighty_percent_ranges_hold_about_that_share_of_new_domains():

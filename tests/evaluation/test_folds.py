@@ -1,0 +1,92 @@
+import dataclasses
+
+import numpy as np
+import pytest
+import simulated
+
+from dap.bank.records import Pilot
+from dap.errors import DapError
+from dap.evaluation import folds
+from dap.evaluation.folds import FOLDS
+from dap.evaluation.held_out import PILOT_RIVAL, forecast
+from dap.languages import Pair
+from dap.predictors.trained import train
+
+DOMAINS = simulated.domains(7, sizes=(0, 300, 1000, 3000))
+
+
+def with_curve(domain, sizes, curve):
+    chrf = np.array(curve, float)[:, None] * np.ones(simulated.SCORED)
+    return dataclasses.replace(domain, sizes=np.array(sizes), chrf=chrf)
+
+
+def first(experiment, method, domains):
+    return forecast(experiment, method, simulated.SETUP, FOLDS[experiment](domains)[0])[0]
+
+
+@pytest.mark.parametrize("experiment", ["all-domains", "families"])
+def test_a_held_out_domains_scores_reach_neither_its_forecast_nor_its_ranges(experiment):
+    changed = [with_curve(DOMAINS[0], [0, 300, 1000], [5, 60, 95]), *DOMAINS[1:]]
+    before, after = (
+        {
+            domain.name: train("default", simulated.SETUP, fold.training).curve(domain.profile).draws
+            for fold in FOLDS[experiment](domains)
+            for domain in fold.held_out
+        }
+        for domains in (DOMAINS, changed)
+    )
+    same = [name for name in before if np.array_equal(before[name], after[name])]
+    assert same == (["domain0", "domain3", "domain6"] if experiment == "families" else ["domain0"])
+
+
+@pytest.mark.parametrize("experiment", FOLDS)
+@pytest.mark.parametrize("method", ["default", "exp3", "xgboost-corpus"])
+def test_no_experiment_reads_the_held_out_scores_after_fine_tuning(experiment, method):
+    changed = dataclasses.replace(DOMAINS[0], chrf=DOMAINS[0].chrf - np.array([[0], [9], [9], [9]]))
+    before, after = (first(experiment, method, [domain, *DOMAINS[1:4]]) for domain in (DOMAINS[0], changed))
+    assert before.predicted.tolist() == after.predicted.tolist()
+    assert before.rmse != after.rmse
+
+
+def test_rmse_worked_by_hand():
+    domains = [with_curve(DOMAINS[0], [0, 1000], [40, 45]), with_curve(DOMAINS[1], [0, 1000], [47, 46])]
+    held = first("all-domains", "mean-curve", domains)
+    assert (held.rmse, held.gain_rmse) == pytest.approx((0.05, 0.06))
+
+
+@pytest.mark.parametrize(("experiment", "size"), [("interpolation", 1000), ("extrapolation", 3000)])
+def test_a_left_out_size_is_in_no_training_domain_and_is_the_only_one_scored(experiment, size):
+    for fold in FOLDS[experiment](DOMAINS):
+        assert {tuple(domain.sizes) for domain in fold.training} == {tuple(sorted({0, 300, 1000, 3000} - {size}))}
+    held = first(experiment, "mean-curve", DOMAINS)
+    assert held.rmse == pytest.approx(abs(held.predicted - held.measured)[held.sizes == size][0] / 100)
+
+
+@pytest.mark.parametrize("experiment", ["interpolation", "extrapolation"])
+def test_two_point_curves_have_no_size_to_spare(experiment):
+    with pytest.raises(DapError, match="measure another size"):
+        FOLDS[experiment](simulated.domains(3, sizes=(0, 300)))
+
+
+@pytest.mark.parametrize("method", ["default", "dap"])
+def test_the_anchor_at_zero_is_used_and_not_scored(method):
+    odd = [dataclasses.replace(DOMAINS[0], chrf=DOMAINS[0].chrf - 20), *DOMAINS[1:4]]
+    alone, told = (first(experiment, method, odd) for experiment in ("all-domains", "zero-anchor"))
+    assert told.scored.tolist() == [False, True, True, True]
+    assert abs(told.predicted[0] - told.measured[0]) < abs(alone.predicted[0] - alone.measured[0]) - 2
+
+
+def test_the_pilots_rival_worked_by_hand_reads_only_a_hundred_pairs():
+    pilot = Pilot(DOMAINS[0].pilot.features, np.repeat([30.0, 90.0], 100))
+    domains = [with_curve(DOMAINS[0], [0, 1000], [40, 45]), with_curve(DOMAINS[1], [0, 1000], [47, 50])]
+    held = first("pilot", PILOT_RIVAL, [dataclasses.replace(domains[0], pilot=pilot), domains[1]])
+    assert held.predicted.tolist() == [30, 33]
+
+
+def test_a_portable_fold_shares_no_model_pair_or_domain_with_its_training():
+    own = simulated.SETUP
+    other = dataclasses.replace(own, model="other/model", pair=Pair("de", "en"))
+    same_model, same_pair = dataclasses.replace(other, model=own.model), dataclasses.replace(other, pair=own.pair)
+    banks = {own: DOMAINS[:1], other: DOMAINS[:3], same_model: DOMAINS[3:5], same_pair: DOMAINS[5:]}
+    [fold] = folds.other_banks(banks, own)
+    assert [domain.name for domain in fold.training] == ["domain1", "domain2"]
