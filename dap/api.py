@@ -33,14 +33,14 @@ class Forecast:
         self._curve = findings.curve
         self.model: str = findings.trained.setup.model
         self.pair: str = str(findings.trained.setup.pair)
-        self.recipe: str = str(findings.trained.setup.recipe)
+        self.recipe: str = findings.trained.recipe
         self.segments: int = findings.text.segments
         self.have: int = findings.curve.have
         self.signature: str = findings.signature
         self.warnings: list[str] = findings.warnings
 
     def chrf(self, sentences: int) -> Estimate:
-        """The score after fine-tuning on so many translated sentences."""
+        """The score after fine-tuning on so many translated sentences. An unmeasured model needs a pilot for it."""
         return self._curve.chrf(_count(sentences, "the number of sentences"))
 
     def gain(self, sentences: int) -> Estimate:

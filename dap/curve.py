@@ -10,12 +10,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dap.errors import DapError
 from dap.estimates import Estimate, Target
 
 _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 SIZES = np.unique([0, *(round(step * 10**power) for power in range(9) for step in _STEPS)])
 RANGE = (0.1, 0.9)  # the quantiles that bound an 80% range
 REACH = 10  # a target is sought up to this many times the largest size measured
+NO_LEVEL = (
+    "DaP has not measured this model and pair, so it forecasts the gain but not the score; ask for a gain in points, "
+    "like +5, or give 50 or more reference translations as --pilot, or the model's score as --observed 0=CHRF"
+)
 
 
 def _estimate(centre: float, draws: np.ndarray) -> Estimate:
@@ -38,6 +43,7 @@ class Curve:
     draws: np.ndarray  # [draws, len(SIZES)]
     measured: int  # the largest size that the predictor has seen
     have: int = 0
+    has_level: bool = True  # if not, the score at 0 is a stand-in, and only gains mean anything
 
     def after(self, have: int) -> "Curve":
         return dataclasses.replace(self, have=have)
@@ -53,8 +59,13 @@ class Curve:
     def _at(self, values: np.ndarray, sentences: np.ndarray | int) -> np.ndarray:
         return _between(values, self.have + sentences)
 
+    def _drawn_scores(self, sentences: int) -> np.ndarray:
+        if not self.has_level:
+            raise DapError(NO_LEVEL)
+        return self._at(self.draws, sentences)
+
     def chrf(self, sentences: int) -> Estimate:
-        return _estimate(float(self._at(self.centre, sentences)), self._at(self.draws, sentences))
+        return _estimate(float(self._at(self.centre, sentences)), self._drawn_scores(sentences))
 
     def gains(self, sentences: np.ndarray | int) -> np.ndarray:
         """The central forecast alone, at many sizes."""
@@ -67,7 +78,7 @@ class Curve:
         return _estimate(float(self.gains(sentences)), self._drawn_gains(sentences))
 
     def chance_of_chrf(self, chrf: float, sentences: int) -> float:
-        return float(np.mean(self._at(self.draws, sentences) >= chrf))
+        return float(np.mean(self._drawn_scores(sentences) >= chrf))
 
     def chance_of_gain(self, gain: float, sentences: int) -> float:
         return float(np.mean(self._drawn_gains(sentences) >= gain))
@@ -77,9 +88,9 @@ class Curve:
 
     def sentences_for_gain(self, gain: float) -> Target:
         """Its range is narrower than that of the same score as a level: the error at size 0 cancels."""
-        return self._target(self.chrf(0).value + gain, self.gain, gain)
+        return self._target(self.chrf(0).value + gain if self.has_level else None, self.gain, gain)
 
-    def _target(self, chrf: float, forecast: Callable[[int], Estimate], wanted: float) -> Target:
+    def _target(self, chrf: float | None, forecast: Callable[[int], Estimate], wanted: float) -> Target:
         sentences = self._first(lambda n: forecast(n).value >= wanted, self.horizon)
         low = self._first(lambda n: forecast(n).high >= wanted, self.horizon if sentences is None else sentences)
         if sentences is None:
@@ -99,6 +110,12 @@ class Curve:
                 return knot
             below = knot
         return None
+
+    def starting_near(self, chrf: float, deviation: float) -> "Curve":
+        """The same gains from a vaguely known score at 0, which `given` can then pin down."""
+        shifts = deviation * np.random.default_rng(1).standard_normal((len(self.draws) // 2, 1))
+        draws = self.draws - self.draws[:, :1] + chrf + np.concatenate([shifts, -shifts])
+        return dataclasses.replace(self, centre=self.centre - self.centre[0] + chrf, draws=draws, has_level=True)
 
     def given(self, sizes: np.ndarray, chrf: np.ndarray, noise: np.ndarray) -> "Curve":
         """The curve once it has been scored at these total sizes, with errors of standard deviation `noise`.

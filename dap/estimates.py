@@ -19,7 +19,7 @@ class Estimate:
 class Target:
     """How many sentences a score needs. `low` and `high` bound its 80% range; None lies past the sizes searched."""
 
-    chrf: float
+    chrf: float | None  # None where only the gain can be forecast
     status: str  # met, reached, extrapolated or not_within_range
     sentences: int | None
     low: int | None

@@ -40,7 +40,7 @@ def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny
     assert dap(f"{ask} default").json == answer
     monkeypatch.setattr("dap.forecasting.baseline.load_translator", lambda *_: pytest.fail("the cache was not used"))
     assert dap(f"{ask} default").json == answer
-    assert "Removed 2 entries" in dap("cache clear").out and not cache.entries()
+    assert "Removed 5 entries" in dap("cache clear").out and not cache.entries()
 
 
 @pytest.mark.real_models
@@ -65,8 +65,20 @@ def test_a_failed_download_gets_one_line(tmp_path, monkeypatch):
     assert "cannot load the model google-t5/t5-small" in ran.stderr
 
 
-def test_a_pair_without_a_predictor_is_told_how_to_get_one(dap):
-    assert "'dap measure' and 'dap train'" in dap("forecast in.txt --pair en-ko").refusal
+@pytest.mark.real_models
+def test_a_pair_that_the_default_model_never_learnt_is_refused(dap):
+    Path("in.txt").write_text("\n".join(toy_text.sources(60)))
+    assert "never learnt en-ko" in dap("forecast in.txt --pair en-ko").refusal
+
+
+@pytest.mark.parametrize("family", ["marian", "nllb"])
+def test_a_model_without_a_bank_gets_a_gain_and_with_a_pilot_a_score(dap, tiny, family):
+    Path("in.txt").write_text("\n".join(toy_text.sources(80)))
+    toy_text.write_pairs(Path("pilot.tsv"), toy_text.pairs(20))
+    ask = f"forecast in.txt --pair en-de --model {tiny(family)} --sentences 1000 --json"
+    alone, piloted = (dap(f"{ask} {flags}").json["curve"][1] for flags in ("", "--pilot pilot.tsv"))
+    assert alone["chrf"] is None and alone["gain_low"] < alone["gain"] < alone["gain_high"]
+    assert piloted["chrf"] - piloted["gain"] < 20  # its weights are random
 
 
 def test_the_command_line_imports_no_torch_until_a_model_is_needed():

@@ -8,6 +8,7 @@ from dap.cli.forecasting import add_forecast_options, settings, terms
 from dap.cli.reading import reading_options
 from dap.errors import DapError
 from dap.forecasting import findings
+from dap.memory import keep_freed_memory
 from dap.planning.comparison import compare
 from dap.report.as_json import comparison_json
 from dap.report.terminal import comparison_text
@@ -34,6 +35,7 @@ def run(args: argparse.Namespace) -> None:
     trained, options = findings.find_predictor(chosen), reading_options(args, chosen.pair)
     texts = [findings.read_source([domain], options, chosen.pair) for domain in args.domains]
 
+    keep_freed_memory()
     baseline = findings.baseline_for(trained)
     found = [findings.examine(text, trained, args.seed, findings.Evidence(), baseline) for text in texts]
     comparison = compare(found, args.volumes, args.budget, terms(args))

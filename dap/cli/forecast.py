@@ -7,8 +7,10 @@ from pathlib import Path
 from dap.cli.arguments import amount, sizes, warn, whole_number
 from dap.cli.forecasting import add_forecast_options, settings, terms
 from dap.cli.reading import reading_options
+from dap.curve import NO_LEVEL
 from dap.errors import DapError
 from dap.forecasting import findings
+from dap.memory import keep_freed_memory
 from dap.planning.plan import Plan, make_plan
 from dap.planning.question import Goal, Question
 from dap.report.as_json import plan_json
@@ -76,11 +78,14 @@ def run(args: argparse.Namespace) -> None:
     _check_destination("--plot", args.plot, (".png", ".svg"), args.files)
     _check_destination("--report", args.report, (".html", ".htm"), args.files)
     trained = findings.find_predictor(chosen)
+    if trained.portable and args.target and args.target.needs_level and not (args.pilot or args.observed):
+        raise DapError(NO_LEVEL)
     text = findings.read_source(args.files, reading_options(args, chosen.pair), chosen.pair, args.targets)
     pilot, warnings = (
         findings.read_pilot(args.pilot, chosen.pair, args.encoding, args.pilot_target) if args.pilot else ([], [])
     )
 
+    keep_freed_memory()
     found = findings.examine(text, trained, args.seed, findings.Evidence(args.have, pilot, args.observed))
     found.warnings.extend(warnings)
     plan = make_plan(found, question)

@@ -17,7 +17,7 @@ def add_forecast_options(parser: argparse.ArgumentParser, priced: bool) -> None:
     add("--rate", type=amount, required=priced, help="the price of a source word, in any currency")
     add("--rate-unit", choices=UNITS, default=UNITS[0], help="character suits text without spaces (default: word)")
     add("--test-sentences", type=whole_number, metavar="N", help="price a smaller test set, as 'dap sample' writes it")
-    add("--model", help="the baseline, as a Hugging Face name or a folder (default: the predictor's)")
+    add("--model", help="the baseline, as a Hugging Face name or a folder (default: the predictor's, or t5-small)")
     add("--predictor", type=Path, metavar="FOLDER", help="one that 'dap train' wrote (default: the shipped one)")
     add("--seed", type=whole_number, default=0, metavar="N", help="of the draw of segments (default: 0)")
     add("--json", action="store_true", help="print JSON")

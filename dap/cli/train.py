@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
-from dap.predictors import PREDICTORS, storage
+from dap.predictors import METHODS, storage
 from dap.predictors.trained import ENOUGH_DOMAINS, train
 
 
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("bank", type=Path, help="a folder that 'dap measure' wrote")
     add("--out", type=Path, required=True, metavar="PREDICTOR", help="the folder to store the predictor in")
-    add("--method", choices=PREDICTORS, default="default", metavar="NAME", help=f"one of {', '.join(PREDICTORS)}")
+    add("--method", choices=METHODS, default="default", metavar="NAME", help=f"one of {', '.join(METHODS)}")
     add("--leave-out", nargs="+", default=[], metavar="DOMAIN", help="domains not to learn from")
     add("--seed", type=whole_number, default=0, metavar="N", help="of the training (default: 0)")
 

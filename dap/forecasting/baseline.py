@@ -13,10 +13,10 @@ from dap.forecasting import cache
 from dap.profiling import describe, describe_pilot, text_features
 from dap.segments import Draw
 from dap.translators import Translator, labse, load_translator
-from dap_features.profile import POOL_LIMIT, Profile
+from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures
 
-# Long segments are slow to translate, and each tells more, so fewer of them are scored.
-_SCORED_CHARACTERS, _FEWEST_SCORED = 40_000, 200
+FEWEST_SCORED = 200
+_WORTH_A_PASS = 40  # segments; fewer would cut the sampling error by under a tenth
 _COUNTED_AT_ONCE = 10_000
 
 
@@ -25,11 +25,6 @@ class Profiled:
     scored: list[str]
     profile: Profile
     warnings: list[str]
-
-
-def _scored(test: list[str]) -> list[str]:
-    within = int(np.searchsorted(np.cumsum([len(segment) for segment in test]), _SCORED_CHARACTERS))
-    return test[: max(within, _FEWEST_SCORED)]
 
 
 class Baseline:
@@ -54,17 +49,22 @@ class Baseline:
             cache.put(models, content, features)
         return features
 
-    def profile(self, drawn: Draw) -> Profiled:
-        scored, pool = _scored(drawn.test), drawn.pool[:POOL_LIMIT]
-        content = ["profile", str(len(scored)), str(len(drawn.test)), *drawn.test, *pool]
-        stored = self._cached(content, lambda: self._features(scored, pool, drawn.test + pool))
-        return Profiled(
-            scored, Profile(arrays.to_segments(stored), arrays.to_text(stored)), stored["warnings"].tolist()
-        )
+    def profile(self, drawn: Draw, wanted: Callable[[Profile], int]) -> Profiled:
+        """Translates a first sample, and then as many more segments as `wanted` asks for after seeing it."""
+        pool = drawn.pool[:POOL_LIMIT]
+        stored = self._cached(["text", str(len(drawn.test)), *drawn.test, *pool], lambda: self._text(drawn.test, pool))
+        text, warnings = arrays.to_text(stored), stored["warnings"].tolist()
+        segments, cut = self._segments(drawn.test[:FEWEST_SCORED])
+        more = drawn.test[FEWEST_SCORED : wanted(Profile(segments, text))]
+        if len(more) >= _WORTH_A_PASS:
+            further, also_cut = self._segments(more)
+            segments, cut = segments + further, cut + also_cut
+        if cut:
+            warnings.append(f"LaBSE's length limit cut {cut:,} of the scored segments.")
+        return Profiled(drawn.test[: len(segments)], Profile(segments, text), warnings)
 
-    def _features(self, scored: list[str], pool: list[str], checked: list[str]) -> arrays.Arrays:
-        translator, limit = self._translator, self.setup.recipe.max_tokens
-        described = describe(scored, translator.analyse(scored, limit), translator, self._encoder)
+    def _text(self, test: list[str], pool: list[str]) -> arrays.Arrays:
+        translator, limit, checked = self._translator, self.setup.recipe.max_tokens, test + pool
         parts = (checked[at : at + _COUNTED_AT_ONCE] for at in range(0, len(checked), _COUNTED_AT_ONCE))
         warnings = list(translator.warnings)
         if long := sum(translator.too_long(part, limit) for part in parts):
@@ -72,10 +72,18 @@ class Baseline:
                 f"{long:,} of {len(checked):,} distinct segments are too long for the model's limit of {limit} tokens, "
                 "and it reads only their start; split paragraphs into sentences."
             )
-        if described.cut_by_encoder:
-            warnings.append(f"LaBSE's length limit cut {described.cut_by_encoder:,} of the scored segments.")
-        text = arrays.from_text(text_features(scored, pool, translator))
-        return {**arrays.from_segments(described.features), **text, "warnings": np.array(warnings, str)}
+        return {**arrays.from_text(text_features(test, pool, translator)), "warnings": np.array(warnings, str)}
+
+    def _segments(self, scored: list[str]) -> tuple[SegmentFeatures, int]:
+        """With the number that the sentence encoder cut."""
+
+        def compute() -> arrays.Arrays:
+            translations = self._translator.analyse(scored, self.setup.recipe.max_tokens)
+            described = describe(scored, translations, self._translator, self._encoder)
+            return {**arrays.from_segments(described.features), "cut": np.array(described.cut_by_encoder)}
+
+        stored = self._cached(["segments", *scored], compute)
+        return arrays.to_segments(stored), int(stored["cut"])
 
     def pilot(self, pairs: Sequence[tuple[str, str]]) -> Pilot:
         def compute() -> arrays.Arrays:

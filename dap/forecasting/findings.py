@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dap.curve import Curve
 from dap.errors import DapError
+from dap.forecasting import cache
 from dap.forecasting.baseline import Baseline
 from dap.languages import Pair
 from dap.predictors import PREDICTORS, storage
@@ -15,7 +16,7 @@ from dap.predictors.trained import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Trained, wit
 from dap.readers import ReadOptions, Text, check_language, read_pairs, read_text
 from dap.readers.walk import counted
 from dap.segments import draw
-from dap.translators import model_name
+from dap.translators import DEFAULT_MODEL, model_name
 from dap_features.profile import Profile
 
 FEWEST_SEGMENTS = 50
@@ -64,7 +65,17 @@ class Findings:
 
 
 def find_predictor(settings: Settings) -> Trained:
-    return storage.find(model_name(settings.model) if settings.model else None, settings.pair, settings.predictor)
+    model = model_name(settings.model) if settings.model else None
+    found = storage.find(model, settings.pair, settings.predictor)
+    return found or storage.portable(model or DEFAULT_MODEL, settings.pair)
+
+
+def _check_language(segments: Sequence[str], language: str, what: str) -> None:
+    """A pass is remembered, as loading the identifier would be half the time of another question."""
+    content = ["language", language, *segments]
+    if cache.get([], content) is None:
+        check_language(segments, language, what)
+        cache.put([], content, {})
 
 
 def read_source(inputs: Sequence[str | Path], options: ReadOptions, pair: Pair, targets: str | None = None) -> Text:
@@ -74,7 +85,7 @@ def read_source(inputs: Sequence[str | Path], options: ReadOptions, pair: Pair, 
             f"{text.name} has {counted(text.distinct, 'distinct segment')}, too few to forecast from; "
             f"give at least {FEWEST_SEGMENTS}, and {ENOUGH_SEGMENTS:,} or more if you can"
         )
-    check_language([*text.untranslated, *text.translated], pair.source, f"the source text of {text.name}")
+    _check_language([*text.untranslated, *text.translated], pair.source, f"the source text of {text.name}")
     return text
 
 
@@ -86,8 +97,8 @@ def read_pilot(
     pairs, (fewest, most) = dict(parallel.pairs), PILOT_PAIRS
     if len(pairs) < fewest:
         raise DapError(f"the pilot {path} has {counted(len(pairs), 'distinct pair')}; give at least {fewest}")
-    check_language(list(pairs), pair.source, f"the source text of {path}")
-    check_language(list(pairs.values()), pair.target, f"the translated text of {path}")
+    _check_language(list(pairs), pair.source, f"the source text of {path}")
+    _check_language(list(pairs.values()), pair.target, f"the translated text of {path}")
     drawn = draw(pairs)
     return [(source, pairs[source]) for source in (drawn.test + drawn.pool)[:most]], parallel.warnings
 
@@ -117,8 +128,19 @@ def _doubts(text: Text, trained: Trained, profile: Profile) -> list[str]:
     if text.distinct < ENOUGH_SEGMENTS:
         doubts.append(f"The text is short, at {text.distinct:,} distinct segments, so its ranges are wider.")
     if trained.strangeness(profile) > 1:
-        doubts.append("The text is unlike every domain that the predictor was trained on, so its ranges are wider.")
+        what = "The text, or this model's view of it," if trained.portable else "The text"
+        doubts.append(f"{what} is unlike every domain that the predictor was trained on, so its ranges are wider.")
     return doubts
+
+
+def _uncalibrated(trained: Trained, curve: Curve) -> list[str]:
+    if not trained.portable:
+        return []
+    remedy = "" if curve.has_level else " Only the gain is forecast; a --pilot adds the score."
+    return [
+        f"The forecast is uncalibrated for {trained.setup.model} {trained.setup.pair}: it comes from the curves of two "
+        f"small T5 models between English and German, and yours may gain more or less than its range says.{remedy}"
+    ]
 
 
 def _surprises(curve: Curve, observed: Mapping[int, float]) -> list[str]:
@@ -126,21 +148,22 @@ def _surprises(curve: Curve, observed: Mapping[int, float]) -> list[str]:
         f"The observed {chrf:g} at {size:,} is far from the forecast {curve.chrf(size).value:.1f}; check that it is "
         "mean sentence chrF, from this model and recipe."
         for size, chrf in observed.items()
-        if not 0.005 < curve.chance_of_chrf(chrf, size) < 0.995
+        if curve.has_level and not 0.005 < curve.chance_of_chrf(chrf, size) < 0.995
     ]
 
 
 def examine(text: Text, trained: Trained, seed: int, evidence: Evidence, baseline: Baseline | None = None) -> Findings:
     """Translations that came with the text are counted, and never read."""
     baseline = baseline or baseline_for(trained)
-    profiled = baseline.profile(draw([*text.untranslated, *text.translated], seed))
+    profiled = baseline.profile(draw([*text.untranslated, *text.translated], seed), trained.segments_wanted)
     profile, doubts = profiled.profile, _doubts(text, trained, profiled.profile)
     curve = alone = trained.curve(profile, text.distinct)
     if evidence.pilot:
         curve = trained.with_pilot(curve, profile, baseline.pilot(evidence.pilot))
     warnings = _text_warnings(text, evidence.have) + profiled.warnings + doubts + _surprises(curve, evidence.observed)
     if evidence.observed:
-        curve = with_scores(curve, dict(evidence.observed))
+        curve = with_scores(curve, evidence.observed)
+    warnings += _uncalibrated(trained, curve)
     if len(trained.known) < ENOUGH_DOMAINS:
         warnings.append(f"The predictor has seen only {len(trained.known)} domains, so even its ranges are rough.")
     have = len(text.translated) if evidence.have is None else evidence.have

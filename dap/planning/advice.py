@@ -43,7 +43,7 @@ def _pilot_first(plan: Plan) -> str | None:
     batch, findings = plan.headline, plan.findings
     evidence, goal = findings.evidence, plan.question.goal
     if goal and not goal.relative and not (evidence.pilot or evidence.observed):
-        level = plan.points[0].chrf
+        level = findings.curve.chrf(0)
         if level.low <= goal.amount <= level.high + plan.points[-1].gain.value:
             return (
                 f"today's score is known only to lie between {level.low:.0f} and {level.high:.0f}, and the size "
@@ -52,6 +52,7 @@ def _pilot_first(plan: Plan) -> str | None:
     if batch.sentences <= PILOT_SEGMENTS or any(evidence.observed.keys() - {0}):
         return None
     reasons = {
+        "DaP has not measured this model and pair": findings.trained.portable,
         "the text is short or unlike the measured domains": findings.doubtful,
         "this batch could gain next to nothing": batch.gain.low < NOTICEABLE,
         "no domain was measured at this size": batch.extrapolated,

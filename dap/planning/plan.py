@@ -17,7 +17,7 @@ _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 @dataclass(frozen=True)
 class Point:
     sentences: int
-    chrf: Estimate
+    chrf: Estimate | None  # None where only the gain can be forecast
     gain: Estimate
     extrapolated: bool
     domains: int  # of the predictor's, measured at this size or a larger one
@@ -30,7 +30,7 @@ def point(findings: Findings, offer: Offer, sentences: int, goal: Goal | None = 
     curve = findings.curve
     return Point(
         sentences=sentences,
-        chrf=curve.chrf(sentences),
+        chrf=curve.chrf(sentences) if curve.has_level else None,
         gain=curve.gain(sentences),
         extrapolated=curve.extrapolated(sentences),
         domains=findings.trained.domains_at(curve.have + sentences),
@@ -61,6 +61,10 @@ class Plan:
         solid = self.findings.trained.solid - self.findings.curve.have
         sound = [each for each in self.points[1:] if each.sentences <= solid]
         return max(sound, key=lambda each: (each.on_hand, each.sentences), default=self.points[len(_USUAL_SIZES) - 1])
+
+    @property
+    def target_gain(self) -> float | None:
+        return self.question.goal.gain(self.findings.curve) if self.question.goal else None
 
     @property
     def warnings(self) -> list[str]:

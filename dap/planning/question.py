@@ -31,15 +31,21 @@ class Goal:
             raise DapError(f"the target {text} is no possible gain; give one above 0 that keeps chrF within 100")
         return goal
 
-    def _gain(self, curve: Curve) -> float:
+    @property
+    def needs_level(self) -> bool:
+        return self.percent or not self.relative
+
+    def gain(self, curve: Curve) -> float:
+        if not self.relative:
+            return self.amount - curve.chrf(0).value
         return self.amount * curve.chrf(0).value / 100 if self.percent else self.amount
 
     def target(self, curve: Curve) -> Target:
-        return curve.sentences_for_gain(self._gain(curve)) if self.relative else curve.sentences_for_chrf(self.amount)
+        return curve.sentences_for_gain(self.gain(curve)) if self.relative else curve.sentences_for_chrf(self.amount)
 
     def chance(self, curve: Curve, sentences: int) -> float:
         if self.relative:
-            return curve.chance_of_gain(self._gain(curve), sentences)
+            return curve.chance_of_gain(self.gain(curve), sentences)
         return curve.chance_of_chrf(self.amount, sentences)
 
 

@@ -5,6 +5,7 @@ from dap.predictors.default import Default
 from dap.predictors.exp3 import Exp3
 from dap.predictors.fusion import Fusion
 from dap.predictors.mean_curve import MeanCurve
+from dap.predictors.portable import PORTABLE, Portable
 from dap.predictors.trees import Trees
 
 PREDICTORS: dict[str, Predictor] = {
@@ -17,4 +18,7 @@ PREDICTORS: dict[str, Predictor] = {
     "xgboost-corpus": Trees(per_sentence=False),
     "exp3": Exp3(),
     "mean-curve": MeanCurve(),
+    PORTABLE: Portable(),
 }
+# One bank cannot show how wrong `portable` is for another model, so the commands that take one bank do not offer it.
+METHODS = [name for name in PREDICTORS if name != PORTABLE]

@@ -16,6 +16,7 @@ from dap.errors import DapError
 from dap.languages import Pair
 from dap.predictors import PREDICTORS
 from dap.predictors.known import Known
+from dap.predictors.portable import PORTABLE
 from dap.predictors.trained import Trained
 from dap.recipe import Recipe
 from dap.storage import write_bytes, write_json
@@ -91,17 +92,20 @@ def load(path: Path) -> Trained:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error
 
 
-def find(model: str | None, pair: Pair, path: Path | None) -> Trained:
-    """The predictor at `path`, or else the shipped one for this model and pair. None accepts any model."""
-    candidates = [load(path)] if path else [load(file) for file in sorted(SHIPPED.glob(f"*/{MANIFEST}"))]
-    for each in candidates:
+def find(model: str | None, pair: Pair, path: Path | None) -> Trained | None:
+    """The predictor at `path`, or else the shipped one for this model and pair, if any. None accepts any model."""
+    folders = [path] if path else sorted(file.parent for file in SHIPPED.glob(f"*.{pair.base}/{MANIFEST}"))
+    for each in map(load, folders):
         if each.setup.pair.base == pair.base and model in (None, each.setup.model):
             return each
-    held = " and ".join(f"{each.setup.model} {each.setup.pair}" for each in candidates)
-    wanted = f"{model} {pair}" if model else str(pair)
-    if path:
-        raise DapError(f"the predictor {path} holds for {held}, not {wanted}; correct --pair, --model or --predictor")
-    raise DapError(
-        f"there is no predictor for {wanted}, only for {held}; "
-        "make one with 'dap measure' and 'dap train', and give it as --predictor"
-    )
+        if path:
+            held, wanted = f"{each.setup.model} {each.setup.pair}", f"{model} {pair}" if model else pair
+            raise DapError(
+                f"the predictor {path} holds for {held}, not {wanted}; correct --pair, --model or --predictor"
+            )
+    return None
+
+
+def portable(model: str, pair: Pair) -> Trained:
+    trained = load(SHIPPED / PORTABLE)
+    return dataclasses.replace(trained, setup=Setup(model, pair, trained.setup.recipe))

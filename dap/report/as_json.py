@@ -15,6 +15,10 @@ FORMAT = 1
 Fields = dict[str, Any]
 
 
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 4) + 0.0  # adding 0 turns -0.0 into 0.0
+
+
 def _price(offer: Offer, price: Price | None, prefix: str = "") -> Fields:
     """Costs stay unrounded, so that they add up and never pass a budget."""
     fields: Fields = {"words": price and price.words}
@@ -35,13 +39,14 @@ def _checking(offer: Offer, batch: Point | None) -> Fields:
 
 
 def _point(offer: Offer, point: Point) -> Fields:
-    scores = {"chrf": point.chrf.value, "low": point.chrf.low, "high": point.chrf.high}
+    level = dataclasses.astuple(point.chrf) if point.chrf else (None, None, None)
+    scores: dict[str, float | None] = dict(zip(("chrf", "low", "high"), level, strict=True))
     scores |= {"gain": point.gain.value, "gain_low": point.gain.low, "gain_high": point.gain.high}
     if point.chance is not None:
         scores["chance"] = point.chance
     return {
         "sentences": point.sentences,
-        **{name: round(value, 4) + 0.0 for name, value in scores.items()},  # adding 0 turns -0.0 into 0.0
+        **{name: _rounded(value) for name, value in scores.items()},
         "extrapolated": point.extrapolated,
         "domains": point.domains,
         **_price(offer, point.price),
@@ -49,8 +54,9 @@ def _point(offer: Offer, point: Point) -> Fields:
 
 
 def _setup(findings: Findings) -> Fields:
-    setup = findings.trained.setup
-    return {"format": FORMAT, "model": setup.model, "pair": str(setup.pair), "recipe": str(setup.recipe)}
+    trained = findings.trained
+    fields = {"format": FORMAT, "model": trained.setup.model, "pair": str(trained.setup.pair)}
+    return fields | {"recipe": trained.recipe, "calibrated": not trained.portable}
 
 
 def _text(findings: Findings) -> Fields:
@@ -61,7 +67,8 @@ def _text(findings: Findings) -> Fields:
 def plan_json(plan: Plan) -> str:
     offer, batch, target = plan.offer, plan.at_target, None
     if plan.target:
-        target = dataclasses.asdict(plan.target) | {"chrf": round(plan.target.chrf, 4)}
+        target = dataclasses.asdict(plan.target)
+        target |= {"chrf": _rounded(plan.target.chrf), "gain": _rounded(plan.target_gain)}
         target |= _price(offer, batch.price if batch else None) | _checking(offer, batch)
     fields = _setup(plan.findings) | _text(plan.findings)
     fields |= {"answer": " ".join(wording.answers(plan)), "scope": wording.scope(plan.findings)}

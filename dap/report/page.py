@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from dap.forecasting.findings import Findings
 from dap.planning.advice import advise
 from dap.planning.plan import Plan
-from dap.predictors.known import Known
+from dap.predictors.trained import Trained
 from dap.report import wording
 from dap.report.plot import SIMILAR, picture
 from dap_features.difficulty import DIFFICULTY
@@ -41,9 +41,10 @@ def _error_row(label: str, errors: list[float]) -> list[str]:
     return [label, str(len(misses)), *(f"{miss:.1f}" for miss in np.quantile(misses, [0.5, 0.8, 1]))]
 
 
-def _errors(known: tuple[Known, ...]) -> list[list[str]]:
-    rows = [["forecast of", "domains", "typical miss", "four in five within", "worst miss"]]
-    rows.append(_error_row("chrF at 0", [domain.held_out[0] - domain.measured[0] for domain in known]))
+def _errors(trained: Trained) -> list[list[str]]:
+    known, rows = trained.known, [["forecast of", "curves", "typical miss", "four in five within", "worst miss"]]
+    if not trained.portable:
+        rows.append(_error_row("chrF at 0", [domain.held_out[0] - domain.measured[0] for domain in known]))
     for size in sorted({int(size) for domain in known for size in domain.sizes[1:]}):
         errors = [error for each in known for error in (each.held_out_gains - each.gains)[each.sizes == size]]
         rows.append(_error_row(f"gain at {size:,}", errors))
@@ -67,7 +68,7 @@ def page(plan: Plan) -> bytes:
         legend=wording.legend(plan),
         similar=_similar(findings),
         hardest=_hardest(findings),
-        errors=_errors(findings.trained.known),
+        errors=_errors(findings.trained),
         scope=wording.scope(findings),
     )
     return html.encode(errors="replace")  # a file's name need not be valid Unicode

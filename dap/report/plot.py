@@ -13,7 +13,7 @@ from dap.estimates import Estimate
 from dap.planning.plan import Plan
 from dap.predictors.known import Known
 from dap.report.axis import Axis
-from dap.report.wording import signed
+from dap.report.wording import goal, signed
 
 SIMILAR = 3  # measured domains drawn beside the forecast
 _BLUE, _ORANGE, _GREY = "#1f5fa8", "#c2570c", "#5b6470"
@@ -58,19 +58,26 @@ def picture(plan: Plan, kind: str, stacked: bool = False) -> bytes:
     """`kind` is png or svg. Stacked panels suit a narrow screen."""
     findings, axis, content = plan.findings, Axis.of(plan), io.BytesIO()
     with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(4.4, 8) if stacked else (10, 4.4), layout="constrained")
-        gain, level = figure.subplots(*((2, 1) if stacked else (1, 2)))
-        for panel, at, title in ((gain, findings.curve.gain, "Gain in chrF"), (level, findings.curve.chrf, "chrF")):
+        curve = findings.curve
+        shown = {"Gain in chrF": curve.gain} | ({"chrF": curve.chrf} if curve.has_level else {})
+        figure = Figure(figsize=(4.4, 2 + 3 * len(shown)) if stacked else (10, 4.4), layout="constrained")
+        panels = figure.subplots(*((len(shown), 1) if stacked else (1, len(shown))), squeeze=False).ravel()
+        for panel, (title, at) in zip(panels, shown.items(), strict=True):
             _forecast(panel, plan, axis, at)
             _label_sizes(panel, plan, axis)
             panel.set_title(title, loc="left", fontweight="bold")
+        gain = panels[0]
         gain.axhline(0, color=_GREY, linewidth=0.8)
-        if not findings.curve.have:  # the measured gains count from 0
+        if not curve.have:  # the measured gains count from 0
             _measured(gain, axis, findings.trained.nearest(findings.profile)[:SIMILAR])
         keys, setup = gain.get_legend_handles_labels()[0], findings.trained.setup
-        if target := plan.target:
-            keys.append(level.axhline(target.chrf, color=_ORANGE, linestyle=":", label=f"target {target.chrf:.1f}"))
-        figure.legend(handles=keys, loc="outside lower center", ncols=2 if stacked else 4, frameon=False, fontsize=9)
-        figure.suptitle(f"Mean sentence chrF, for {setup.model} {setup.pair} only", fontsize=9, color=_GREY)
+        if plan.target:
+            height = plan.target.chrf if curve.has_level else plan.target_gain
+            keys.append(panels[-1].axhline(height, color=_ORANGE, linestyle=":", label=f"target {goal(plan)}"))
+        holds, columns = f"for {setup.model} {setup.pair} only", 2 if stacked else 4
+        if findings.trained.portable:  # its measured curves have long names
+            holds, columns = f"uncalibrated for {setup.model} {setup.pair}", 1 if stacked else 3
+        figure.legend(handles=keys, loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
+        figure.suptitle(f"Mean sentence chrF, {holds}", fontsize=9, color=_GREY, wrap=True)
         figure.savefig(content, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
     return content.getvalue()

@@ -73,7 +73,11 @@ def comparison_text(comparison: Comparison) -> str:
     for share in shares:
         batch = share.batch
         row = [share.name, f"{share.weight:.0%}", f"{batch.sentences:,}" + "*" * batch.extrapolated]
-        row += [f"{batch.price.units:,}", money(batch.price.cost or 0), f"{batch.chrf.value:.1f}"]
+        row += [
+            f"{batch.price.units:,}",
+            money(batch.price.cost or 0),
+            f"{batch.chrf.value:.1f}" if batch.chrf else "-",
+        ]
         rows.append([*row, signed(batch.gain.value), wording.gain_range(batch.gain)])
     key = "\n* extrapolated" * any(share.batch.extrapolated for share in shares)
     scope = _paragraphs([f"Each domain gets its own fine-tuned model. {wording.scope(shares[0].findings)}"])

@@ -30,16 +30,22 @@ def priced(price: Price, unit: str) -> str:
 
 
 def _effect(plan: Plan, batch: Point) -> str:
-    return (
-        f"should take chrF from {plan.points[0].chrf.value:.1f} to {batch.chrf.value:.1f}, "
-        f"a gain of {signed(batch.gain.value)} (80% range {gain_range(batch.gain)})"
-        + (", by extrapolation" if batch.extrapolated else "")
-    )
+    now, gain = plan.points[0].chrf, signed(batch.gain.value)
+    change = f"change chrF by {gain}"
+    if now and batch.chrf:
+        change = f"take chrF from {now.value:.1f} to {batch.chrf.value:.1f}, a gain of {gain}"
+    return f"should {change} (80% range {gain_range(batch.gain)})" + ", by extrapolation" * batch.extrapolated
+
+
+def goal(plan: Plan) -> str:
+    """The target as a score or, where only the gain can be forecast, as a gain."""
+    assert plan.target is not None
+    return signed(plan.target_gain or 0) if plan.target.chrf is None else f"{plan.target.chrf:.1f}"
 
 
 def _size_answer(plan: Plan, batch: Point) -> str:
     if not batch.sentences:
-        return f"With no further translation, chrF should be {batch.chrf}."
+        return f"With no further translation, chrF should {f'be {batch.chrf}' if batch.chrf else 'stay as it is'}."
     more = f" on top of the {plan.findings.curve.have:,} you have" if plan.findings.curve.have else ""
     return f"Translating {priced(batch.price, plan.question.terms.unit)}{more} {_effect(plan, batch)}."
 
@@ -59,14 +65,14 @@ def _target_answer(plan: Plan) -> str:
         hope = "" if target.low is None else f"; with luck, {target.low:,} would do"
         hope = "; today's score is uncertain enough that it may be met already" if target.low == 0 else hope
         return (
-            f"chrF {target.chrf:.1f} is not forecast within {curve.horizon:,} segments, "
-            f"which is as far as DaP looks{hope}."
+            f"chrF {goal(plan)} is not forecast within {curve.horizon:,} segments, which is as far as DaP looks{hope}."
         )
     if not batch.sentences:
-        return f"chrF {target.chrf:.1f} should be met already: the forecast with no further translation is {now.chrf}."
+        return f"chrF {goal(plan)} should be met already: the forecast with no further translation is {now.chrf}."
     upper = "upward, with no upper bound" if target.high is None else f"to {target.high:,}"
+    change = f"Going from chrF {now.chrf.value:.1f} to {goal(plan)}" if now.chrf else f"A gain of {goal(plan)} chrF"
     return (
-        f"Going from chrF {now.chrf.value:.1f} to {target.chrf:.1f} should take "
+        f"{change} should take "
         f"{priced(batch.price, plan.question.terms.unit)}{', by extrapolation' if batch.extrapolated else ''}; "
         f"the 80% range runs from {target.low:,} {upper}."
     )
@@ -113,12 +119,12 @@ def _sharpened(findings: Findings) -> str | None:
     sources = ["pilot"] * bool(evidence.pilot) + ["observed scores"] * bool(evidence.observed)
     size, curves = findings.curve.measured, (findings.from_text_alone.after(0), findings.curve.after(0))
     level, gain = (
-        " to ".join(f"{each.high - each.low:.1f}" for each in estimates)
-        for estimates in ([curve.chrf(size) for curve in curves], [curve.gain(size) for curve in curves])
+        ("from " if len(estimates) > 1 else "to ") + " to ".join(f"{each.high - each.low:.1f}" for each in estimates)
+        for estimates in ([c.chrf(size) for c in curves if c.has_level], [c.gain(size) for c in curves])
     )
     return (
         f"Your {' and '.join(sources)} changed the width of the 80% range at {size:,} sentences in all: "
-        f"from {level} points for chrF, and from {gain} for the gain."
+        f"{level} points for chrF, and {gain} for the gain."
     )
 
 
@@ -127,11 +133,14 @@ def notes(plan: Plan) -> list[str]:
 
 
 def scope(findings: Findings) -> str:
-    setup = findings.trained.setup
-    return (
-        f"This holds for {setup.model}, {setup.pair}, with {setup.recipe}, and for no other engine or recipe. "
-        "chrF is the mean of sentence-level chrF, from 0 to 100."
-    )
+    trained, setup = findings.trained, findings.trained.setup
+    holds = f"This holds for {setup.model}, {setup.pair}, with {trained.recipe}, and for no other engine or recipe."
+    if trained.portable:
+        holds = (
+            f"This is uncalibrated for {setup.model}, {setup.pair}, which DaP has not measured. It assumes "
+            f"{trained.recipe}."
+        )
+    return f"{holds} chrF is the mean of sentence-level chrF, from 0 to 100."
 
 
 def curve_rows(plan: Plan) -> list[list[str]]:
@@ -144,10 +153,11 @@ def curve_rows(plan: Plan) -> list[list[str]]:
     columns += [
         ["gain", *(signed(p.gain.value) if p.sentences else "" for p in points)],
         ["80% range", *(gain_range(p.gain) if p.sentences else "" for p in points)],
-        ["chrF", *(f"{p.chrf.value:.1f}" for p in points)],
-        ["80% range", *(f"{p.chrf.low:.1f} to {p.chrf.high:.1f}" for p in points)],
-        [f"{terms.unit}s", *(f"{p.price.units:,}" for p in points)],
     ]
+    if levels := [p.chrf for p in points if p.chrf]:
+        columns.append(["chrF", *(f"{level.value:.1f}" for level in levels)])
+        columns.append(["80% range", *(f"{level.low:.1f} to {level.high:.1f}" for level in levels)])
+    columns.append([f"{terms.unit}s", *(f"{p.price.units:,}" for p in points)])
     if plan.target:
         columns.append(["chance", *(chance(p.chance or 0) for p in points)])
     columns.append(["domains", *(str(p.domains) for p in points)])
@@ -157,7 +167,7 @@ def curve_rows(plan: Plan) -> list[list[str]]:
 def legend(plan: Plan) -> list[str]:
     keys = ["domains: how many were measured that far"]
     if plan.target:
-        keys.insert(0, f"chance: of reaching {plan.target.chrf:.1f}")
+        keys.insert(0, f"chance: of reaching {goal(plan)}")
     if any(each.extrapolated for each in plan.points):
         keys.append("* extrapolated")
     if not all(each.on_hand for each in plan.points):

@@ -57,7 +57,7 @@ class Baseline:
     def __init__(self, ease=0.5, repetition=0.5):
         self.described = profile(ease, repetition)
 
-    def profile(self, drawn):
+    def profile(self, drawn, wanted):
         return Profiled((drawn.test + drawn.pool * 2)[:SCORED], self.described, [])
 
     def pilot(self, pairs):

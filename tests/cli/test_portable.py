@@ -1,0 +1,82 @@
+"""A model or pair without a bank gets the shipped portable predictor."""
+
+from pathlib import Path
+
+import pytest
+import simulated
+import toy_text
+
+import dap as package
+
+
+@pytest.fixture
+def forecast(dap, monkeypatch):
+    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline())
+    Path("in.txt").write_text("\n".join(toy_text.sources(2400)))
+    toy_text.write_pairs(Path("pilot.tsv"), toy_text.pairs(60))
+    return lambda flags="": dap(f"forecast in.txt --pair en-de --model their/model {flags}")
+
+
+def test_without_a_pilot_only_the_gain_is_forecast(forecast):
+    answer = forecast("--target +1 --rate 0.1 --budget 300 --json").json
+    assert (answer["model"], answer["calibrated"]) == ("their/model", False)
+    assert any("uncalibrated for their/model" in warning for warning in answer["warnings"])
+    for point in (*answer["curve"], answer["budget"], answer["diminishing_returns"]):
+        assert (point["chrf"], point["low"], point["high"]) == (None, None, None)
+    assert 0 < answer["curve"][3]["gain"] < answer["curve"][3]["gain_high"]
+    assert (answer["target"]["chrf"], answer["target"]["gain"], answer["target"]["status"]) == (None, 1, "reached")
+
+
+@pytest.mark.parametrize("flags", ["", "--sentences 0", "--target +1", "--target +90", "--have 300 --sentences 500"])
+def test_the_text_the_picture_and_the_page_show_no_score(forecast, flags):
+    ran = forecast(f"{flags} --plot curve.png --report plan.html")
+    for text in (ran.out, Path("plan.html").read_text(encoding="utf-8").split("</style>")[1].split('id="similar"')[0]):
+        assert "50.0" not in text and "chrF from" not in text and "None" not in text.split("base64")[0]
+        assert "uncalibrated" in text
+
+
+@pytest.mark.parametrize("goal", ["62", "+10%"])
+def test_a_target_that_needs_the_score_asks_for_a_pilot_before_any_model_loads(forecast, monkeypatch, goal):
+    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: pytest.fail("a model loaded"))
+    assert "--pilot" in forecast(f"--target {goal}").refusal
+
+
+@pytest.mark.parametrize(
+    ("flags", "start"), [("--pilot pilot.tsv", 60), ("--observed 0=12", 12), ("--observed 0=88", 88)]
+)
+def test_evidence_alone_sets_the_score_and_leaves_the_gain(forecast, flags, start):
+    alone = forecast("--sentences 1000 --json").json["curve"][1]
+    answer = forecast(f"--sentences 1000 --target 62 {flags} --json").json
+    before, after = answer["curve"]
+    assert before["chrf"] == pytest.approx(start, abs=0.05) and before["high"] - before["low"] < 2
+    assert (after["gain"], after["gain_low"]) == pytest.approx((alone["gain"], alone["gain_low"]), abs=0.05)
+    assert not answer["calibrated"] and "changed the width" in forecast(flags).out
+
+
+def test_one_score_after_fine_tuning_leaves_the_score_at_zero_as_unsure_as_the_gain(forecast):
+    before, after = forecast("--sentences 1000 --observed 1000=40 --json").json["curve"]
+    assert after["chrf"] == pytest.approx(40, abs=0.1)
+    assert before["high"] - before["low"] == pytest.approx(after["gain_high"] - after["gain_low"], rel=0.2)
+
+
+def test_python_gives_the_gain_and_refuses_the_score(forecast):
+    found = package.forecast("in.txt", pair="en-de", model="their/model")
+    assert found.gain(1000).value == pytest.approx(forecast("--json").json["curve"][3]["gain"], abs=1e-3)
+    assert found.sentences_for(gain=1).chrf is None
+    for question in (lambda: found.chrf(1000), lambda: found.sentences_for(chrf=62)):
+        with pytest.raises(package.DapError, match="pilot"):
+            question()
+
+
+def test_budgets_are_split_on_gains_alone(forecast, dap):
+    Path("b.txt").write_text("\n".join(toy_text.sources(2000, seed=1)))
+    ran = dap("compare in.txt b.txt --pair en-de --model their/model --rate 0.1 --budget 900")
+    assert ran.out.startswith("Spend ") and "uncalibrated" in ran.err
+
+
+def test_the_measured_model_keeps_its_own_predictor(forecast, dap):
+    answers = [dap(f"forecast in.txt --json --pair {flags}").json for flags in ("en-de --model t5-small", "en-fr")]
+    assert [(each["model"], each["calibrated"]) for each in answers] == [
+        ("google-t5/t5-small", True),
+        ("google-t5/t5-small", False),
+    ]
