@@ -1,7 +1,8 @@
 BIN := .venv/bin
 BANK := results/curves/t5-small.en-de
+CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor results picture
+.PHONY: install demo test lint predictor refit results bench picture
 
 install: .venv/installed
 
@@ -29,16 +30,26 @@ lint: .venv/installed-dev
 	$(BIN)/mypy dap features experiments tools
 	$(BIN)/lint-imports
 
-# These two need the committed bank alone: no corpora and no models.
+# These three need the committed banks alone: no corpora and no models.
 predictor: .venv/installed
 	$(BIN)/dap train $(BANK) --out dap/predictors/shipped/t5-small.en-de
+	$(BIN)/python experiments/portable.py
+
+refit: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/python experiments/refit.py
 
 results: .venv/installed
-	$(BIN)/dap evaluate $(BANK) --experiments all-domains families --out results/tables/rmse.csv \
-		--methods default dap xgboost-instance xgboost-corpus exp3 mean-curve
-	$(BIN)/python experiments/summary.py results/tables/rmse.csv --out results/tables/summary.csv
-	$(BIN)/python experiments/ranges.py $(BANK) --out results/tables/ranges.csv
-	$(BIN)/python experiments/bank_figures.py $(BANK) --out results/figures
+	$(BIN)/python experiments/tables.py
+	$(BIN)/python experiments/targets.py
+	$(BIN)/python experiments/figures.py
+	$(BIN)/python experiments/cards.py
+
+# Run nothing else beside it. docs/speed.md says what CORPORA and PLAIN are.
+bench: .venv/installed
+	tools/install.sh bench
+	$(BIN)/python experiments/bench_forecast.py $(CORPORA)
+	$(BIN)/python experiments/bench_translation.py $(CORPORA)
+	$(if $(PLAIN),$(BIN)/python experiments/bench_anchor.py $(CORPORA) $(PLAIN),@echo "Give PLAIN=SCRIPT to time anchors too.")
 
 # The README's picture.
 picture: demo

@@ -1,0 +1,58 @@
+"""Draw each bank's measured gains, and write results/tables/banks.md: sizes, compute and the noise floor."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import banks
+import markdown
+import numpy as np
+from drawing import colours, save, size_axis
+from matplotlib.figure import Figure
+
+from dap.bank.records import Run
+
+
+def picture(name: str) -> Figure:
+    domains = banks.domains(name)
+    families = sorted({domain.family for domain in domains}) if len(domains) > 10 else [""]
+    columns = min(3, len(families))
+    rows = -(-len(families) // columns)
+    figure = Figure(figsize=(max(6.5, 4 * columns), 3 * rows + 0.5), layout="constrained")
+    for number, family in enumerate(families, 1):
+        panel = figure.add_subplot(rows, columns, number, title=family)
+        axis = size_axis(panel, max(domain.sizes[-1] for domain in domains))
+        shown = [domain for domain in domains if family in ("", domain.family)]
+        for domain, colour in zip(shown, colours(len(shown)), strict=True):
+            label = f"{domain.name} ({domain.curve[0]:.1f})"
+            panel.plot(axis.place(domain.sizes), domain.gains, "o-", color=colour, markersize=3, label=label)
+        panel.axhline(0, color="grey", linewidth=0.6)
+        panel.legend(frameon=False, fontsize=8)
+    figure.suptitle(f"{name}: gain in chrF by sentences, with the score at 0 in brackets", fontsize=10)
+    return figure
+
+
+def card(name: str) -> Iterator[str]:
+    anchors = banks.bank(name).anchors()
+    scores = {anchor.run: anchor.chrf for anchor in anchors}
+    repeats = [run for run in scores if run.seed or run.sample]
+    counts = Counter(run.sentences for run in scores if run not in repeats)
+    yield f"## {name}"
+    yield f"{len(anchors)} anchors, which took {sum(anchor.seconds for anchor in anchors) / 3600:.1f} hours."
+    sizes = sorted(counts)
+    yield markdown.table([["Size", *(f"{size:,}" for size in sizes)], ["Domains", *(counts[size] for size in sizes)]])
+    if repeats:
+        gaps = np.array([scores[run] - scores[Run(run.domain, run.sentences)] for run in repeats])
+        rows = [[run, f"{scores[run]:.2f}", f"{gap:+.2f}"] for run, gap in zip(repeats, gaps, strict=True)]
+        yield markdown.table([["Repeat", "chrF", "Less the first run's"], *rows])
+        yield f"These gaps give one run a standard deviation of {np.sqrt(np.mean(gaps**2) / 2):.2f} chrF."
+
+
+def main() -> None:
+    names = sorted(file.parent.name for file in (banks.RESULTS / "curves").glob("*/bank.json"))
+    for name in names:
+        save(picture(name), name)
+    markdown.write("banks", "The banks", (block for name in names for block in card(name)))
+
+
+if __name__ == "__main__":
+    main()
