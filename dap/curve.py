@@ -113,8 +113,9 @@ class Curve:
 
     def starting_near(self, chrf: float, deviation: float) -> "Curve":
         """The same gains from a vaguely known score at 0, which `given` can then pin down."""
-        shifts = deviation * np.random.default_rng(1).standard_normal((len(self.draws) // 2, 1))
-        draws = self.draws - self.draws[:, :1] + chrf + np.concatenate([shifts, -shifts])
+        shifts = deviation * np.random.default_rng(1).standard_normal((len(self.draws), 1))
+        level = self.draws - self.draws[:, :1] + chrf
+        draws = np.concatenate([level + shifts, level - shifts])  # so that no gain correlates with the shift by chance
         return dataclasses.replace(self, centre=self.centre - self.centre[0] + chrf, draws=draws, has_level=True)
 
     def given(self, sizes: np.ndarray, chrf: np.ndarray, noise: np.ndarray) -> "Curve":

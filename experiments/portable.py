@@ -20,7 +20,8 @@ def main() -> None:
     for setup in measured:
         for fold in other_banks(measured, setup):
             [domain], [held] = fold.held_out, from_text(PORTABLE, fold)
-            name, traits = f"{domain.name}, {setup.model.split('/')[-1]} {setup.pair}", likeness.traits(domain.profile)
+            name = f"{domain.name}, {setup.model.split('/')[-1]} {setup.pair}"
+            traits = likeness.traits(domain.profile, text_only=True)
             known.append(Known(name, domain.family, domain.sizes, domain.curve, held.predicted, traits))
     weights = PREDICTORS[PORTABLE].fit([domain for domains in measured.values() for domain in domains], 0)
     storage.save(Trained(PORTABLE, banks.bank(banks.MAIN).setup, weights, tuple(known)), storage.SHIPPED / PORTABLE)

@@ -128,8 +128,7 @@ def _doubts(text: Text, trained: Trained, profile: Profile) -> list[str]:
     if text.distinct < ENOUGH_SEGMENTS:
         doubts.append(f"The text is short, at {text.distinct:,} distinct segments, so its ranges are wider.")
     if trained.strangeness(profile) > 1:
-        what = "The text, or this model's view of it," if trained.portable else "The text"
-        doubts.append(f"{what} is unlike every domain that the predictor was trained on, so its ranges are wider.")
+        doubts.append("The text is unlike every domain that the predictor was trained on, so its ranges are wider.")
     return doubts
 
 

@@ -7,16 +7,21 @@ import numpy as np
 from dap.predictors.known import Known
 from dap_features.coverage import COVERAGE
 from dap_features.profile import Profile
+from dap_features.surface import SURFACE
 
 _COVERED_BY = np.array([1000])
 _KINDS = [COVERAGE.index(kind) for kind in ("content_words", "content_bigrams", "trigrams", "terms")]
+_SHAPE = [SURFACE.index(name) for name in ("log_characters", "letters", "capitals")]
 _USUAL = 0.9  # a text is unlike the training domains if this share of them have a nearer neighbour than it has
 _LEAST_SCALE = 0.02  # a few training domains may agree on a trait by chance
 
 
-def traits(profile: Profile) -> np.ndarray:
+def traits(profile: Profile, text_only: bool = False) -> np.ndarray:
+    """`text_only` leaves out those that would differ for another model."""
     segments = profile.segments
     coverage = np.sqrt(profile.text.mean_coverage_at(_COVERED_BY)[0, _KINDS])
+    if text_only:
+        return np.array([*segments.surface.mean(0)[_SHAPE], *coverage[:-1]], float)  # terms depend on a tokenizer
     return np.array([segments.mean_entropy(), *segments.surface.mean(0), *coverage], float)
 
 

@@ -77,14 +77,15 @@ class Spread:
         bumps /= np.linalg.norm(bumps, axis=0)
         normal = generator.standard_normal((_DRAWS // 2, len(bumps) + 2))
         # Student's t, since the spread itself comes from so many domains.
-        normal *= widening / np.sqrt(generator.chisquare(self.domains, (len(normal), 1)) / self.domains)
+        normal /= np.sqrt(generator.chisquare(self.domains, (len(normal), 1)) / self.domains)
         own, further, heights = np.split(np.concatenate([normal, -normal]), [1, 2], axis=1)
         errors = heights @ bumps
 
         last = int(np.searchsorted(SIZES, solid))
-        level = centre[0] + self.level * (self.link * errors[:, last, None] + np.sqrt(1 - self.link**2) * own)
+        shifts = self.level * (self.link * errors[:, last, None] + np.sqrt(1 - self.link**2) * own)
         errors *= self.gain * np.minimum(np.log1p(SIZES) / np.log1p(self.smallest), 1)
         gains = self.bend * np.sinh((np.arcsinh((centre - centre[0]) / self.bend) + errors).clip(-10, 10))
         beyond = (gains[:, last:] - gains[:, last, None]) * np.expm1(_FURTHER_FACTOR * further.clip(-10, 10))
         gains[:, last:] += beyond + _FURTHER_SHIFT * further * np.log(SIZES[last:] / SIZES[last])
-        return (level.clip(0, 100) + gains).clip(0, 100)
+        gains += (widening - 1) * (gains - (centre - centre[0]))
+        return ((centre[0] + widening * shifts).clip(0, 100) + gains).clip(0, 100)

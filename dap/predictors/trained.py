@@ -62,10 +62,11 @@ class Trained:
         return max(size for size in self.sizes if self.domains_at(size) >= min(ENOUGH_DOMAINS, self.domains_at(0)))
 
     def strangeness(self, profile: Profile) -> float:
-        return likeness.strangeness(self.known, likeness.traits(profile))
+        return likeness.strangeness(self.known, likeness.traits(profile, self.portable))
 
     def nearest(self, profile: Profile) -> list[Known]:
-        return [self.known[i] for i in np.argsort(likeness.distances(self.known, likeness.traits(profile)))]
+        distances = likeness.distances(self.known, likeness.traits(profile, self.portable))
+        return [self.known[i] for i in np.argsort(distances)]
 
     def segments_wanted(self, profile: Profile) -> int:
         """How many to score, judging by those in `profile`, for sampling error to be small beside the range."""

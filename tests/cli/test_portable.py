@@ -7,6 +7,8 @@ import simulated
 import toy_text
 
 import dap as package
+from dap.forecasting.findings import Settings, find_predictor
+from dap.languages import Pair
 
 
 @pytest.fixture
@@ -74,9 +76,8 @@ def test_budgets_are_split_on_gains_alone(forecast, dap):
     assert ran.out.startswith("Spend ") and "uncalibrated" in ran.err
 
 
-def test_the_measured_model_keeps_its_own_predictor(forecast, dap):
-    answers = [dap(f"forecast in.txt --json --pair {flags}").json for flags in ("en-de --model t5-small", "en-fr")]
-    assert [(each["model"], each["calibrated"]) for each in answers] == [
-        ("google-t5/t5-small", True),
-        ("google-t5/t5-small", False),
-    ]
+def test_the_measured_model_keeps_its_own_predictor_for_its_own_pair():
+    asked = [("en-de", "t5-small"), ("en_US-de_AT", None), ("en-fr", None)]
+    found = [find_predictor(Settings(Pair.parse(pair), model)) for pair, model in asked]
+    assert [each.method for each in found] == ["default", "default", "portable"]
+    assert {each.setup.model for each in found} == {"google-t5/t5-small"}
