@@ -43,6 +43,7 @@ results: .venv/installed
 	$(BIN)/python experiments/targets.py
 	$(BIN)/python experiments/figures.py
 	$(BIN)/python experiments/cards.py
+	$(BIN)/python experiments/baseline_tables.py
 
 # Run nothing else beside it. docs/speed.md says what CORPORA and PLAIN are.
 bench: .venv/installed

@@ -7,7 +7,7 @@ from dap.bank.records import Measured, Setup
 from dap.bank.store import Bank
 
 RESULTS = Path(__file__).parent.parent / "results"
-MAIN, FLAN, LORA = "t5-small.en-de", "flan-t5-small.de-en", "t5-small-lora.en-de"
+MAIN, FLAN, KOREAN = "t5-small.en-de", "flan-t5-small.de-en", "dap-baseline.ko-en"
 PUBLISHED_DOMAINS = ("it", "koran", "law", "medical", "subtitles")
 
 
@@ -21,5 +21,5 @@ def domains(name: str) -> list[Measured]:
 
 
 def fully_tuned() -> dict[Setup, list[Measured]]:
-    """The banks that the portable predictor learns from."""
+    """The banks that the portable predictor learns from. The Korean baseline has seen its domains, and is left out."""
     return {bank(name).setup: domains(name) for name in (MAIN, FLAN)}

@@ -44,7 +44,8 @@ def shift(domains: list[Measured]) -> Figure:
     apart = np.array([wasserstein_distance(scores[name], rest[name]) for name in sorted(scores)])
     missed = {name: errors.by_domain(read("all-domains")[PAIR, name], "rmse") for name in ("dap", "default")}
     figure = Figure(figsize=(12, 12), layout="constrained")
-    top, bottom = map(figure.add_subfigure, figure.add_gridspec(2, 1, height_ratios=(1.7, 1)))
+    grid = figure.add_gridspec(2, 1, height_ratios=(1.7, 1))
+    top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     for number, at in enumerate(np.argsort(apart), 1):
         name = sorted(scores)[at]
         panel = top.add_subplot(-(-len(scores) // 8), 8, number, yticks=[])

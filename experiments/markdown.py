@@ -1,4 +1,4 @@
-"""Tables as Markdown pages in results/tables/."""
+"""Tables as Markdown pages under results/."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -19,6 +19,6 @@ def listed(sizes: Iterable[int]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def write(name: str, title: str, blocks: Iterable[str]) -> None:
+def write(name: str, title: str, blocks: Iterable[str], folder: str = "tables") -> None:
     wrapped = (block if block[0] in "|#" else textwrap.fill(block, 120, break_on_hyphens=False) for block in blocks)
-    write_bytes(RESULTS / "tables" / f"{name}.md", ("\n\n".join([f"# {title}", *wrapped]) + "\n").encode())
+    write_bytes(RESULTS / folder / f"{name}.md", ("\n\n".join([f"# {title}", *wrapped]) + "\n").encode())

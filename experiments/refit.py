@@ -20,7 +20,7 @@ from pathlib import Path
 import banks
 import fold_files
 import numpy as np
-from banks import FLAN, MAIN, PUBLISHED_DOMAINS
+from banks import FLAN, KOREAN, MAIN, PUBLISHED_DOMAINS
 from tqdm import tqdm
 
 from dap.bank.records import Measured
@@ -57,7 +57,7 @@ def with_labse(domain: Measured) -> Measured:
 def folds_of(experiment: str, bank: str) -> list[Fold]:
     domains = banks.domains(bank)
     if experiment == "published":
-        return folds.each_domain([domain for domain in domains if domain.name in PUBLISHED_DOMAINS])
+        return folds.each_domain([domain for domain in domains if bank == KOREAN or domain.name in PUBLISHED_DOMAINS])
     if experiment == PORTABLE:
         return folds.other_banks(banks.fully_tuned(), banks.bank(bank).setup)
     if experiment.startswith("domains-"):
@@ -81,10 +81,11 @@ def jobs() -> Iterator[Job]:
         for method in methods:
             yield from (Job(experiment, bank, method, seed, at) for at in range(len(folds_of(experiment, bank))))
 
-    for bank in (MAIN, FLAN):
+    for bank in (MAIN, FLAN, KOREAN):
         for method in METHODS:
             for seed in range(SEEDS if method.startswith("dap") else 1):
                 yield from each_fold("published", (method,), bank, seed)
+    for bank in (MAIN, FLAN):
         yield from each_fold(PORTABLE, (PORTABLE, PILOT_RIVAL, "mean-curve"), bank)
     for experiment in ("all-domains", "families"):
         yield from each_fold(experiment, tuple(METHODS))

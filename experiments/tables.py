@@ -23,7 +23,7 @@ SCALE = (
 )
 NOT_THEIRS = "Our baselines, corpora and sizes are not the published ones, so this repeats a protocol, not its numbers."
 ABOUT = {
-    "published": f"Each of the five published domains is forecast from the other four. {NOT_THEIRS}",
+    "published": f"Each of five domains is forecast from the other four. {NOT_THEIRS}",
     "all-domains": "Each domain is forecast from all the others.",
     "families": "Each domain is forecast from the domains outside its family.",
     "interpolation": f"The domain and a middle size are left out of training, and that size is scored. {NOT_THEIRS}",
@@ -72,6 +72,11 @@ def published(pair: str, predictors: Predictors) -> Iterator[str]:
         each = [f"{error:.3f}" for error in errors.by_domain(curves, "rmse")]
         level, gain = (over_seeds(curves, measure) for measure in MEASURES)
         rows.append([f"`{name}`", *each, level, f"{theirs[name]:.3f}" if name in theirs else "", gain])
+    if pair == "ko-en":
+        yield (
+            "**A check of the pipeline, not comparable with the published column.** This baseline is weak and has seen "
+            "other sentences of every domain, and the domains are not the published five."
+        )
     yield table(rows)
     seeds = len(errors.by_seed(predictors["dap"], "rmse"))
     yield f"Neural rows are means of {seeds} seeds, ± their standard deviation."

@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "fit a predictor on a bank",
     "evaluate": "score predictors on domains left out of a bank",
     "score": "compute the chrF that DaP forecasts, for your own translations",
+    "baseline": "train a translation model from scratch, where there is none to download",
     "cache": "show or clear the features that forecasts have cached",
     "data": "download public corpora to build a bank from",
 }

@@ -15,7 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def run(args: argparse.Namespace) -> None:
+def aligned(args: argparse.Namespace) -> tuple[list[tuple[str, str]], int]:
+    """Each hypothesis with its reference, and the number left out for a blank reference."""
     options = ReadOptions(encoding=args.encoding)
     hypotheses, references = (read_lines(path, options) for path in (args.hypotheses, args.references))
     if len(hypotheses) != len(references):
@@ -26,7 +27,12 @@ def run(args: argparse.Namespace) -> None:
     pairs = [pair for pair in zip(hypotheses, references, strict=True) if pair[1]]
     if not pairs:
         raise DapError(f"{args.references} holds no text; give the human translations, one a line")
-    scores, skipped = score(*zip(*pairs, strict=True)), len(references) - len(pairs)
+    return pairs, len(references) - len(pairs)
+
+
+def run(args: argparse.Namespace) -> None:
+    pairs, skipped = aligned(args)
+    scores = score(*zip(*pairs, strict=True))
     if args.json:
         figures = {"chrf": scores.chrf, "corpus_chrf": scores.corpus_chrf, "bleu": scores.bleu}
         counts = {"format": 1, "segments": len(pairs), "skipped": skipped}

@@ -11,7 +11,7 @@ from dap.errors import DapError
 from dap.languages import Pair
 from dap.measuring.domain import SCORED, Domain, Pairs
 from dap.readers import ReadOptions, check_language, read_pairs
-from dap.translators import DEFAULT_MODEL, model_name
+from dap.translators import DEFAULT_MODEL, default_recipe, model_name
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,6 @@ def grid(domain: str, sizes: Sequence[int], seeds: Sequence[int], samples: Seque
 
 def bank_for(path: Path, model: str | None, pair: Pair, settings: Mapping[str, Any]) -> Bank:
     """The bank for these runs. Settings not given are the defaults of the model's family."""
-    from dap.translators.huggingface import default_recipe
-
     name, stored = model_name(model or DEFAULT_MODEL), Bank.setup_at(path)
     if stored and (difference := stored.difference(Setup(name, pair, stored.recipe))):
         raise DapError(f"the bank {path} holds runs of {difference}; give these runs a bank of their own")

@@ -3,10 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 Tokens = list[int]
 IGNORED = -100  # the label that cross-entropy skips
+
+
+def pad(rows: Sequence[Tokens], value: int, device: torch.device) -> Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value).to(device)
 
 
 class Decoder(Protocol):

@@ -6,17 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
-from dap.translators.network import IGNORED, Decoder, Tokens
+from dap.translators.network import IGNORED, Decoder, Tokens, pad
 
-_PAIRS_A_PART = 8
 _CACHE = "cache" if "cache" in Seq2SeqLMOutput.__annotations__ else "past_key_values"  # renamed within transformers 5
-
-
-def pad(rows: Sequence[Tokens], value: int, device: torch.device) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value).to(device)
 
 
 def encoder_inputs(model: Any, sources: Sequence[Tokens]) -> dict[str, Tensor]:
@@ -27,16 +21,16 @@ def encoder_inputs(model: Any, sources: Sequence[Tokens]) -> dict[str, Tensor]:
 
 
 class StockNetwork:
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    def __init__(self, model: Any, pairs_a_part: int = 8) -> None:
+        self.model, self.pairs_a_part = model, pairs_a_part
 
     def losses(self, sources: Sequence[Tokens], targets: Sequence[Tokens], seed: int) -> Iterator[Tensor]:
         """Parts of like length waste less on padding, and their gradients add up to the whole batch's."""
         torch.manual_seed(seed)
         model = self.model
         order = sorted(range(len(sources)), key=lambda i: len(sources[i]) + len(targets[i]))
-        for at in range(0, len(order), _PAIRS_A_PART):
-            part = order[at : at + _PAIRS_A_PART]
+        for at in range(0, len(order), self.pairs_a_part):
+            part = order[at : at + self.pairs_a_part]
             given = pad([targets[i][:-1] for i in part], model.config.pad_token_id, model.device)
             labels = pad([targets[i][1:] for i in part], IGNORED, model.device)
             inputs = encoder_inputs(model, [sources[i] for i in part])

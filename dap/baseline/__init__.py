@@ -1,0 +1,1 @@
+"""Translation models trained from scratch, for languages that have none to download."""

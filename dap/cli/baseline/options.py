@@ -1,0 +1,82 @@
+"""The flags that `dap baseline train` and `crossval` share."""
+
+import argparse
+from pathlib import Path
+
+from tqdm import tqdm
+
+from dap.baseline.design import ARCHITECTURES, ATTENTIONS, UNITS, Design, Schedule
+from dap.cli.arguments import warn, whole_number
+from dap.cli.reading import add_reading_options, reading_options
+from dap.errors import DapError
+from dap.languages import Pair
+from dap.readers import check_language, read_pairs
+
+_TRANSFORMER_LAYERS, _TRANSFORMER_RATE = 2, 1e-3
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    add, design, schedule = parser.add_argument, Design(), Schedule()
+    add("--train", nargs="+", required=True, metavar="FILE", help="parallel text, in any format that DaP reads")
+    add("--train-target", metavar="FILE", help="translations aligned with --train by line")
+    add("--pair", required=True, help="source and target language, like ko-en")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder, or that of a run to resume")
+    add = parser.add_argument_group("the model").add_argument
+    add("--architecture", choices=ARCHITECTURES, help="default: transformer; gru with --attention; lstm with --copy")
+    add("--attention", choices=ATTENTIONS, help="of a gru or an lstm; all but bahdanau are Luong's (default: general)")
+    add("--units", choices=UNITS, default=design.units, help="characters reads words and writes characters")
+    add("--copy", action="store_true", help="add a pointer-generator, for closely related languages")
+    add("--reward", action="store_true", help="--copy, with a reward for tokens that only targets have")
+    add("--fold-case", action="store_true", help="read and write lower case")
+    add("--clean", action="store_true", help="drop punctuation and symbols")
+    add("--width", type=whole_number, default=design.width, metavar="N", help="default: %(default)s")
+    add("--layers", type=whole_number, metavar="N", help="a side (default: 2 for a transformer, or 1)")
+    add("--vocabulary", type=whole_number, default=design.vocabulary, metavar="N", help="default: %(default)s")
+    add("--embeddings", metavar="MODEL", help="a BERT model to start the embeddings from")
+    add = parser.add_argument_group("training").add_argument
+    add("--epochs", type=whole_number, default=schedule.epochs, metavar="N", help="at most (default: %(default)s)")
+    add(
+        "--patience", type=whole_number, default=schedule.patience, metavar="N", help="stop after N epochs without gain"
+    )
+    add("--batch", type=whole_number, default=schedule.batch, metavar="N", help="pairs (default: %(default)s)")
+    add("--learning-rate", type=float, metavar="RATE", help="default: 0.001 for a transformer, or 0.002")
+    add("--dropout", type=float, default=schedule.dropout, metavar="RATE", help="default: %(default)s")
+    add("--seed", type=whole_number, default=0, metavar="N", help="default: 0")
+    add_reading_options(parser)
+
+
+def settings(args: argparse.Namespace) -> tuple[Design, Schedule]:
+    copy = args.copy or args.reward
+    architecture = args.architecture or ("lstm" if copy else "gru" if args.attention else "transformer")
+    transformer = architecture == "transformer"
+    if transformer and args.attention:
+        raise DapError("--attention is for --architecture gru or lstm; a transformer has its own")
+    defaults = {"attention": Design.attention, "layers": _TRANSFORMER_LAYERS if transformer else Design.layers}
+    given = defaults | {
+        "learning_rate": _TRANSFORMER_RATE if transformer else Schedule.learning_rate,
+        "embeddings": None,
+    }
+    given |= {name: value for name, value in vars(args).items() if value is not None}
+    given |= {"architecture": architecture, "copy": copy}
+    design = Design(**{name: given[name] for name in vars(Design())})  # type: ignore[arg-type]
+    schedule = Schedule(**{name: given[name] for name in vars(Schedule())})  # type: ignore[arg-type]
+    design.check()
+    schedule.check()
+    return design, schedule
+
+
+def parallel(args: argparse.Namespace, files: list[str], targets: str | None) -> list[tuple[str, str]]:
+    found = read_pairs(files, reading_options(args, Pair.parse(args.pair)), targets)
+    warn(found.warnings)
+    return found.pairs
+
+
+def training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
+    pairs = parallel(args, args.train, args.train_target)
+    check_language([source for source, _ in pairs], Pair.parse(args.pair).source, f"the source text of {args.train[0]}")
+    return pairs
+
+
+def tell(line: str) -> None:
+    with tqdm.external_write_mode():
+        print(line, flush=True)
