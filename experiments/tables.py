@@ -19,7 +19,7 @@ from dap.storage import write_csv
 PUBLISHED = tomllib.loads((Path(__file__).parent / "published.toml").read_text())
 SCALE = (
     "Errors are in mean sentence chrF on a scale of 0 to 1, averaged over held-out domains. The gain's RMSE is over "
-    f"sizes of {GAIN_FROM:,} and more. Brackets hold 95% bootstrap intervals over domains."
+    f"sizes of {GAIN_FROM:,} and more."
 )
 NOT_THEIRS = "Our baselines, corpora and sizes are not the published ones, so this repeats a protocol, not its numbers."
 ABOUT = {
@@ -104,6 +104,7 @@ def means(experiment: str, pair: str, predictors: Predictors) -> Iterator[str]:
             row[f"{label}, to `{rival}`'s"] = errors.with_interval(errors.ratio(curves, predictors[rival], measure))
         rows.append(row | beside(experiment, pair, name, curves))
     yield table([list(rows[0]), *(list(row.values()) for row in rows)])
+    yield "Brackets hold 95% bootstrap intervals over domains."
     if experiment == "pilot":
         floor = errors.sampling_floor(banks.domains(banks.MAIN))
         yield f"The sampling floor is {floor:.3f}: what chance alone puts between a pilot's score and the test set's."

@@ -2,6 +2,9 @@
 
 It is the gain of `default` without the entropy. Label smoothing and the size of a vocabulary move a model's entropy
 more than any domain does, so what is left is coverage, which the source text alone decides.
+
+Coverage counts words of several letters between spaces, so it is near 0 for Korean, Chinese or Japanese, however much
+the text repeats. No text is therefore forecast to gain less than the least repetitive training domain.
 """
 
 from collections.abc import Sequence
@@ -9,6 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dap.bank.records import Measured
+from dap.curve import SIZES
 from dap.predictors import gain
 from dap.predictors.base import Weights
 from dap_features.profile import Profile
@@ -21,7 +25,10 @@ class Portable:
     reads_labse = False
 
     def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
-        return gain.fit(domains, with_entropy=False)
+        weights = gain.fit(domains, with_entropy=False)
+        least = np.min([gain.predict(weights, domain.profile, SIZES) for domain in domains], 0)
+        return weights | {"least.sizes": SIZES, "least.gains": least}
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
-        return STAND_IN + gain.predict(weights, profile, sizes)
+        least = np.interp(sizes, weights["least.sizes"], weights["least.gains"])
+        return STAND_IN + np.maximum(gain.predict(weights, profile, sizes), least)

@@ -1,5 +1,6 @@
 """A model or pair without a bank gets the shipped portable predictor."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,7 @@ def test_without_a_pilot_only_the_gain_is_forecast(forecast):
 def test_the_text_the_picture_and_the_page_show_no_score(forecast, flags):
     ran = forecast(f"{flags} --plot curve.png --report plan.html")
     for text in (ran.out, Path("plan.html").read_text(encoding="utf-8").split("</style>")[1].split('id="similar"')[0]):
-        assert "50.0" not in text and "chrF from" not in text and "None" not in text.split("base64")[0]
+        assert not re.search(r"(?<!\+)50\.0|chrF from|\bNone\b", re.sub("base64,.*", "", text))
         assert "uncalibrated" in text
 
 
@@ -68,6 +69,13 @@ def test_python_gives_the_gain_and_refuses_the_score(forecast):
     for question in (lambda: found.chrf(1000), lambda: found.sentences_for(chrf=62)):
         with pytest.raises(package.DapError, match="pilot"):
             question()
+
+
+def test_text_whose_repetition_cannot_be_counted_is_not_told_that_it_will_gain_nothing(forecast, monkeypatch):
+    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline(repetition=0))
+    answer = forecast("--sentences 1000 --json").json
+    assert [advice["code"] for advice in answer["advice"]] == ["pilot_first"]
+    assert any("unlike every domain" in warning for warning in answer["warnings"])
 
 
 def test_budgets_are_split_on_gains_alone(forecast, dap):

@@ -109,7 +109,7 @@ def test_ranges_widen_for_a_short_text_a_strange_text_and_an_unmeasured_size():
 def test_the_strangest_text_gets_a_range_three_times_as_wide():
     trained = train("mean-curve", simulated.SETUP, DOMAINS)
     usual, strange = (trained.curve(profile).gain(1000) for profile in (DOMAINS[0].profile, simulated.profile(30, 0.5)))
-    assert strange.high - strange.low == pytest.approx(3 * (usual.high - usual.low), rel=0.1)
+    assert strange.value - strange.low == pytest.approx(3 * (usual.value - usual.low), rel=0.1)
 
 
 def test_the_default_curve_stays_on_the_scale_at_any_size():
