@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 from dap.bank.store import Bank
+from dap.baseline.translator import BaselineTranslator
 from dap.predictors import storage
 
+STORED = Path(__file__).parent / "stored"
 
-@pytest.fixture(params=sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda folder: folder.name)
+
+@pytest.fixture(params=sorted(STORED.glob("[0-9]*")), ids=lambda folder: folder.name)
 def stored(request, tmp_path):
     folder = Path(shutil.copytree(request.param, tmp_path / "stored"))
     return folder, json.loads((folder / "answers.json").read_text())
@@ -29,3 +32,12 @@ def test_a_stored_predictor_forecasts_as_it_did(stored):
     for method, expected in answers["forecasts"].items():
         curve = storage.load(folder / method).curve(profile)
         assert [curve.chrf(size).value for size in (0, 100, 1000)] == pytest.approx(expected, abs=1e-2), method
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("baselines/*")), ids=lambda folder: folder.name)
+def test_a_stored_baseline_scores_a_translation_as_it_did(folder):
+    for name, expected in json.loads((folder / "answers.json").read_text()).items():
+        [found] = BaselineTranslator.load(folder / name).log_probabilities(
+            [("Nobody buys bread.", "Niemand kauft Brot.")]
+        )
+        assert found == pytest.approx(expected, abs=1e-3), name

@@ -1,4 +1,4 @@
-"""A bank on disk. docs/banks.md describes the files.
+"""A bank on disk. docs/measuring.md describes the files.
 
 Every file is replaced whole, under one lock, and a row enters anchors.csv only after the files that it points to.
 """
