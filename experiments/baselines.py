@@ -61,7 +61,7 @@ def epochs(system: str, folder: str, fold: int = 0) -> Rows:
 
 def attention(corpora: Path) -> Rows:
     pairs = read(corpora / "id-min" / "wiki", "train")[:5000]
-    flags = f"{given('train', 'attention', pairs)} --pair id-min {SMALL} --vocabulary 2000 --batch 16 --epochs 6"
+    flags = f"{given('train', 'attention', pairs)} --pair id-min {SMALL} --vocabulary 2000 --batch 16 --epochs 9"
     for number, fold in enumerate(folds(pairs, FOLDS, 0), 1):
         yield from unchanged(fold.scored, number)
     for system, kind in (("luong", "general"), ("bahdanau", "bahdanau")):
