@@ -50,7 +50,7 @@ def shift(domains: list[Measured]) -> Figure:
         name = sorted(scores)[at]
         panel = top.add_subplot(-(-len(scores) // 8), 8, number, yticks=[])
         for values, label in ((rest[name], "training"), (scores[name], "held out")):
-            panel.hist(values, np.linspace(0, 100, 21), density=True, alpha=0.5, label=label)
+            panel.hist(values, 20, range=(0, 100), density=True, alpha=0.5, label=label)
         panel.set_title(f"{name}\ndap {missed['dap'][at]:.3f}, default {missed['default'][at]:.3f}", fontsize=7)
     top.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
     top.suptitle("Sentence chrF in each fold, with the fold's RMSE")
