@@ -98,11 +98,11 @@ def test_cross_validation_scores_each_fold_at_each_epoch(baseline):
 @pytest.mark.parametrize("flags", ["--layers 1", "--copy", "--attention bahdanau --units characters"])
 def test_what_it_saves_is_a_model_for_measure_and_forecast(baseline, dap, tiny_labse, flags):
     assert baseline(f"train --train few.tsv --out own {SMALL} {flags} --epochs 1").status == 0
-    Path("recipe.toml").write_text("learning_rate = 0.01\nbatch = 8\nmax_tokens = 64\n")
+    Path("recipe.toml").write_text("learning_rate = 0.008\nbatch = 16\nepochs = 30\ndropout = 0\nmax_tokens = 64\n")
     files = "--train few.tsv --test test.en --test-target test.de --recipe recipe.toml"
     assert dap(f"measure {files} --model own --pair en-de --domain toy --sizes 0,60 --bank bank").status == 0
     before, after = (float(row.split(",")[6]) for row in Path("bank/anchors.csv").read_text().splitlines()[1:])
-    assert after > before
+    assert after > before + 10
     Path("new.txt").write_text("\n".join(toy_text.sources(60, seed=5)))
     answer = dap("forecast new.txt --pair en-de --model own --json").json
     assert answer["model"] == str(Path("own").resolve()) and answer["curve"][-1]["gain"] > 0

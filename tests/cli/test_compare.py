@@ -12,11 +12,11 @@ def compare(dap, no_model):
 
 
 def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
-    answer = compare("a.txt b.txt --budget 900 --json").json
+    answer = compare("a.txt b.txt --budget 1200 --json").json
     a, b = answer["domains"]
     assert a["weight"] == pytest.approx(0.75, abs=0.01)
     assert a["sentences"] > 2 * b["sentences"] > 0
-    assert 895 < answer["cost"] == pytest.approx(a["cost"] + b["cost"]) and answer["cost"] <= 900
+    assert 1195 < answer["cost"] == pytest.approx(a["cost"] + b["cost"]) and answer["cost"] <= 1200
     assert answer["gain"] == pytest.approx(a["weight"] * a["gain"] + b["weight"] * b["gain"], abs=1e-3)
 
 

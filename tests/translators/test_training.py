@@ -18,7 +18,7 @@ CODES["mbart50"] = CODES["mbart"]
 
 @pytest.fixture(autouse=True)
 def float32(monkeypatch):
-    monkeypatch.setattr("dap.translators.huggingface.fast_precision", lambda device: "float32")
+    monkeypatch.setattr("dap.translators.neural.fast_precision", lambda device: "float32")
 
 
 def weights(model):
