@@ -18,8 +18,9 @@ import banks
 from filelock import FileLock
 from timing import lines_file
 
+from dap.bank import merge
 from dap.bank.records import Setup
-from dap.bank.store import FEATURE_FILES, Bank
+from dap.bank.store import Bank
 from dap.baseline import history
 from dap.baseline.quality import Quality
 from dap.baseline.splits import Pairs, folds
@@ -100,12 +101,7 @@ def character(corpora: Path) -> Rows:
 def publish(bank: Bank) -> None:
     """The committed bank names the model, where the measured one has its folder."""
     public = Bank(banks.RESULTS / "curves" / banks.KOREAN, Setup("dap-baseline", bank.setup.pair, bank.setup.recipe))
-    for corpus in bank.corpora():
-        public.put_corpus(corpus, lambda stored: None)
-        for name in FEATURE_FILES:
-            public.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
-    for anchor in bank.anchors():
-        public.add_anchor(anchor, bank.sentence_chrf(anchor.run))
+    merge.copy(bank, public, bank.corpora())
 
 
 def korean(corpora: Path) -> Rows:

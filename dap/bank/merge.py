@@ -12,6 +12,16 @@ def _text(corpus: Corpus) -> tuple[str, str]:
     return corpus.train_digest, corpus.test_digest
 
 
+def copy(bank: Bank, into: Bank, corpora: Sequence[Corpus]) -> list[bool]:
+    """Stores `corpora` as the records of the bank's domains, unchecked. Returns whether each anchor was new."""
+    for corpus in corpora:
+        into.put_corpus(corpus, lambda stored: None)
+        if bank.has_features(corpus.domain) and not into.has_features(corpus.domain):
+            for name in FEATURE_FILES:
+                into.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
+    return [into.add_anchor(anchor, bank.sentence_chrf(anchor.run)) for anchor in bank.anchors()]
+
+
 def merge(banks: Sequence[Bank], into: Path) -> tuple[int, int]:
     """Returns how many anchors were added, and how many were there already. Checks everything before it writes."""
     merged = Bank(into, banks[0].setup)
@@ -25,10 +35,5 @@ def merge(banks: Sequence[Bank], into: Path) -> tuple[int, int]:
 
     added = []
     for bank in banks:
-        for corpus in bank.corpora():
-            merged.put_corpus(known[corpus.domain], lambda stored: None)
-            if bank.has_features(corpus.domain) and not merged.has_features(corpus.domain):
-                for name in FEATURE_FILES:
-                    merged.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
-        added += [merged.add_anchor(anchor, bank.sentence_chrf(anchor.run)) for anchor in bank.anchors()]
+        added += copy(bank, merged, [known[corpus.domain] for corpus in bank.corpora()])
     return sum(added), len(added) - sum(added)
