@@ -27,7 +27,7 @@ from dap.bank.records import Measured
 from dap.curve import Curve
 from dap.evaluation import folds
 from dap.evaluation.folds import FOLDS, Fold
-from dap.evaluation.held_out import PILOT_RIVAL, HeldOut, forecast, pilot_of, with_anchors, with_pilot
+from dap.evaluation.held_out import PILOT_RIVAL, HeldOut, forecast, with_anchors, with_pilot
 from dap.predictors import METHODS
 from dap.predictors.portable import PORTABLE
 from dap.predictors.trained import train
@@ -117,11 +117,7 @@ def with_ranges(job: Job, fold: Fold) -> Forecasts:
 
 
 def from_text(job: Job, fold: Fold) -> Forecasts:
-    found = forecast(job.experiment, job.method, banks.bank(job.bank).setup, fold, job.seed)
-    for domain, held in zip(fold.held_out, found, strict=True):
-        if job.method == PORTABLE:  # it forecasts no level, so a pilot gives one
-            start = pilot_of(domain).chrf.mean()
-            held = dataclasses.replace(held, predicted=start + held.predicted - held.predicted[0])
+    for held in forecast(job.experiment, job.method, banks.bank(job.bank).setup, fold, job.seed):
         yield job.experiment, held, None
 
 

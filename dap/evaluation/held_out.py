@@ -1,7 +1,6 @@
 """Forecasting the domains of a fold through the code that a real forecast uses, and the errors of the result."""
 
 import dataclasses
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,7 @@ from dap.bank.records import Measured, Pilot, Setup
 from dap.curve import Curve
 from dap.evaluation.folds import Fold
 from dap.predictors import PREDICTORS
+from dap.predictors.portable import PORTABLE
 from dap.predictors.trained import Trained, predict, train, with_scores
 
 GAIN_FROM = 1000  # the smallest size that counts toward the gain's RMSE
@@ -69,14 +69,19 @@ def with_anchors(trained: Trained, domain: Measured, largest: int) -> Curve:
     return with_scores(trained.curve(domain.profile), {size: scores[size] for size in (0, largest)})
 
 
-def pilot_mean_gain(fold: Fold) -> Iterator[HeldOut]:
-    for domain, mean in zip(fold.held_out, from_text("mean-curve", fold), strict=True):
-        yield dataclasses.replace(mean, predicted=pilot_of(domain).chrf.mean() + mean.predicted - mean.predicted[0])
+def from_pilot_score(method: str, fold: Fold) -> list[HeldOut]:
+    """The pilot's own score plus the method's gain."""
+    return [
+        dataclasses.replace(held, predicted=pilot_of(domain).chrf.mean() + held.predicted - held.predicted[0])
+        for domain, held in zip(fold.held_out, from_text(method, fold), strict=True)
+    ]
 
 
 def forecast(experiment: str, method: str, setup: Setup, fold: Fold, seed: int = 0) -> list[HeldOut]:
     if method == PILOT_RIVAL:
-        return list(pilot_mean_gain(fold))
+        return from_pilot_score("mean-curve", fold)
+    if method == PORTABLE:  # it forecasts no level
+        return from_pilot_score(method, fold)
     if experiment == "pilot":
         trained = train(method, setup, fold.training, seed)
         return [HeldOut.along(fold, domain, with_pilot(trained, domain)) for domain in fold.held_out]
