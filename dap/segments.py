@@ -32,12 +32,14 @@ class Draw:
     pool: list[str]
 
 
-def draw(segments: Iterable[str], seed: int = 0) -> Draw:
-    """Shuffle the distinct segments, and set aside a quarter of them, at most 500, for testing.
-
-    The order comes from a hash of each segment, so it does not depend on the files' order, format or repeats.
-    """
+def shuffled(segments: Iterable[str], seed: int = 0) -> list[str]:
+    """The distinct segments, ordered by a hash of each, so that the files' order, format and repeats do not matter."""
     salt = f"{seed}\t".encode()
-    order = sorted(set(segments), key=lambda text: hashlib.blake2b(salt + text.encode(), digest_size=12).digest())
+    return sorted(set(segments), key=lambda text: hashlib.blake2b(salt + text.encode(), digest_size=12).digest())
+
+
+def draw(segments: Iterable[str], seed: int = 0) -> Draw:
+    """Shuffle the distinct segments, and set aside a quarter of them, at most 500, for testing."""
+    order = shuffled(segments, seed)
     held_out = min(TEST_SEGMENTS, len(order) // 4)
     return Draw(order[:held_out], order[held_out:])

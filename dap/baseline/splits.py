@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dap.errors import DapError
-from dap.segments import draw
+from dap.segments import shuffled
 
 Pairs = Sequence[tuple[str, str]]
 FEWEST_PAIRS, MOST_SCORED = 40, 1000
@@ -32,8 +32,7 @@ class Splits:
 
 
 def _shuffled(pairs: Pairs, seed: int) -> list[str]:
-    drawn = draw((source.casefold() for source, _ in pairs), seed)
-    return drawn.test + drawn.pool
+    return shuffled((source.casefold() for source, _ in pairs), seed)
 
 
 def _among(pairs: Pairs, sources: Sequence[str]) -> Pairs:

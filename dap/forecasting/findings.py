@@ -15,7 +15,7 @@ from dap.predictors import PREDICTORS, storage
 from dap.predictors.trained import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Trained, with_scores
 from dap.readers import ReadOptions, Text, check_language, read_pairs, read_text
 from dap.readers.walk import counted
-from dap.segments import draw
+from dap.segments import draw, shuffled
 from dap.translators import DEFAULT_MODEL, model_name
 from dap_features.profile import Profile
 
@@ -99,8 +99,7 @@ def read_pilot(
         raise DapError(f"the pilot {path} has {counted(len(pairs), 'distinct pair')}; give at least {fewest}")
     _check_language(list(pairs), pair.source, f"the source text of {path}")
     _check_language(list(pairs.values()), pair.target, f"the translated text of {path}")
-    drawn = draw(pairs)
-    return [(source, pairs[source]) for source in (drawn.test + drawn.pool)[:most]], parallel.warnings
+    return [(source, pairs[source]) for source in shuffled(pairs)[:most]], parallel.warnings
 
 
 def check_observed(observed: Mapping[int, float]) -> None:
