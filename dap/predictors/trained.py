@@ -52,6 +52,10 @@ class Trained:
     def sizes(self) -> list[int]:
         return sorted({int(size) for domain in self.known for size in domain.sizes})
 
+    @cached_property
+    def _spread(self) -> Spread:
+        return Spread.of(self.known)
+
     def domains_at(self, size: int) -> int:
         """How many training domains were measured at this size or a larger one."""
         return len({each.domain for each in self.known if each.sizes[-1] >= size})
@@ -73,13 +77,13 @@ class Trained:
         segments, groups, zero = profile.segments, min(_GROUPS, len(profile.segments)), np.zeros(1, int)
         parts = (Profile(segments[first::groups], profile.text) for first in range(groups))
         variance = np.var([predict(self.method, self.weights, part, zero) for part in parts], ddof=1) / groups
-        return round(len(segments) * variance / (_SAMPLING_SHARE * Spread.of(self.known).level) ** 2)
+        return round(len(segments) * variance / (_SAMPLING_SHARE * self._spread.level) ** 2)
 
     def curve(self, profile: Profile, segments: int = ENOUGH_SEGMENTS) -> Curve:
         """For a text with so many distinct segments."""
         centre = predict(self.method, self.weights, profile, SIZES)
         widening = max(1.0, self.strangeness(profile)) * max(1.0, ENOUGH_SEGMENTS / segments) ** 0.2
-        spread = replace(Spread.of(self.known), level=0) if self.portable else Spread.of(self.known)
+        spread = replace(self._spread, level=0) if self.portable else self._spread
         draws = spread.draws(centre, self.solid, min(widening, _MOST_WIDENING))
         return Curve(centre, draws, self.sizes[-1], has_level=not self.portable)
 
