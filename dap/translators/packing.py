@@ -50,15 +50,17 @@ class Dropout:
     def __init__(self, rate: float, seed: int) -> None:
         self.rate, self._bits = rate, np.random.SFC64(seed)
 
+    def kept(self, count: int) -> np.ndarray:
+        """The next mask, as booleans."""
+        return self._bits.random_raw(count // 4 + 1).view(np.uint16)[:count] >= round(self.rate * 2**16)
+
     def __call__(self, values: Tensor) -> Tensor:
         if self.rate == 0:
             return values
         if values.is_cuda:
             return torch.nn.functional.dropout(values, self.rate)
-        count = values.numel()
-        draws = self._bits.random_raw(count // 4 + 1).view(np.uint16)[:count]
         # NumPy has no bfloat16, so it builds the mask as integers with the bits of the scale.
         bits = torch.int16 if values.element_size() == 2 else torch.int32
         scale = torch.tensor(1 / (1 - self.rate), dtype=values.dtype).view(bits).numpy()
-        mask = np.multiply(draws >= round(self.rate * 2**16), scale, dtype=scale.dtype)
+        mask = np.multiply(self.kept(values.numel()), scale, dtype=scale.dtype)
         return values * torch.from_numpy(mask).view(values.dtype).view(values.shape)

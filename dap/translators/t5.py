@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
+from dap.translators import sparse
 from dap.translators.loss import summed_cross_entropy
 from dap.translators.network import Decoder, Tokens
 from dap.translators.packing import Dropout, Group, Packed
@@ -35,8 +36,12 @@ def _attend(
 
 def _feed_forward(layer: Any, hidden: Tensor, drop: Dropout) -> Tensor:
     dense, normed = layer.DenseReluDense, layer.layer_norm(hidden)
-    gated = hasattr(dense, "wi_0")
-    inner = dense.act(dense.wi_0(normed)) * dense.wi_1(normed) if gated else dense.act(dense.wi(normed))
+    if hasattr(dense, "wi_0"):
+        inner = dense.act(dense.wi_0(normed)) * dense.wi_1(normed)
+    elif sparse.suits(dense, summed := dense.wi(normed)):
+        return hidden + drop(sparse.feed_forward(dense, normed, summed, drop))
+    else:
+        inner = dense.act(summed)
     return hidden + drop(dense.wo(drop(inner)))
 
 

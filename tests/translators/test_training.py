@@ -47,8 +47,9 @@ def stock_fine_tuning(folder, family, steps, learning_rate):
     return model
 
 
-@pytest.mark.parametrize("family", tiny_models.FAMILIES)
-def test_fine_tuning_moves_the_weights_as_a_stock_loop_does(tiny, family):
+@pytest.mark.parametrize(("family", "densest"), [*((family, 0) for family in tiny_models.FAMILIES), ("t5", 1)])
+def test_fine_tuning_moves_the_weights_as_a_stock_loop_does(tiny, family, densest, monkeypatch):
+    monkeypatch.setattr("dap.translators.sparse._DENSEST", densest)  # 1 takes the sparse path, however many are active
     translator = load_translator(tiny(family), EN_DE)
     before = weights(translator.model)
     translator.fine_tune(PAIRS, Recipe(epochs=4, learning_rate=1e-3, dropout=0.0), 0)
