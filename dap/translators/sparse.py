@@ -72,7 +72,7 @@ def suits(dense: Any, summed: Tensor) -> bool:
     plain = type(dense.wi) is type(dense.wo) is torch.nn.Linear and isinstance(dense.act, torch.nn.ReLU)
     if not (plain and summed.requires_grad and summed.is_cpu and summed.dtype == torch.float32):
         return False
-    return 0 < np.mean(summed.detach().numpy()[::16] > 0) <= _DENSEST
+    return 0 < float(np.mean(summed.detach().numpy()[::16] > 0)) <= _DENSEST
 
 
 def feed_forward(dense: Any, normed: Tensor, summed: Tensor, drop: Dropout) -> Tensor:
