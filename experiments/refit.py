@@ -38,6 +38,7 @@ from dap_features.profile import Profile
 ROOT = banks.RESULTS.parent
 SEEDS = 5  # of the neural rows in `published`
 OBSERVED = 300  # the size whose score is given, beside that at 0, in the `observed` experiments
+LATE = 3000  # the size from which gains count in the `late` experiment
 TRAINING_DOMAINS = (2, 4, 8, 16)
 WITH_RANGES = ("default", "mean-curve")
 RIVALS = ("dap", "xgboost-instance", "xgboost-corpus", "exp3")
@@ -112,6 +113,8 @@ def with_ranges(job: Job, fold: Fold) -> Forecasts:
             cases.append((f"pilot{suffix}", with_pilot(trained, domain), 0, sizes))
         if not suffix:
             cases.append(("zero-anchor", with_anchors(trained, domain, 0), 0, sizes[1:]))
+        if not suffix and sizes[-1] > LATE:
+            cases.append(("late", trained.curve(domain.profile), LATE, sizes[-1:]))
         for experiment, curve, have, scored in cases:
             yield experiment, HeldOut.along(dataclasses.replace(fold, scored=scored), domain, curve), curve.after(have)
 

@@ -8,7 +8,7 @@ import markdown
 import numpy as np
 from errors import with_interval
 from fold_files import Stored, read
-from refit import OBSERVED
+from refit import LATE, OBSERVED
 
 from dap.evaluation.bootstrap import interval
 from dap.evaluation.held_out import PILOT_PAIRS, PILOT_RIVAL
@@ -80,6 +80,14 @@ def unseen(experiment: str) -> Iterator[list[str]]:
         yield [f"`{name}`", *(f"{errors.mean(curves, measure):.3f}" for measure in errors.MEASURES)]
 
 
+def late() -> Iterator[list[str]]:
+    yield ["Domain", "To size", "Measured", "Forecast", "80% range"]
+    for each in read("late")[PAIR, "default"]:
+        steps = (f"{(curve[-1] - curve[each.sizes == LATE]).item():+.1f}" for curve in (each.measured, each.predicted))
+        low, high = (each.ranges[bound][-1] for bound in ("gain_low", "gain_high"))
+        yield [each.domain, f"{each.sizes[-1]:,}", *steps, f"{low:+.1f} to {high:+.1f}"]
+
+
 def page() -> Iterator[str]:
     sizes = markdown.listed(size for each in read("all-domains")[PAIR, "default"] for size in each.sizes)
     yield (
@@ -94,6 +102,9 @@ def page() -> Iterator[str]:
         yield markdown.table(list(evidence(experiment)))
         yield f"RMSE on the domains measured after the form of `default` was chosen: {', '.join(UNSEEN_IN_DESIGN)}."
         yield markdown.table(list(unseen(experiment)))
+    yield f"## The further gain past {LATE:,} sentences"
+    yield "In points, from the text alone, with each domain left out of the forecast and of its range."
+    yield markdown.table(list(late()))
     with_it, without = (read(experiment)[PAIR, "default"] for experiment in ("labse", "all-domains"))
     yield "## LaBSE"
     yield (

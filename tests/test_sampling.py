@@ -24,7 +24,7 @@ def test_the_sample_grows_with_the_variance_of_its_segments():
         for i in range(50)
     ]
     assert trained.segments_wanted(profile) == pytest.approx(
-        np.var(each, ddof=1) / (Spread.of(trained.known).level / 10) ** 2, abs=1
+        np.var(each, ddof=1) / (Spread.of(trained.known, trained.solid).level / 10) ** 2, abs=1
     )
     assert train("mean-curve", simulated.SETUP, simulated.domains(3)).segments_wanted(profile) == 0
 

@@ -8,6 +8,7 @@ from dap.estimates import Estimate, Target
 from dap.forecasting.findings import Findings
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
+from dap.predictors.known import drifts_past
 from dap.predictors.trained import ENOUGH_DOMAINS
 
 _USUAL_SIZES = (0, 100, 300, 1000)
@@ -76,8 +77,10 @@ def size_warnings(findings: Findings, points: list[Point]) -> list[str]:
     measured, solid, have = findings.curve.measured, findings.trained.solid, findings.curve.have
     largest, warnings = have + max(each.sentences for each in points), []
     if solid < measured and largest > solid:
+        drifts = drifts_past(findings.trained.known, solid)
         warnings.append(
-            f"Fewer than {ENOUGH_DOMAINS} domains were measured past {solid:,} sentences, so ranges there are wider."
+            f"Fewer than {ENOUGH_DOMAINS} domains were measured past {solid:,} sentences, so ranges there are wider. "
+            f"{sum(each > 0 for each in drifts)} of the {len(drifts)} gained more past that size than forecast."
         )
     if largest > REACH * measured:
         warnings.append(

@@ -54,7 +54,7 @@ class Trained:
 
     @cached_property
     def _spread(self) -> Spread:
-        return Spread.of(self.known)
+        return Spread.of(self.known, self.solid)
 
     def domains_at(self, size: int) -> int:
         """How many training domains were measured at this size or a larger one."""
@@ -84,7 +84,7 @@ class Trained:
         centre = predict(self.method, self.weights, profile, SIZES)
         widening = max(1.0, self.strangeness(profile)) * max(1.0, ENOUGH_SEGMENTS / segments) ** 0.2
         spread = replace(self._spread, level=0) if self.portable else self._spread
-        draws = spread.draws(centre, self.solid, min(widening, _MOST_WIDENING))
+        draws = spread.draws(centre, min(widening, _MOST_WIDENING))
         return Curve(centre, draws, self.sizes[-1], has_level=not self.portable)
 
     def with_pilot(self, curve: Curve, profile: Profile, pilot: Pilot) -> Curve:

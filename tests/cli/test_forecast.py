@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import dap as package
 from dap.errors import DapError
 from dap.planning.question import Goal
+from dap.predictors import storage
+from dap.predictors.trained import train
 
 SEGMENTS = toy_text.sources(2400)
 POINT = {"sentences", "chrf", "low", "high", "gain", "gain_low", "gain_high", "extrapolated"}
@@ -43,6 +45,22 @@ def test_the_json_has_the_documented_fields(forecast):
         assert point["low"] < point["chrf"] < point["high"]
         assert point["gain"] == pytest.approx(point["chrf"] - answer["curve"][0]["chrf"], abs=1e-3)
     assert any("600 of 3,000 segments are repeats" in warning for warning in answer["warnings"])
+
+
+def test_a_size_that_few_domains_reach_comes_with_how_they_fared(forecast):
+    larger = simulated.domains(13, sizes=(0, 300, 1000, 3000))[10:]
+    for domain, surprise in zip(larger, (10, 10, -10), strict=True):
+        domain.chrf[-1] += surprise
+    storage.save(train("default", simulated.SETUP, simulated.domains(10) + larger), Path("uneven"))
+
+    def warnings(size):
+        return " ".join(forecast(f"--predictor uneven --sentences {size} --json").json["warnings"])
+
+    assert "past 1,000 sentences" not in warnings(1000)
+    assert "2 of the 3 gained more past that size" in warnings(2000)
+    assert "extrapolated" not in warnings(3000)
+    assert "past 3,000 sentences, so larger sizes are extrapolated" in warnings(3001)
+    assert "figures past 30,000 are guesses" in warnings(30_001)
 
 
 def test_the_curve_is_zero_and_exactly_the_sizes_asked_for(forecast):
