@@ -29,8 +29,11 @@ def clocked(work: Callable[..., T], *arguments: Any, **settings: Any) -> tuple[f
 
 
 def peak_flops(precision: str) -> float:
-    matrix = torch.randn(2048, 2048, dtype=getattr(torch, precision))
-    return 2 * 2048**3 / min(clocked(torch.mm, matrix, matrix)[0] for _ in range(10))
+    """The better of torch's default product and oneDNN's: on AMD processors the default falls far short."""
+    matrix, layer = torch.randn(2048, 2048, dtype=getattr(torch, precision)), torch.nn.Linear(2048, 2048, bias=False)
+    with torch.inference_mode(), arranged_weights(layer, precision):
+        seconds = [clocked(work, matrix)[0] for work in (matrix.mm, layer) for _ in range(10)]
+    return 2 * 2048**3 / min(seconds)
 
 
 def weights(model: Any) -> tuple[int, int, int]:
