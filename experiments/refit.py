@@ -105,16 +105,16 @@ def with_ranges(job: Job, fold: Fold) -> Forecasts:
     trained = train(job.method, banks.bank(job.bank).setup, fold.training, job.seed)
     suffix = "-families" * (job.experiment == "families")
     for domain in fold.held_out:
-        sizes = domain.sizes.tolist()
-        cases = [(job.experiment, trained.curve(domain.profile), 0, sizes)]
+        sizes, unaided = domain.sizes.tolist(), trained.curve(domain.profile)
+        cases = [(job.experiment, unaided, 0, sizes)]
         later = [size for size in sizes if size > OBSERVED]
         cases.append((f"observed{suffix}", with_anchors(trained, domain, OBSERVED), OBSERVED, later))
         if job.method == "default":
             cases.append((f"pilot{suffix}", with_pilot(trained, domain), 0, sizes))
         if not suffix:
             cases.append(("zero-anchor", with_anchors(trained, domain, 0), 0, sizes[1:]))
-        if not suffix and sizes[-1] > LATE:
-            cases.append(("late", trained.curve(domain.profile), LATE, sizes[-1:]))
+            if sizes[-1] > LATE:
+                cases.append(("late", unaided, LATE, sizes[-1:]))
         for experiment, curve, have, scored in cases:
             yield experiment, HeldOut.along(dataclasses.replace(fold, scored=scored), domain, curve), curve.after(have)
 
