@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dap.curves.estimates import Estimate, Target
 from dap.errors import DapError
-from dap.estimates import Estimate, Target
-from dap.languages import Pair
-from dap.segments import MAX_SENTENCES
+from dap.text.languages import Pair
+from dap.text.segments import MAX_SENTENCES
 
 if TYPE_CHECKING:
     from dap.forecasting.findings import Findings
@@ -80,7 +80,7 @@ def forecast(
     Raises `DapError` for a mistake in the input.
     """
     from dap.forecasting import findings
-    from dap.readers import ReadOptions
+    from dap.text.readers import ReadOptions
 
     languages = Pair.parse(pair)
     settings = findings.Settings(languages, model, Path(predictor) if predictor else None, _count(seed, "the seed"))

@@ -21,11 +21,11 @@ from timing import lines_file
 from dap.bank import merge
 from dap.bank.records import Setup
 from dap.bank.store import Bank
-from dap.baseline import history
-from dap.baseline.quality import Quality
-from dap.baseline.splits import Pairs, folds
-from dap.readers import ReadOptions, read_pairs
-from dap.storage import write_csv
+from dap.pretraining import history
+from dap.pretraining.quality import Quality
+from dap.pretraining.splits import Pairs, folds
+from dap.storage.writing import write_csv
+from dap.text.readers import ReadOptions, read_pairs
 
 WORK, SCORES = banks.RESULTS.parent / "build" / "baselines", banks.RESULTS / "baselines" / "scores.csv"
 COLUMNS = ("experiment", "pair", "system", "fold", "epoch", "bleu", "chrf", "ribes")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import DOMAINS, Timed, lines_file, report, sources, timed, timed_python
 
-from dap.segments import draw
+from dap.selection.random import draw
 
 SEGMENTS = 10_000
 STOCK = str(Path(__file__).with_name("stock_features.py"))

@@ -12,9 +12,9 @@ import ctranslate2
 import torch
 from timing import DOMAINS, pairs, report, sources
 
-from dap.memory import keep_freed_memory
-from dap.translators.huggingface import HuggingFaceTranslator
-from dap.translators.linear import arranged_weights
+from dap.translators.allocator import keep_freed_memory
+from dap.translators.fast.linear import arranged_weights
+from dap.translators.huggingface.translator import HuggingFaceTranslator
 
 SEGMENTS, TUNED_PAIRS, BATCHES = 200, 64, (64, 200)  # CTranslate2 gets the better of these batch sizes
 SETUP = banks.bank(banks.MAIN).setup

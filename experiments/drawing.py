@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dap.report.axis import Axis
-from dap.storage import write_bytes
+from dap.storage.writing import write_bytes
 
 
 def size_axis(panel: Axes, largest: int) -> Axis:

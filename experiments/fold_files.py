@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from banks import RESULTS
 
-from dap.curve import Curve
+from dap.curves.curve import Curve
 from dap.evaluation.held_out import HeldOut
 
 FOLDER = RESULTS / "folds"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from dap.languages import Pair
-from dap.readers import ReadOptions, read_pairs
-from dap.segments import draw
-from dap.storage import write_csv
+from dap.selection.random import draw
+from dap.storage.writing import write_csv
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, read_pairs
 from dap.translators import DEFAULT_MODEL, load_translator
 from dap_features.corpus import CORPUS, corpus_features
 from dap_features.coverage import COVERAGE, coverage_features

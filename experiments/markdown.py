@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from banks import RESULTS
 
-from dap.storage import write_bytes
+from dap.storage.writing import write_bytes
 
 
 def table(rows: Sequence[Sequence[object]], left: int = 1) -> str:

@@ -9,10 +9,11 @@ import banks
 
 from dap.evaluation.folds import other_banks
 from dap.evaluation.held_out import from_text
-from dap.predictors import PREDICTORS, likeness, storage
-from dap.predictors.known import Known
-from dap.predictors.portable import PORTABLE
+from dap.predictors import PREDICTORS, storage
+from dap.predictors.methods.portable import PORTABLE
 from dap.predictors.trained import Trained
+from dap.predictors.uncertainty import likeness
+from dap.predictors.uncertainty.known import Known
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from pathlib import Path
 from timing import timed
 from xlsxwriter import Workbook
 
-from dap.storage import write_csv
+from dap.storage.writing import write_csv
 
 COLUMNS = ["format", "segments", "file_mb", "cpu_seconds", "wall_seconds", "peak_mb"]
 COLUMNS += ["cpu_ratio", "wall_ratio", "peak_ratio"]

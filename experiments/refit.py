@@ -24,14 +24,14 @@ from banks import FLAN, KOREAN, MAIN, PUBLISHED_DOMAINS
 from tqdm import tqdm
 
 from dap.bank.records import Measured
-from dap.curve import Curve
+from dap.curves.curve import Curve
 from dap.evaluation import folds
 from dap.evaluation.folds import FOLDS, Fold
 from dap.evaluation.held_out import PILOT_RIVAL, HeldOut, forecast, with_anchors, with_pilot
 from dap.predictors import METHODS
-from dap.predictors.portable import PORTABLE
+from dap.predictors.methods.portable import PORTABLE
 from dap.predictors.trained import train
-from dap.storage import write_bytes, write_csv
+from dap.storage.writing import write_bytes, write_csv
 from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import Profile
 

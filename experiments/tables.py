@@ -14,7 +14,7 @@ from fold_files import Stored, read
 from markdown import listed, table
 
 from dap.evaluation.held_out import GAIN_FROM, PILOT_PAIRS, PILOT_RIVAL
-from dap.storage import write_csv
+from dap.storage.writing import write_csv
 
 PUBLISHED = tomllib.loads((Path(__file__).parent / "published.toml").read_text())
 SCALE = (

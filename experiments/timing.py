@@ -12,8 +12,8 @@ from typing import Any
 
 from banks import RESULTS
 
-from dap.readers import ReadOptions, read_pairs
-from dap.storage import write_csv
+from dap.storage.writing import write_csv
+from dap.text.readers import ReadOptions, read_pairs
 
 DOMAINS = ("subtitles", "medical", "law")  # short, medium and long sentences
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from dap.bank.store import Bank
-from dap.baseline.translator import BaselineTranslator
 from dap.predictors import storage
+from dap.translators.scratch.translator import BaselineTranslator
 
 STORED = Path(__file__).parent / "stored"
 

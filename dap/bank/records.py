@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.recipe import Recipe
+from dap.text.languages import Pair
+from dap.translators.recipe import Recipe
 from dap_features.profile import Profile, SegmentFeatures
 
 

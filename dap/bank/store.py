@@ -19,9 +19,9 @@ from dap.bank import arrays
 from dap.bank.records import Anchor, Corpus, Measured, Run, Setup
 from dap.bank.table import format_anchors, parse_anchors
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.recipe import Recipe
-from dap.storage import write_bytes, write_json
+from dap.storage.writing import write_bytes, write_json
+from dap.text.languages import Pair
+from dap.translators.recipe import Recipe
 from dap_features.profile import Profile
 
 FORMAT = 1

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from dap.segments import MAX_SENTENCES
+from dap.text.segments import MAX_SENTENCES
 
 
 def whole_number(text: str) -> int:

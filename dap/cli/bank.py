@@ -13,13 +13,13 @@ from dap.cli.domain import add_domain_options, domain_files
 from dap.cli.measure import duration, print_anchor
 from dap.cli.reading import reading_options
 from dap.errors import DapError
-from dap.languages import Pair
 from dap.measuring.config import read_config
 from dap.measuring.features import FeatureWriter
 from dap.measuring.importing import import_anchors
 from dap.measuring.plan import DomainFiles, Files, bank_for
 from dap.measuring.runner import Listener
 from dap.report.tables import table
+from dap.text.languages import Pair
 
 
 def _sized_file(text: str) -> tuple[int, Path]:

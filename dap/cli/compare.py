@@ -8,10 +8,10 @@ from dap.cli.forecasting import add_forecast_options, settings, terms
 from dap.cli.reading import reading_options
 from dap.errors import DapError
 from dap.forecasting import findings
-from dap.memory import keep_freed_memory
 from dap.planning.comparison import compare
 from dap.report.as_json import comparison_json
 from dap.report.terminal import comparison_text
+from dap.translators.allocator import keep_freed_memory
 
 
 def _volumes(text: str) -> list[float]:

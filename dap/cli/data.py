@@ -6,11 +6,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dap.cli.arguments import warn, whole_number
-from dap.data.fetch import NoText, fetch
-from dap.data.files import DomainFiles
-from dap.data.opus import DOMAINS, OPUS
 from dap.errors import DapError
-from dap.languages import Pair
+from dap.text.corpora.fetch import NoText, fetch
+from dap.text.corpora.files import DomainFiles
+from dap.text.corpora.opus import DOMAINS, OPUS
+from dap.text.languages import Pair
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

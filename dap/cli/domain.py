@@ -7,8 +7,8 @@ from dap.bank.records import check_domain_name
 from dap.cli.arguments import positive_whole_number
 from dap.cli.reading import add_reading_options, reading_options
 from dap.errors import DapError
-from dap.languages import Pair
 from dap.measuring.plan import DomainFiles, Files
+from dap.text.languages import Pair
 
 
 def add_domain_options(parser: argparse.ArgumentParser) -> None:

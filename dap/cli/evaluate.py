@@ -14,7 +14,7 @@ from dap.evaluation.folds import FOLDS
 from dap.evaluation.held_out import GAIN_FROM, PILOT_RIVAL, HeldOut, forecast
 from dap.predictors import METHODS
 from dap.report.tables import table
-from dap.storage import write_csv
+from dap.storage.writing import write_csv
 
 _COLUMNS = ("experiment", "pair", "predictor", "domain", "rmse", "gain_rmse")
 Results = dict[tuple[str, str], list[HeldOut]]  # by experiment and method

@@ -7,15 +7,15 @@ from pathlib import Path
 from dap.cli.arguments import amount, sizes, warn, whole_number
 from dap.cli.forecasting import add_forecast_options, settings, terms
 from dap.cli.reading import reading_options
-from dap.curve import NO_LEVEL
+from dap.curves.curve import NO_LEVEL
 from dap.errors import DapError
 from dap.forecasting import findings
-from dap.memory import keep_freed_memory
 from dap.planning.plan import Plan, make_plan
 from dap.planning.question import Goal, Question
 from dap.report.as_json import plan_json
 from dap.report.terminal import plan_text
-from dap.storage import write_bytes
+from dap.storage.writing import write_bytes
+from dap.translators.allocator import keep_freed_memory
 
 
 def _observed(text: str) -> dict[int, float]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from dap.cli.arguments import amount, whole_number
 from dap.cli.reading import add_reading_options
 from dap.forecasting.findings import Settings
-from dap.languages import Pair
 from dap.planning.offer import UNITS
 from dap.planning.question import Terms
+from dap.text.languages import Pair
 
 
 def add_forecast_options(parser: argparse.ArgumentParser, priced: bool) -> None:

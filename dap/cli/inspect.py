@@ -9,8 +9,8 @@ from typing import Any
 
 from dap.cli.arguments import warn
 from dap.cli.reading import add_reading_options, reading_options
-from dap.languages import Pair
-from dap.readers import Text, check_language, read_text
+from dap.text.languages import Pair
+from dap.text.readers import Text, check_language, read_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,11 +11,12 @@ from dap.cli.arguments import sizes, warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files, require
 from dap.cli.reading import reading_options
 from dap.errors import DapError
-from dap.languages import Pair
 from dap.measuring import runner
-from dap.measuring.config import read_config, read_toml
+from dap.measuring.config import read_config
 from dap.measuring.estimate import seconds_left
 from dap.measuring.plan import Files, Step, bank_for, grid
+from dap.storage.settings import read_toml
+from dap.text.languages import Pair
 from dap.translators import DEFAULT_MODEL
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]

@@ -2,9 +2,9 @@
 
 import argparse
 
-from dap.languages import Pair
-from dap.readers import ReadOptions
-from dap.readers.formats import FORMATS
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions
+from dap.text.readers.formats import FORMATS
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:

@@ -6,13 +6,14 @@ from pathlib import Path
 from dap.cli.arguments import positive_whole_number, warn, whole_number
 from dap.cli.reading import add_reading_options, reading_options
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.readers import ReadOptions, Text, check_language, read_text
-from dap.readers.document import Unit
-from dap.readers.walk import counted
-from dap.segments import TEST_SEGMENTS, count_words, draw
-from dap.storage import write_bytes
-from dap.writers import Batch, Entry, render, writer_for
+from dap.selection.random import TEST_SEGMENTS, draw
+from dap.storage.writing import write_bytes
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, Text, check_language, read_text
+from dap.text.readers.document import Unit
+from dap.text.readers.walk import counted
+from dap.text.segments import count_words
+from dap.text.writers import Batch, Entry, render, writer_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ import argparse
 import json
 
 from dap.errors import DapError
-from dap.readers import ReadOptions, read_lines
-from dap.scoring import score
+from dap.text.readers import ReadOptions, read_lines
+from dap.text.scoring import score
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

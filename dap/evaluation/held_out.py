@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dap.bank.records import Measured, Pilot, Setup
-from dap.curve import Curve
+from dap.curves.curve import Curve
 from dap.evaluation.folds import Fold
 from dap.predictors import PREDICTORS
-from dap.predictors.portable import PORTABLE
+from dap.predictors.methods.portable import PORTABLE
 from dap.predictors.trained import Trained, predict, train, with_scores
 
 GAIN_FROM = 1000  # the smallest size that counts toward the gain's RMSE

@@ -10,8 +10,8 @@ import numpy as np
 from dap.bank import arrays
 from dap.bank.records import Pilot, Setup
 from dap.forecasting import cache
-from dap.profiling import describe, describe_pilot, text_features
-from dap.segments import Draw
+from dap.measuring.profiling import describe, describe_pilot, text_features
+from dap.selection.random import Draw
 from dap.translators import Translator, labse, load_translator
 from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures
 

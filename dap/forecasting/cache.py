@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from dap.bank import arrays
 from dap.errors import DapError
-from dap.storage import write_bytes
+from dap.storage.writing import write_bytes
 from dap.translators.hub import revision
 from dap_features.profile import VERSION
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from dap.curve import Curve
+from dap.curves.curve import Curve
 from dap.errors import DapError
 from dap.forecasting import cache
 from dap.forecasting.baseline import Baseline
-from dap.languages import Pair
 from dap.predictors import PREDICTORS, storage
 from dap.predictors.trained import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Trained, with_scores
-from dap.readers import ReadOptions, Text, check_language, read_pairs, read_text
-from dap.readers.walk import counted
-from dap.segments import draw, shuffled
+from dap.selection.random import draw, shuffled
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, Text, check_language, read_pairs, read_text
+from dap.text.readers.walk import counted
 from dap.translators import DEFAULT_MODEL, model_name
 from dap_features.profile import Profile
 

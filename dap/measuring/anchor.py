@@ -11,9 +11,9 @@ import numpy as np
 from dap.bank.records import Anchor, Run, Setup
 from dap.errors import DapError
 from dap.measuring.domain import Pairs
-from dap.memory import keep_freed_memory
-from dap.scoring import score
+from dap.text.scoring import score
 from dap.translators import Training, Translations, load_translator
+from dap.translators.allocator import keep_freed_memory
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dap.bank import arrays
 from dap.bank.store import Bank
 from dap.measuring.anchor import enough_memory
 from dap.measuring.domain import PILOT_PAIRS, Domain
-from dap.profiling import describe, describe_pilot, text_features
+from dap.measuring.profiling import describe, describe_pilot, text_features
 from dap.translators import Translations, Translator, labse, load_translator
 
 

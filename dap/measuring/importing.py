@@ -10,8 +10,8 @@ from dap.measuring.anchor import Outcome
 from dap.measuring.domain import Domain
 from dap.measuring.plan import DomainFiles
 from dap.measuring.runner import Listener, Loaded, Recorder
-from dap.readers import read_lines
-from dap.scoring import score
+from dap.text.readers import read_lines
+from dap.text.scoring import score
 
 
 def _outcome(domain: Domain, run: Run, path: Path, files: DomainFiles, test_pairs: int) -> Outcome:

@@ -8,9 +8,9 @@ from typing import Any
 from dap.bank.records import Run, Setup
 from dap.bank.store import Bank
 from dap.errors import DapError
-from dap.languages import Pair
 from dap.measuring.domain import SCORED, Domain, Pairs
-from dap.readers import ReadOptions, check_language, read_pairs
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, check_language, read_pairs
 from dap.translators import DEFAULT_MODEL, default_recipe, model_name
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dap.planning.plan import Plan
-from dap.readers.walk import counted
+from dap.text.readers.walk import counted
 
 NOTICEABLE = 1.0  # chrF; two runs of one recipe can differ by half of this
 PILOT_SEGMENTS = 300

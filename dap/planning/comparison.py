@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dap import budget
-from dap.allocation import Candidate, split
+from dap.curves import budget
+from dap.curves.allocation import Candidate, split
 from dap.forecasting.findings import Findings
 from dap.planning.offer import Offer
 from dap.planning.plan import Point, point, size_warnings

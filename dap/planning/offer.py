@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from dap import budget
-from dap.budget import Stock
+from dap.curves import budget
+from dap.curves.budget import Stock
 from dap.planning.question import Terms
-from dap.readers import Text
-from dap.segments import count_characters, count_words, draw
+from dap.selection.random import draw
+from dap.text.readers import Text
+from dap.text.segments import count_characters, count_words
 
 _COUNTERS = {"word": count_words, "character": count_characters}
 UNITS = tuple(_COUNTERS)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from dap.budget import knee, last_worthwhile
-from dap.curve import REACH
-from dap.estimates import Estimate, Target
+from dap.curves.budget import knee, last_worthwhile
+from dap.curves.curve import REACH
+from dap.curves.estimates import Estimate, Target
 from dap.forecasting.findings import Findings
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
-from dap.predictors.known import drifts_past
 from dap.predictors.trained import ENOUGH_DOMAINS
+from dap.predictors.uncertainty.known import drifts_past
 
 _USUAL_SIZES = (0, 100, 300, 1000)
 _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)

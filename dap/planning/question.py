@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dap.curve import Curve
+from dap.curves.curve import Curve
+from dap.curves.estimates import Target
 from dap.errors import DapError
-from dap.estimates import Target
 
 _GOAL = re.compile(r"(?P<plus>\+?)\s*(?P<amount>[0-9]+\.?[0-9]*|\.[0-9]+)\s*(?P<percent>%?)")
 

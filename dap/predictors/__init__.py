@@ -1,12 +1,12 @@
 """Predictors, found by name."""
 
 from dap.predictors.base import Predictor
-from dap.predictors.default import Default
-from dap.predictors.exp3 import Exp3
-from dap.predictors.fusion import Fusion
-from dap.predictors.mean_curve import MeanCurve
-from dap.predictors.portable import PORTABLE, Portable
-from dap.predictors.trees import Trees
+from dap.predictors.methods.default import Default
+from dap.predictors.methods.exp3 import Exp3
+from dap.predictors.methods.fusion import Fusion
+from dap.predictors.methods.mean_curve import MeanCurve
+from dap.predictors.methods.portable import PORTABLE, Portable
+from dap.predictors.methods.trees import Trees
 
 PREDICTORS: dict[str, Predictor] = {
     "default": Default(),

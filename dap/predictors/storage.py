@@ -13,13 +13,13 @@ from safetensors.numpy import save as pack
 
 from dap.bank.records import Setup
 from dap.errors import DapError
-from dap.languages import Pair
 from dap.predictors import PREDICTORS
-from dap.predictors.known import Known
-from dap.predictors.portable import PORTABLE
+from dap.predictors.methods.portable import PORTABLE
 from dap.predictors.trained import Trained
-from dap.recipe import Recipe
-from dap.storage import write_bytes, write_json
+from dap.predictors.uncertainty.known import Known
+from dap.storage.writing import write_bytes, write_json
+from dap.text.languages import Pair
+from dap.translators.recipe import Recipe
 
 FORMAT = 1
 MANIFEST = "predictor.json"

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from dap.bank.records import Measured, Pilot, Setup
-from dap.curve import SIZES, Curve
+from dap.curves.curve import SIZES, Curve
 from dap.errors import DapError
-from dap.predictors import PREDICTORS, likeness
+from dap.predictors import PREDICTORS
 from dap.predictors.base import Weights
-from dap.predictors.known import Known
-from dap.predictors.portable import PORTABLE
-from dap.predictors.ranges import Spread
+from dap.predictors.methods.portable import PORTABLE
+from dap.predictors.uncertainty import likeness
+from dap.predictors.uncertainty.known import Known
+from dap.predictors.uncertainty.ranges import Spread
 from dap_features.profile import Profile
 
 ENOUGH_DOMAINS = 10

@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dap.estimates import Estimate
+from dap.curves.estimates import Estimate
 from dap.planning.plan import Plan
-from dap.predictors.known import Known
+from dap.predictors.uncertainty.known import Known
 from dap.report.axis import Axis
 from dap.report.wording import goal, signed
 

@@ -1,10 +1,10 @@
 """A plan in sentences and in table cells, which the terminal and the page share."""
 
-from dap.estimates import Estimate
+from dap.curves.estimates import Estimate
 from dap.forecasting.findings import Findings
 from dap.planning.offer import Price
 from dap.planning.plan import Plan, Point
-from dap.readers.walk import counted
+from dap.text.readers.walk import counted
 
 
 def money(amount: float) -> str:

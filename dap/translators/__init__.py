@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from dap.languages import Pair
-from dap.recipe import Recipe
+from dap.text.languages import Pair
 from dap.translators.base import Training, Translations, Translator
+from dap.translators.recipe import Recipe
+from dap.translators.scratch import BASELINE_MANIFEST
 
 __all__ = ["DEFAULT_MODEL", "Training", "Translations", "Translator", "default_recipe", "load_translator", "model_name"]
 
 DEFAULT_MODEL = "google-t5/t5-small"
-BASELINE_MANIFEST = "baseline.json"  # marks a folder that `dap baseline train` wrote
 
 
 def _is_baseline(model: str) -> bool:
@@ -25,19 +25,19 @@ def model_name(model: str) -> str:
 
 def default_recipe(model: str, method: str) -> Recipe:
     if _is_baseline(model):
-        from dap.baseline import translator
+        from dap.translators.scratch import translator
 
         return translator.default_recipe(Path(model), method)
-    from dap.translators import huggingface
+    from dap.translators.huggingface import translator as huggingface
 
     return huggingface.default_recipe(model, method)
 
 
 def load_translator(model: str, pair: Pair) -> Translator:
     if _is_baseline(model):
-        from dap.baseline.translator import BaselineTranslator
+        from dap.translators.scratch.translator import BaselineTranslator
 
         return BaselineTranslator.load(Path(model), pair)
-    from dap.translators.huggingface import HuggingFaceTranslator
+    from dap.translators.huggingface.translator import HuggingFaceTranslator
 
     return HuggingFaceTranslator(model, pair)

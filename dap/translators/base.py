@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from dap.recipe import Recipe
+from dap.translators.recipe import Recipe
 
 
 @dataclass(frozen=True)

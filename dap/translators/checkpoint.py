@@ -6,7 +6,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from dap.storage import replacing
+from dap.storage.writing import replacing
 
 _STATE = ("step", "exp_avg", "exp_avg_sq")
 

@@ -20,7 +20,7 @@ class SentenceEncoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width]. Batches of like token counts leave almost no padding."""
         from dap.translators.device import best_device, fast_precision
-        from dap.translators.linear import arranged_weights
+        from dap.translators.fast.linear import arranged_weights
 
         order = np.argsort([len(tokens) for tokens in self._model.tokenizer(list(texts)).input_ids], kind="stable")
         batches = [[texts[i] for i in order[at : at + 16]] for at in range(0, len(order), 16)]

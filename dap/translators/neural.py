@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from dap.recipe import Recipe
 from dap.translators import search, training
 from dap.translators.base import Training, Translations
 from dap.translators.device import best_device, fast_precision
-from dap.translators.families import Framing
-from dap.translators.linear import arranged_weights
+from dap.translators.fast.linear import arranged_weights
+from dap.translators.framing import Framing
 from dap.translators.network import Network, Tokens
+from dap.translators.recipe import Recipe
 
 
 class NeuralTranslator(ABC):

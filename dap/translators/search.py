@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from dap.errors import DapError
-from dap.translators.families import Framing
+from dap.translators.framing import Framing
 from dap.translators.network import Decoder, Tokens
 
 _SOURCE_TOKENS_A_BATCH = 8192

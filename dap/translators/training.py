@@ -11,9 +11,9 @@ import torch
 from tqdm import tqdm
 
 from dap.errors import DapError
-from dap.recipe import Recipe
 from dap.translators import checkpoint as checkpoints
 from dap.translators.network import Network, Tokens
+from dap.translators.recipe import Recipe
 
 CHECKPOINT_SECONDS = 300.0
 

@@ -9,7 +9,7 @@ import toy_text
 
 import dap as package
 from dap.forecasting.findings import Settings, find_predictor
-from dap.languages import Pair
+from dap.text.languages import Pair
 
 
 @pytest.fixture

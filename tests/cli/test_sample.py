@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from dap.cli.main import main
-from dap.readers import ReadOptions, read_text
-from dap.segments import draw
+from dap.selection.random import draw
+from dap.text.readers import ReadOptions, read_text
 
 Capture = pytest.CaptureFixture[str]
 SEGMENTS = [f"This is sentence number {i}." for i in range(40)]

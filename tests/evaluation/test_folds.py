@@ -9,8 +9,8 @@ from dap.errors import DapError
 from dap.evaluation import folds
 from dap.evaluation.folds import FOLDS
 from dap.evaluation.held_out import PILOT_RIVAL, forecast
-from dap.languages import Pair
 from dap.predictors.trained import train
+from dap.text.languages import Pair
 
 DOMAINS = simulated.domains(7, sizes=(0, 300, 1000, 3000))
 

@@ -10,7 +10,7 @@ import toy_text
 
 from dap.bank.records import Run
 from dap.bank.store import Bank
-from dap.languages import Pair
+from dap.text.languages import Pair
 from dap.translators import load_translator
 
 

@@ -5,8 +5,8 @@ import pytest
 import simulated
 from sklearn.linear_model import Ridge
 
-from dap.curve import SIZES
-from dap.predictors import gain, level
+from dap.curves.curve import SIZES
+from dap.predictors.methods import gain, level
 
 DOMAINS = simulated.domains(8)
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from dap.curve import SIZES, Curve
-from dap.predictors.known import Known, drifts_past
-from dap.predictors.ranges import Spread
+from dap.curves.curve import SIZES, Curve
+from dap.predictors.uncertainty.known import Known, drifts_past
+from dap.predictors.uncertainty.ranges import Spread
 
 SOLID, LARGEST = 1000, 10_000
 STRETCH = np.log((LARGEST + 1) / (SOLID + 1))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import simulated
 
-from dap.curve import SIZES
+from dap.curves.curve import SIZES
 from dap.errors import DapError
 from dap.predictors import PREDICTORS, storage
 from dap.predictors.trained import predict, train

@@ -3,10 +3,10 @@
 import numpy as np
 
 from dap.bank.records import Measured, Pilot, Setup
-from dap.curve import SIZES, Curve
+from dap.curves.curve import SIZES, Curve
 from dap.forecasting.baseline import Profiled
-from dap.languages import Pair
-from dap.recipe import Recipe
+from dap.text.languages import Pair
+from dap.translators.recipe import Recipe
 from dap_features.coverage import COVERAGE
 from dap_features.profile import GRID, Profile, SegmentFeatures, TextFeatures
 from dap_features.surface import SURFACE

@@ -6,9 +6,9 @@ import toy_text
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.recipe import Recipe
+from dap.text.languages import Pair
 from dap.translators import load_translator
+from dap.translators.recipe import Recipe
 
 EN_DE, LIMIT = Pair("en", "de"), 64
 SEGMENTS = ["Nobody buys bread.", *toy_text.sources(3), "The teacher paints the old car when it is raining."]

@@ -3,9 +3,10 @@ import torch
 from transformers import T5Config
 from transformers.models.t5.modeling_t5 import T5DenseActDense
 
-from dap.recipe import Recipe
-from dap.translators import sparse, training
-from dap.translators.packing import Dropout
+from dap.translators import training
+from dap.translators.fast import sparse
+from dap.translators.fast.packing import Dropout
+from dap.translators.recipe import Recipe
 
 
 def mostly_silent(width=200, units=300, activation="relu"):

@@ -5,11 +5,11 @@ import toy_text
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
 
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.recipe import Recipe
+from dap.text.languages import Pair
 from dap.translators import checkpoint, load_translator, training
-from dap.translators.loss import summed_cross_entropy
-from dap.translators.packing import Dropout
+from dap.translators.fast.loss import summed_cross_entropy
+from dap.translators.fast.packing import Dropout
+from dap.translators.recipe import Recipe
 
 EN_DE, PAIRS = Pair("en", "de"), toy_text.pairs(20)
 CODES = {"m2m100": ("en", "de"), "nllb": ("eng_Latn", "deu_Latn"), "mbart": ("en_XX", "de_DE")}
@@ -49,7 +49,7 @@ def stock_fine_tuning(folder, family, steps, learning_rate):
 
 @pytest.mark.parametrize(("family", "densest"), [*((family, 0) for family in tiny_models.FAMILIES), ("t5", 1)])
 def test_fine_tuning_moves_the_weights_as_a_stock_loop_does(tiny, family, densest, monkeypatch):
-    monkeypatch.setattr("dap.translators.sparse._DENSEST", densest)  # 1 takes the sparse path, however many are active
+    monkeypatch.setattr("dap.translators.fast.sparse._DENSEST", densest)  # 1 always takes the sparse path
     translator = load_translator(tiny(family), EN_DE)
     before = weights(translator.model)
     translator.fine_tune(PAIRS, Recipe(epochs=4, learning_rate=1e-3, dropout=0.0), 0)

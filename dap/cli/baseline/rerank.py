@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from dap.baseline.reranking import parse_lists, rerank
 from dap.cli.baseline.output import check_new, write_lines
 from dap.errors import DapError
-from dap.readers import ReadOptions, read_lines
+from dap.pretraining.reranking import parse_lists, rerank
+from dap.text.readers import ReadOptions, read_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     if not any(sources):
         raise DapError(f"{args.file} holds no text; give a segment on each line")
     lists = parse_lists(read_lines(args.lists, options), sources, args.lists)
-    from dap.baseline.translator import BaselineTranslator
+    from dap.translators.scratch.translator import BaselineTranslator
 
     pairs = [(source, text) for source, candidates in zip(sources, lists, strict=True) for text, _ in candidates]
     write_lines(rerank(lists, BaselineTranslator.load(args.model).log_probabilities(pairs), args.weight), args.out)

@@ -3,8 +3,8 @@
 import argparse
 import json
 
-from dap.baseline.quality import Quality
 from dap.cli.score import aligned, configure
+from dap.pretraining.quality import Quality
 
 __all__ = ["configure", "run"]
 

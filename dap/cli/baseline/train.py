@@ -2,11 +2,11 @@
 
 import argparse
 
-from dap.baseline.splits import Splits
 from dap.cli.baseline.options import add_training_options, parallel, settings, tell, training_pairs
 from dap.errors import DapError
-from dap.languages import Pair
-from dap.memory import keep_freed_memory
+from dap.pretraining.splits import Splits
+from dap.text.languages import Pair
+from dap.translators.allocator import keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +27,8 @@ def run(args: argparse.Namespace) -> None:
         for files, targets in ((args.dev, args.dev_target), (args.test, args.test_target))
     )
     splits = Splits.of(training_pairs(args), development, test, args.seed)
-    from dap.baseline import history, pictures
-    from dap.baseline.training import train
+    from dap.pretraining import history, pictures
+    from dap.pretraining.training import train
 
     keep_freed_memory()
     epochs = train(args.out, Pair.parse(args.pair), splits, design, schedule, tell)

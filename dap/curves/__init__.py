@@ -1,0 +1,1 @@
+"""A curve with its ranges, and arithmetic on it. NumPy and SciPy only."""

@@ -1,0 +1,63 @@
+"""What a batch costs, what a budget buys, and where more money stops paying."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from dap.curves.curve import Curve
+
+
+def exact(amount: float) -> Fraction:
+    """The decimal that was typed. In binary, 0.1 x 3 is more than 0.3, and a budget would buy a word too few."""
+    return Fraction(repr(amount))
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """The segments on sale, in the order in which they would be bought, as counts of words or of characters."""
+
+    totals: np.ndarray  # [segments + 1]: the first n segments hold totals[n]
+    typical: float  # a segment's mean, which stands in for text that the user has yet to find
+
+    @classmethod
+    def of(cls, counts: list[int], typical: float) -> "Stock":
+        return cls(np.cumsum([0, *counts]), typical)
+
+    @property
+    def segments(self) -> int:
+        return len(self.totals) - 1
+
+    def units(self, sentences: int) -> int:
+        within = min(sentences, self.segments)
+        return int(self.totals[within]) + round((sentences - within) * self.typical)
+
+    def within(self, units: int) -> int:
+        """The most segments on sale that hold no more than `units`."""
+        return int(np.searchsorted(self.totals, min(units, int(self.totals[-1])), side="right")) - 1
+
+
+def cost(units: int, rate: float) -> float:
+    return float(units * exact(rate))
+
+
+def affordable(budget: float, rate: float) -> int:
+    """Whole words or characters."""
+    return math.floor(exact(budget) / exact(rate))
+
+
+def last_worthwhile(curve: Curve, stock: Stock, units_a_point: float) -> int:
+    """The size past which a further point takes more than `units_a_point`; 0 if no batch is worth its price.
+
+    It maximises worth less cost, so a slow start or a dip does not hide a good buy behind it.
+    """
+    sizes = np.arange(min(stock.segments, curve.horizon) + 1)
+    return int(np.argmax(curve.gains(sizes) - stock.totals[sizes] / units_a_point))
+
+
+def knee(curve: Curve, stock: Stock) -> int:
+    """The size past which a further point costs more than the average point of the largest batch on offer."""
+    most = min(stock.segments, curve.horizon)
+    gain = float(curve.gains(np.arange(most + 1)).max())
+    return (last_worthwhile(curve, stock, stock.units(most) / gain) or most) if gain > 0 else 0

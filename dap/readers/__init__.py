@@ -1,8 +1,0 @@
-"""A file in, segments out. Nothing here loads a model."""
-
-from dap.readers.language_check import check_language
-from dap.readers.options import ReadOptions
-from dap.readers.pairs import Parallel, read_lines, read_pairs
-from dap.readers.text import Text, read_text
-
-__all__ = ["Parallel", "ReadOptions", "Text", "check_language", "read_lines", "read_pairs", "read_text"]

@@ -1,0 +1,1 @@
+"""Which segments are scored, held out and bought."""

@@ -1,0 +1,73 @@
+"""CSV, with whichever separator the spreadsheet's locale chose."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from dap.errors import DapError
+from dap.text.readers.columns import find_header
+from dap.text.readers.decoding import lines
+from dap.text.readers.document import Document, Unit
+from dap.text.readers.table import SAMPLED_ROWS, has_text, table_units
+
+# What a spreadsheet would take for a formula, number or date. A batch writes an apostrophe before such a cell.
+NEEDS_APOSTROPHE = re.compile(r"'*(?:[=+\-@]|[\d.,:/% -]+$)")
+_SINGLE_COLUMN = "\0"  # no line holds it
+
+
+def _without_returns(text: Iterable[str]) -> Iterator[str]:
+    """The csv module takes a stray CR for the end of a row."""
+    return (line.rstrip("\r\n").replace("\r", " ").rstrip(" ") + "\n" for line in text)
+
+
+def quoted_rows(text: Iterable[str], separator: str, document: Document) -> Iterator[list[str]]:
+    reader = csv.reader(_without_returns(text), delimiter=separator, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for row in reader:
+            yield row
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise DapError(
+            f"{document.name}, line {start}: a cell has an unmatched quote mark or is too long ({error}); "
+            "mend it, or save the table again from a spreadsheet"
+        ) from error
+
+
+def _separator(sample: list[str], document: Document) -> str:
+    """The one that reveals a header, or else splits most rows alike. csv.Sniffer is misled by commas in prose."""
+    scores = {_SINGLE_COLUMN: (False, 0.5)}
+    for separator in ",;\t|":
+        try:
+            reader = csv.reader(_without_returns(sample), delimiter=separator, skipinitialspace=True)
+            rows = list(filter(has_text, reader))
+        except csv.Error:
+            continue
+        place = find_header(rows, document.options)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        share = max(widths.values(), default=0) / max(len(rows), 1)
+        if place is not None and len(rows[place]) == 1:
+            scores[_SINGLE_COLUMN] = (True, 0.0)
+        else:
+            scores[separator] = (place is not None, share)
+    return max(scores, key=scores.__getitem__)
+
+
+def _plain(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and NEEDS_APOSTROPHE.match(cell) else cell
+
+
+def read(document: Document) -> Iterator[Unit]:
+    rest = lines(document)
+    sample = list(islice(rest, SAMPLED_ROWS))
+    if sample and (declared := re.fullmatch(r"sep=([,;\t|])\s*", sample[0])):
+        separator, sample[0] = declared[1], ""
+    else:
+        separator = _separator(sample, document)
+    units = table_units(quoted_rows(chain(sample, rest), separator, document), document)
+    # Anywhere but in a batch, which its `origin` column gives away, a leading apostrophe is the user's text.
+    if not any("origin" in map(str.strip, line.replace('"', "").split(separator)) for line in sample[:10]):
+        return units
+    return (unit._replace(source=_plain(unit.source), target=_plain(unit.target)) for unit in units)

@@ -1,0 +1,50 @@
+"""Parallel text, for measuring and scoring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dap.errors import DapError
+from dap.text.readers.options import ReadOptions
+from dap.text.readers.walk import Walk, counted, line_file, normalised
+
+
+@dataclass(frozen=True)
+class Parallel:
+    pairs: list[tuple[str, str]]  # in file order, repeats kept
+    warnings: list[str]
+
+
+def read_pairs(inputs: Sequence[str | Path], options: ReadOptions, targets: str | Path | None = None) -> Parallel:
+    """The segments that have a usable translation: beside them, or on the same line of `targets`."""
+    walk = Walk(inputs, options, targets)
+    pairs = []
+    missing = fuzzy = 0
+    for unit, _ in walk:
+        if not unit.target:
+            missing += 1
+        elif unit.fuzzy:
+            fuzzy += 1
+        else:
+            pairs.append((unit.source, unit.target))
+    if not pairs and fuzzy:
+        raise DapError(f"every translation in {walk.name} is marked as fuzzy, draft or in need of review; confirm them")
+    if not pairs:
+        raise DapError(
+            f"{walk.name} holds no translations; give a bilingual file or two aligned files, "
+            f"and check --pair and --target-column. {' '.join(walk.warnings[:1])}"
+        )
+    if missing:
+        walk.warnings.append(f"Skipped {counted(missing, 'segment')} without a translation in {walk.name}.")
+    if fuzzy:
+        marked = "marked as fuzzy, draft or in need of review"
+        walk.warnings.append(f"Skipped {counted(fuzzy, 'translation')} {marked} in {walk.name}.")
+    if not options.pair and len(found := {code for file in walk.files for code in file.target_languages}) > 1:
+        walk.warnings.append(f"The translations are in {', '.join(sorted(found))}; --pair picks one language.")
+    return Parallel(pairs, walk.warnings)
+
+
+def read_lines(path: str | Path, options: ReadOptions) -> list[str]:
+    """One entry for each line, blank ones too, so that a system's output stays aligned with its source."""
+    with line_file(path, options) as document:
+        return [unit.source for unit in normalised(document)]

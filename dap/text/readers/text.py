@@ -1,0 +1,55 @@
+"""A team's source text: what is translated already, and what is not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dap.text.readers.document import Unit
+from dap.text.readers.options import ReadOptions
+from dap.text.readers.walk import FileReport, Walk, counted
+from dap.text.segments import count_words
+
+
+@dataclass(frozen=True)
+class Text:
+    segments: int  # repeats included, as in `words` and `with_target`
+    words: int
+    untranslated: list[str]  # distinct, in the order first seen; none has a usable translation anywhere
+    translated: dict[str, str]  # each distinct source's first usable translation
+    warnings: list[str]
+    with_target: int = 0  # fuzzy translations included
+    files: list[FileReport] = field(default_factory=list)
+    name: str = ""  # of the input as it was given, for messages
+
+    @property
+    def distinct(self) -> int:
+        return len(self.untranslated) + len(self.translated)
+
+
+def read_text(
+    inputs: Sequence[str | Path],
+    options: ReadOptions,
+    targets: str | Path | None = None,
+    observe: Callable[[Unit, str], object] | None = None,
+) -> Text:
+    """Read files, folders or `-` for standard input. `observe` sees each segment, with the name of its file."""
+    walk = Walk(inputs, options, targets)
+    segments = words = with_target = fuzzy = 0
+    untranslated: dict[str, None] = {}
+    translated: dict[str, str] = {}
+    for unit, origin in walk:
+        segments += 1
+        words += count_words(unit.source)
+        if unit.target:
+            with_target += 1
+            fuzzy += unit.fuzzy
+        if unit.target and not unit.fuzzy:
+            translated.setdefault(unit.source, unit.target)
+        elif unit.source not in translated:
+            untranslated[unit.source] = None
+        if observe:
+            observe(unit, origin)
+    if fuzzy:
+        walk.warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
+    remaining = [source for source in untranslated if source not in translated]
+    return Text(segments, words, remaining, translated, walk.warnings, with_target, walk.files, walk.name)

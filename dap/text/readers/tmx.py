@@ -1,0 +1,57 @@
+"""Translation memories: TMX 1.1 to 1.4."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dap.text.languages import Pair, base_language
+from dap.text.readers.document import Document, Unit
+from dap.text.readers.language_tags import canonical, distance
+from dap.text.readers.markup import XML_LANG, Element, elements, inline_markup, words
+
+
+def _closest(tags: list[str], wanted: str, own: str) -> str | None:
+    """The exact code, or else the file's own source language, or else a choice that tuv order does not sway."""
+    ranked = [(gap, tag != own, tag) for tag in tags if (gap := distance(tag, wanted)) is not None]
+    return min(ranked)[2] if ranked else None
+
+
+@lru_cache(maxsize=1024)
+def _sides(tags: tuple[str, ...], own: str, pair: Pair | None) -> tuple[str | None, str | None]:
+    source = _closest(list(tags), pair.source if pair else own, own)
+    others = [tag for tag in tags if tag != source]
+    if pair:
+        return source, _closest(others, pair.target, "")
+    return source, min(others, key=lambda tag: (base_language(tag) == base_language(own), tag), default=None)
+
+
+def read(document: Document) -> Iterator[Unit]:
+    pair = document.options.pair
+    own, number, translated = "", 0, False
+    seen: set[str] = set()
+    for element in elements(document, "header", "tu"):
+        if element.tag.endswith("header"):
+            own = canonical(element.get("srclang", ""))
+            continue
+        number += 1
+        variants: dict[str, Element] = {}
+        for variant in element.iterchildren("{*}tuv"):
+            for segment in variant.iterchildren("{*}seg"):
+                variants.setdefault(canonical(variant.get(XML_LANG) or variant.get("lang", "")), segment)
+        own = own or canonical(element.get("srclang", "")) or next(iter(variants), "")
+        seen.update(variants)
+        source, target = _sides(tuple(variants), own, pair)
+        if source is None:
+            document.skipped[f"without text in {pair.source if pair else own}"] += 1
+            continue
+        document.source_languages.add(source)
+        if target is not None:
+            translated = True
+            document.target_languages.update([target] if pair else variants.keys() - {source})
+        yield Unit(
+            words(variants[source]),
+            "" if target is None else words(variants[target]),
+            f"unit {element.get('tuid') or number}",
+            markup=inline_markup(variants[source]),
+        )
+    if pair and seen and not (translated or len(seen) == len(document.source_languages)):
+        document.warn(f"it has no {pair} translations; its languages are {', '.join(sorted(seen))}")

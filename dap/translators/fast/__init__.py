@@ -1,0 +1,1 @@
+"""Faster ways to do the same arithmetic on a CPU."""

@@ -1,0 +1,66 @@
+"""How a model is fine-tuned and decoded. A curve holds for one model and one recipe."""
+
+import dataclasses
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dap.storage.settings import Rule, checked
+
+_RULES = {
+    "method": Rule(str, choices=("full", "lora", "external")),
+    "epochs": Rule(int, 1, 1000),
+    "learning_rate": Rule(float, 1e-9, 1),
+    "batch": Rule(int, 1, 4096),
+    "max_tokens": Rule(int, 8, 1024),
+    "warmup": Rule(float, 0, 1),
+    "weight_decay": Rule(float, 0, 1),
+    "clip": Rule(float, 1e-9),
+    "dropout": Rule(float, 0, 0.9),
+    "beam": Rule(int, 1, 32),
+    "lora_rank": Rule(int, 1, 1024),
+    "lora_alpha": Rule(int, 1, 4096),
+}
+_ALWAYS_SIGNED = 12  # the first settings; a later one enters the signature only where it is not at its default
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """AdamW with linear warm-up and decay. The method `external` stands for fine-tuning in another toolkit."""
+
+    method: str = "full"
+    epochs: int = 3
+    learning_rate: float = 5e-4
+    batch: int = 32  # pairs
+    max_tokens: int = 128  # a side
+    warmup: float = 0.1  # share of the steps
+    weight_decay: float = 0.0
+    clip: float = 1.0  # gradient norm
+    dropout: float = 0.1
+    beam: int = 1
+    lora_rank: int = 16
+    lora_alpha: int = 32
+
+    def changed(self, settings: Mapping[str, Any]) -> "Recipe":
+        """This recipe with some settings replaced, each of them checked."""
+        return dataclasses.replace(self, **checked(dict(settings), _RULES, "the recipe"))
+
+    def differences(self, other: "Recipe") -> str:
+        mine, theirs = dataclasses.asdict(self), dataclasses.asdict(other)
+        return ", ".join(f"{name} {mine[name]}, not {theirs[name]}" for name in mine if mine[name] != theirs[name])
+
+    @property
+    def signature(self) -> str:
+        """The method, and a digest of the settings. It outlasts a new setting that is added at the end."""
+        values = list(vars(self).items())
+        settings = [value if name == "method" else float(value) for name, value in values[:_ALWAYS_SIGNED]]
+        settings += [(name, value) for name, value in values[_ALWAYS_SIGNED:] if value != getattr(type(self), name)]
+        return f"{self.method}.{hashlib.sha256(repr(settings).encode()).hexdigest()[:8]}"
+
+    def __str__(self) -> str:
+        if self.method == "external":
+            return "fine-tuning in another toolkit"
+        method = "full fine-tuning" if self.method == "full" else f"LoRA of rank {self.lora_rank}"
+        search = "greedy decoding" if self.beam == 1 else f"beam {self.beam}"
+        return f"{method}, {self.epochs} epochs, learning rate {self.learning_rate:g}, batch {self.batch}, {search}"

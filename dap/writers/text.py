@@ -1,7 +1,0 @@
-"""Plain text: one segment a line, to be translated line by line into a second file."""
-
-from dap.writers.batch import Batch
-
-
-def render(batch: Batch) -> bytes:
-    return "".join(f"{entry.source}\n" for entry in batch.entries).encode()

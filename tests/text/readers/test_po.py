@@ -1,0 +1,65 @@
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from dap.errors import DapError
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, read_pairs, read_text
+
+Save = Callable[[str, str | bytes], Path]
+AUTO = ReadOptions()
+EN_DE = ReadOptions(Pair("en", "de"))
+CATALOGUE = """#, fuzzy
+msgid ""
+msgstr "Content-Type: text/plain; charset=%s\\n"
+"Language: de_DE\\n"
+
+msgctxt "menu"
+msgid "Open "
+"the door"
+msgstr "Tür für 5 € öffnen"
+
+msgid "One file"
+msgid_plural "Many files"
+msgstr[0] "Eine Datei"
+msgstr[1] "Viele Dateien"
+
+#~ msgid "Gone"
+#~ msgstr "Weg"
+
+#, c-format, fuzzy
+msgid "Unsure"
+msgstr "Unsicher"
+
+msgid "Last"
+msgstr ""
+# a closing comment
+"""
+
+
+@pytest.mark.parametrize("charset", ["UTF-8", "ISO-8859-15"])
+@pytest.mark.parametrize("chunk", [1, 5000])
+def test_entries(save: Save, monkeypatch: pytest.MonkeyPatch, charset: str, chunk: int) -> None:
+    monkeypatch.setattr("dap.text.readers.po._CHUNK_LINES", chunk)
+    path = save("a.po", (CATALOGUE % charset).encode(charset))
+    text = read_text([path], EN_DE)
+    assert text.translated == {"Open the door": "Tür für 5 € öffnen", "One file": "Eine Datei"}
+    assert (text.untranslated, text.segments, text.with_target) == (["Unsure", "Last"], 4, 3)
+    assert text.files[0].skipped == {"marked obsolete": 1}
+    assert read_pairs([path], EN_DE).pairs == list(text.translated.items())
+
+
+def test_a_catalogue_in_another_language_gives_no_references(save: Save) -> None:
+    text = read_text([save("a.po", CATALOGUE % "UTF-8")], ReadOptions(Pair("en", "fr")))
+    assert (text.translated, text.distinct) == ({}, 4)
+
+
+def test_a_line_separator_stays_inside_its_entry(save: Save) -> None:
+    assert read_text([save("a.pot", 'msgid "a\u2028b"\nmsgstr ""\n')], AUTO).untranslated == ["a b"]
+
+
+def test_a_syntax_error_names_its_line(save: Save, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("dap.text.readers.po._CHUNK_LINES", 1)
+    with pytest.raises(DapError, match="line 4 is not valid PO"):
+        read_text([save("a.po", 'msgid "a"\nmsgstr ""\nmsgid "b"\nnonsense\n')], AUTO)

@@ -1,0 +1,69 @@
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from dap.errors import DapError
+from dap.text.readers import ReadOptions, read_text
+
+Save = Callable[[str, str | bytes], Path]
+AUTO = ReadOptions()
+
+SRT = """
+1
+00:00:01,000 --> 00:00:02,000 X1:1 X2:2
+{\\an8}<i>Two lines</i>
+in <font color="red">one</font> cue
+
+2
+00:00:03,000 --> 00:00:04,000
+
+3
+00:00:05,000 --> 00:00:06,000
+1984
+\x20
+4
+00:00:07,000 --> 00:00:08,000
+If 1 < 2 & 3 > 2
+"""
+VTT = """WEBVTT - a film
+
+STYLE
+::cue { color: red }
+
+NOTE not said
+by anyone
+
+opening
+00:01.000 --> 00:02.000 align:start
+<v Ann>Two <00:01.500>lines
+in <c.red>one</c> cue
+
+00:03.000 --> 00:04.000
+
+NOTE nor this
+
+00:05.000 --> 00:06.000
+\x20
+1984
+
+00:07.000 --> 00:08.000
+If 1 &lt; 2 &amp; 3 &gt; 2
+"""
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.srt", SRT), ("a.vtt", VTT)], ids=["srt", "vtt"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("chunk", [3, 5000])
+def test_one_segment_a_cue(
+    save: Save, monkeypatch: pytest.MonkeyPatch, name: str, content: str, end: str, chunk: int
+) -> None:
+    monkeypatch.setattr("dap.text.readers.subtitles._CHUNK_LINES", chunk)
+    text = read_text([save(name, content.replace("\n", end).encode("utf-8-sig"))], AUTO)
+    assert text.untranslated == ["Two lines in one cue", "1984", "If 1 < 2 & 3 > 2"]
+    assert sum(text.files[0].skipped.values()) == 1
+
+
+def test_text_that_is_not_subtitles_is_refused(save: Save) -> None:
+    with pytest.raises(DapError, match="does not start with WEBVTT"):
+        read_text([save("a.vtt", "Just text\n")], AUTO)

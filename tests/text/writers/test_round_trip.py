@@ -1,0 +1,77 @@
+import csv
+import io
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+from dap.errors import DapError
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, read_pairs
+from dap.text.segments import normalise
+from dap.text.writers import Batch, Entry, render
+
+EN_DE = ReadOptions(Pair("en", "de"))
+AWKWARD = ["=1+1", "+49 30", "- item", "@home", "'=quoted", "'Tis", "007", "1/2", "NA", "source", '"a', "a\x1bb", "<b>"]
+SEGMENTS = st.text(st.sampled_from("a1é😀 =+-@'\",;<&>\\\x01\uffff"), max_size=8).map(normalise).filter(bool)
+
+
+def batch_of(segments: list[str]) -> Batch:
+    return Batch("batch", [Entry(i, text, f"=a.txt, line {i}") for i, text in enumerate(segments, 1)], "en", "de")
+
+
+def filled_in(path: Path, content: bytes, translations: list[str]) -> Path | None:
+    """Save the batch as a translator would return it. Plain text comes back as a second file."""
+    if path.suffix == ".xlf":
+        root = etree.fromstring(content)
+        for target, translation in zip(root.iter("{*}target"), translations, strict=True):
+            target.text = translation
+        path.write_bytes(etree.tostring(root))
+    elif path.suffix == ".csv":
+        header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+        with path.open("w", encoding="utf-8", newline="") as file:
+            done = ([*row[:2], translation, row[3]] for row, translation in zip(rows, translations, strict=True))
+            csv.writer(file, delimiter=";").writerows([header, *done])
+    elif path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(io.BytesIO(content))
+        for row, translation in enumerate(translations, 2):
+            book.active.cell(row, 3, translation)
+        book.save(path)
+    else:
+        path.write_bytes(content)
+        path.with_suffix(".de").write_text("\n".join(translations), encoding="utf-8")
+        return path.with_suffix(".de")
+    return None
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".xlsx", ".csv", ".txt"])
+@settings(derandomize=True, deadline=None, max_examples=30, database=None)
+@given(st.lists(SEGMENTS, min_size=1, max_size=8))
+@example(AWKWARD)
+def test_a_filled_in_batch_reads_back_in_order(
+    tmp_path_factory: pytest.TempPathFactory, suffix: str, segments: list[str]
+) -> None:
+    path = tmp_path_factory.getbasetemp() / f"batch{suffix}"
+    translations = [f"Übersetzung {i}" for i in range(len(segments))]
+    targets = filled_in(path, render(batch_of(segments), path), translations)
+    read = read_pairs([path], EN_DE, targets)
+    assert (read.pairs, read.warnings) == (list(zip(segments, translations, strict=True)), [])
+
+
+def test_no_cell_of_a_workbook_is_a_formula_or_a_number() -> None:
+    sheet = openpyxl.load_workbook(io.BytesIO(render(batch_of(AWKWARD), Path("a.xlsx")))).active
+    assert {cell.data_type for column in "BD" for cell in sheet[column]} == {"s"}
+    assert sheet["B2"].value == "=1+1"
+
+
+def test_no_cell_of_a_csv_starts_a_formula_or_a_number() -> None:
+    rows = list(csv.reader(io.StringIO(render(batch_of(AWKWARD), Path("a.csv")).decode("utf-8-sig"))))
+    assert not [cell for row in rows for cell in row[1:] if cell.startswith(tuple("=+-@01"))]
+
+
+def test_a_segment_too_long_for_excel_is_refused_not_cut() -> None:
+    with pytest.raises(DapError, match="32,767"):
+        render(batch_of(["a" * 32_768]), Path("a.xlsx"))
