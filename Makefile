@@ -1,8 +1,14 @@
 BIN := .venv/bin
 BANK := results/curves/t5-small.en-de
+OTHER_BANKS := results/curves/flan-t5-small.de-en
+PUBLISHED_BANKS := $(BANK) results/curves/flan-t5-small.de-en results/curves/dap-baseline.ko-en
+EVALUATE := OMP_NUM_THREADS=1 $(BIN)/dap evaluate --curves results/folds
+RIVALS := dap xgboost-instance xgboost-corpus exp3
+ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
+FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor refit results bench picture
+.PHONY: install demo test lint predictor refit refit-default refit-rivals results bench picture
 
 install: .venv/installed
 
@@ -30,17 +36,30 @@ lint: .venv/installed-dev
 	$(BIN)/mypy dap features experiments tools
 	$(BIN)/lint-imports
 
-# These three need the committed banks alone: no corpora and no models.
+# These need the committed banks alone: no corpora and no models.
 predictor: .venv/installed
 	$(BIN)/dap train $(BANK) --out dap/predictors/shipped/t5-small.en-de
-	$(BIN)/python experiments/portable.py
+	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --method portable --out dap/predictors/shipped/portable
 
-refit: .venv/installed
-	OMP_NUM_THREADS=1 $(BIN)/python experiments/refit.py
+# Each line adds to results/folds/ as it goes. `refit-default` is all that a change to the shipped methods needs.
+refit: refit-default refit-rivals
+
+refit-default: .venv/installed
+	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
+		observed observed-families late
+	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
+	$(EVALUATE) $(BANK) $(OTHER_BANKS) --experiments portable
+	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
+
+refit-rivals: .venv/installed
+	$(EVALUATE) $(BANK) --experiments all-domains families --methods $(ABLATIONS) $(RIVALS)
+	$(EVALUATE) $(BANK) --experiments interpolation extrapolation zero-anchor --methods $(RIVALS)
+	$(EVALUATE) $(BANK) --experiments $(FEWER_DOMAINS) --methods dap
+	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods $(ABLATIONS) $(RIVALS) --seeds 5
 
 results: .venv/installed
-	$(BIN)/python experiments/tables.py
-	$(BIN)/python experiments/targets.py
+	$(BIN)/python experiments/rmse_tables.py
+	$(BIN)/python experiments/accuracy.py
 	$(BIN)/python experiments/figures.py
 	$(BIN)/python experiments/cards.py
 	$(BIN)/python experiments/baseline_tables.py

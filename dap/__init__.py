@@ -1,7 +1,22 @@
 """Know what translated data will buy before paying for it."""
 
-from dap.api import Forecast, forecast
-from dap.curves.estimates import Estimate, Target
 from dap.errors import DapError
 
-__all__ = ["DapError", "Estimate", "Forecast", "Target", "forecast"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dap.api import Comparison, Estimate, Forecast, Target, compare, forecast, sample
+
+__all__ = ["Comparison", "DapError", "Estimate", "Forecast", "Target", "compare", "forecast", "sample"]
+
+
+def __getattr__(name: str) -> object:
+    """The interface is imported when it is first used, so that the command starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'dap' has no attribute {name!r}")
+    import dap.api
+
+    return getattr(dap.api, name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -3,12 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-from dap.bank.records import Measured, Setup
+from dap.bank.records import MeasuredCurve
 from dap.bank.store import Bank
+from dap.evaluation.running import Forecasts
+from dap.evaluation.tables import read_curves
 
 RESULTS = Path(__file__).parent.parent / "results"
-MAIN, FLAN, KOREAN = "t5-small.en-de", "flan-t5-small.de-en", "dap-baseline.ko-en"
-PUBLISHED_DOMAINS = ("it", "koran", "law", "medical", "subtitles")
+MAIN = "t5-small.en-de"
 
 
 def bank(name: str) -> Bank:
@@ -16,10 +17,11 @@ def bank(name: str) -> Bank:
 
 
 @cache
-def domains(name: str) -> list[Measured]:
+def domains(name: str) -> list[MeasuredCurve]:
     return bank(name).measured()
 
 
-def fully_tuned() -> dict[Setup, list[Measured]]:
-    """The banks that the portable predictor learns from. The Korean baseline has seen its domains, and is left out."""
-    return {bank(name).setup: domains(name) for name in (MAIN, FLAN)}
+@cache
+def read(experiment: str) -> Forecasts:
+    """What `make refit` wrote."""
+    return read_curves(RESULTS / "folds" / f"{experiment}.csv")

@@ -100,7 +100,9 @@ def character(corpora: Path) -> Rows:
 
 def publish(bank: Bank) -> None:
     """The committed bank names the model, where the measured one has its folder."""
-    public = Bank(banks.RESULTS / "curves" / banks.KOREAN, Setup("dap-baseline", bank.setup.pair, bank.setup.recipe))
+    public = Bank(
+        banks.RESULTS / "curves" / "dap-baseline.ko-en", Setup("dap-baseline", bank.setup.pair, bank.setup.recipe)
+    )
     merge.copy(bank, public, bank.corpora())
 
 
@@ -116,7 +118,8 @@ def korean(corpora: Path) -> Rows:
         files = given("train", domain, read(stem, "train")[:most])
         files += " " + given("test", f"{domain}-test", read(stem, "test"))
         sizes = ",".join(map(str, KOREAN_SIZES))
-        dap(f"measure {files} --model transformer --pair ko-en --domain {domain} --sizes {sizes} --bank korean-bank")
+        setup = "--model transformer --pair ko-en --bank korean-bank --labse"
+        dap(f"measure {files} {setup} --domain {domain} --sizes {sizes}")
     publish(Bank.open(WORK / "korean-bank"))
 
 

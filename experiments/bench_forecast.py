@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import DOMAINS, Timed, lines_file, report, sources, timed, timed_python
 
-from dap.selection.random import draw
+from dap.selection import select
 
 SEGMENTS = 10_000
 STOCK = str(Path(__file__).with_name("stock_features.py"))
@@ -29,7 +29,7 @@ def against_stock(corpora: Path, domain: str, folder: Path) -> dict[str, object]
     segments = sources(corpora, domain)[:SEGMENTS]
     file = lines_file(folder / "text.txt", segments)
     first, second = ask(file, "+2"), ask(file, "+3")
-    sample = lines_file(folder / "sample.txt", draw(segments).test[: scored(first)])
+    sample = lines_file(folder / "sample.txt", select(segments).test[: scored(first)])
     stock, without = timed_python(STOCK, sample), timed_python(STOCK, sample, "--no-labse")
     row = {"domain": domain, "scored": scored(first), "seconds": first.wall, "peak_mb": round(first.peak_mb)}
     row |= {"stock_seconds": stock.wall, "speed_ratio": stock.wall / first.wall}

@@ -4,24 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
+from dap.bank.records import MeasuredCurve
 from dap.evaluation.bootstrap import interval
-from dap.evaluation.held_out import HeldOut, pilot_of
-
-MEASURES = ("rmse", "gain_rmse")
-
-
-def by_seed(curves: Sequence[HeldOut], measure: str) -> np.ndarray:
-    """[seeds, domains], with NaN where a domain has no such error."""
-    return np.array([getattr(held, measure) for held in curves], float).reshape(-1, len(names(curves)))
-
-
-def by_domain(curves: Sequence[HeldOut], measure: str) -> np.ndarray:
-    return by_seed(curves, measure).mean(0)
-
-
-def names(curves: Sequence[HeldOut]) -> list[str]:
-    return sorted({held.domain for held in curves})
+from dap.evaluation.experiments import pilot_of
+from dap.evaluation.held_out import HeldOut
+from dap.evaluation.tables import by_domain
 
 
 def mean(curves: Sequence[HeldOut], measure: str) -> float:
@@ -42,7 +29,7 @@ def with_interval(figures: Sequence[float], style: str = ".2f") -> str:
     return "{} ({} to {})".format(*(format(figure, style) for figure in figures))
 
 
-def sampling_floor(domains: Sequence[Measured]) -> float:
+def sampling_floor(domains: Sequence[MeasuredCurve]) -> float:
     """The mean gap that chance alone puts between the score of a pilot and that of the test set."""
     deviations = [d.chrf[0].std(ddof=1) * np.sqrt(1 / len(pilot_of(d).chrf) + 1 / len(d.chrf[0])) for d in domains]
     return float(np.mean(deviations) * np.sqrt(2 / np.pi) / 100)

@@ -4,21 +4,23 @@ import banks
 import errors
 import matplotlib
 import numpy as np
+from banks import read
 from drawing import colours, save, size_axis
-from fold_files import read
 from matplotlib.figure import Figure
-from refit import TRAINING_DOMAINS
 from scipy.stats import pearsonr, wasserstein_distance
 from sklearn.decomposition import PCA
 
-from dap.bank.records import Measured
+from dap.bank.records import MeasuredCurve
+from dap.evaluation import tables
+from dap.evaluation.experiments import TRAINING_DOMAINS
+from dap.evaluation.splitters import PUBLISHED_DOMAINS
 
 PAIR, SHOWN, COLUMNS = "en-de", ("default", "dap", "mean-curve"), 5
 
 
 def curves(experiment: str, pair: str) -> Figure:
     stored = {name: read(experiment)[pair, name] for name in SHOWN}
-    domains = errors.names(stored["default"])
+    domains = tables.names(stored["default"])
     rows = -(-len(domains) // COLUMNS)
     figure = Figure(figsize=(2.4 * COLUMNS, 1.9 * rows + 0.9), layout="constrained")
     for number, domain in enumerate(domains, 1):
@@ -36,13 +38,13 @@ def curves(experiment: str, pair: str) -> Figure:
     return figure
 
 
-def shift(domains: list[Measured]) -> Figure:
+def shift(domains: list[MeasuredCurve]) -> Figure:
     """A domain's sentences count at every size that all domains have, so that domains weigh alike."""
     common = sorted(set.intersection(*(set(domain.sizes) for domain in domains)))
     scores = {domain.name: domain.chrf[np.isin(domain.sizes, common)].ravel() for domain in domains}
     rest = {name: np.concatenate([each for other, each in scores.items() if other != name]) for name in scores}
     apart = np.array([wasserstein_distance(scores[name], rest[name]) for name in sorted(scores)])
-    missed = {name: errors.by_domain(read("all-domains")[PAIR, name], "rmse") for name in ("dap", "default")}
+    missed = {name: tables.by_domain(read("all-domains")[PAIR, name], "rmse") for name in ("dap", "default")}
     figure = Figure(figsize=(12, 12), layout="constrained")
     grid = figure.add_gridspec(2, 1, height_ratios=(1.7, 1))
     top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
@@ -63,9 +65,9 @@ def shift(domains: list[Measured]) -> Figure:
     return figure
 
 
-def states(domains: list[Measured]) -> Figure:
+def states(domains: list[MeasuredCurve]) -> Figure:
     figure = Figure(figsize=(13, 6.2), layout="constrained")
-    five = [domain for domain in domains if domain.name in banks.PUBLISHED_DOMAINS]
+    five = [domain for domain in domains if domain.name in PUBLISHED_DOMAINS]
     for panel, shown in zip(figure.subplots(1, 2), (five, domains), strict=True):
         vectors = [domain.profile.segments.encoder for domain in shown]
         axes = PCA(2, svd_solver="full").fit([each.mean(0) for each in vectors])
@@ -79,10 +81,10 @@ def states(domains: list[Measured]) -> Figure:
     return figure
 
 
-def training_domains(domains: list[Measured]) -> Figure:
+def training_domains(domains: list[MeasuredCurve]) -> Figure:
     experiments = {count: f"domains-{count}" for count in TRAINING_DOMAINS} | {len(domains) - 1: "all-domains"}
     figure = Figure(figsize=(9, 3.8), layout="constrained")
-    for panel, measure, title in zip(figure.subplots(1, 2), errors.MEASURES, ("chrF", "the gain"), strict=True):
+    for panel, measure, title in zip(figure.subplots(1, 2), tables.MEASURES, ("chrF", "the gain"), strict=True):
         for name in SHOWN:
             means = [errors.mean(read(experiment)[PAIR, name], measure) for experiment in experiments.values()]
             panel.plot(list(experiments), means, "o-", label=name)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dap.selection.random import draw
+from dap.selection import select
 from dap.storage.writing import write_csv
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs
@@ -37,7 +37,7 @@ def main() -> None:
     rows: list[tuple[str, str, float, float]] = []
     for domain in DOMAINS:
         pairs = read_pairs([args.corpora / "en-de" / f"{domain}.train.tsv.xz"], ReadOptions()).pairs
-        drawn = draw(source for source, _ in pairs)
+        drawn = select(source for source, _ in pairs)
         extended, true = (features(drawn.test, drawn.pool[:size], LONG) for size in (SHORT, LONG))
         rows += [(domain, name, round(float(true[name]), 4), round(float(extended[name]), 4)) for name in SHOWN]
     write_csv(args.out, [["domain", "feature", "true", "extended"], *rows])

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import banks
 import markdown
-from fold_files import read
+from banks import read
 from timing import lines_file, sources, timed
 
 LEFT_OUT, HALVED, SIZES, SEGMENTS = ("medical", "captions"), ("it", "law", "subtitles"), (1000, 3000), 20_000

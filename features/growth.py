@@ -19,12 +19,12 @@ def extend_count(sizes: np.ndarray, counts: np.ndarray, wanted: np.ndarray) -> n
         return counts[-1] * np.sqrt(wanted / sizes[-1])
     x, y = np.log(sizes[use] / sizes[-1]), np.log(counts[use] / counts[-1])
     weights = np.sqrt(np.exp(x))  # the smaller a sample, the noisier its count
-    (slope, bend), *_ = np.linalg.lstsq(np.stack([x, x**2], 1) * weights[:, None], y * weights, rcond=None)
-    slope, bend = np.clip(slope, 0, 1), np.clip(bend, _LOWEST_DRIFT, 0) * _DRIFT_DAMPING
+    (slope, curvature), *_ = np.linalg.lstsq(np.stack([x, x**2], 1) * weights[:, None], y * weights, rcond=None)
+    slope, curvature = np.clip(slope, 0, 1), np.clip(curvature, _LOWEST_DRIFT, 0) * _DRIFT_DAMPING
     ahead = np.log(wanted / sizes[-1])
-    if bend < 0:
-        ahead = np.minimum(ahead, -slope / (2 * bend))  # a vocabulary never shrinks
-    return counts[-1] * np.exp(slope * ahead + bend * ahead**2)
+    if curvature < 0:
+        ahead = np.minimum(ahead, -slope / (2 * curvature))  # a vocabulary never shrinks
+    return counts[-1] * np.exp(slope * ahead + curvature * ahead**2)
 
 
 def extend_share(sizes: np.ndarray, shares: np.ndarray, wanted: np.ndarray) -> np.ndarray:

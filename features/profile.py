@@ -1,30 +1,47 @@
-"""Everything that a predictor may know of a domain. Banks and forecasts build it with the same functions."""
+"""Everything that a predictor may know of a domain. Banks and forecasts build it with the same functions.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Every feature has a name, by which it is stored and read. The columns of the four groups are fixed, and NaN where one
+was not computed; any other feature goes into `added`.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from dap_features.corpus import Vocabulary, corpus_features
-from dap_features.coverage import coverage_features
+from dap_features.corpus import CORPUS, Vocabulary, corpus_features
+from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.difficulty import DIFFICULTY, difficulty
 from dap_features.encoder import pool
-from dap_features.surface import surface
+from dap_features.surface import SURFACE, surface
 
-VERSION = 2  # names cached features; raise it when a definition changes
+VERSION = 3  # names cached features; raise it with each new one
 GRID = np.array(
     [0, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 40_000, 100_000, 160_000, 1_600_000]
 )
 POOL_LIMIT = 160_000  # segments read for the text features; growth laws take over from there
+
+Named = Mapping[str, np.ndarray]
+
+
+def _by_name(names: Sequence[str], values: np.ndarray) -> dict[str, np.ndarray]:
+    """[..., names] -> the columns that were computed."""
+    return {name: values[..., at] for at, name in enumerate(names) if not np.isnan(values[..., at]).all()}
+
+
+def _popped(names: Sequence[str], named: dict[str, np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
+    """The inverse of `_by_name`: [*shape, names]."""
+    return np.stack([named.pop(name, np.full(shape, np.nan, np.float32)) for name in names], -1)
 
 
 @dataclass(frozen=True)
 class SegmentFeatures:
     """From the baseline's pass over some segments; a row for each."""
 
-    encoder: np.ndarray
-    difficulty: np.ndarray
-    surface: np.ndarray
+    encoder: np.ndarray  # [segments, width]
+    difficulty: np.ndarray  # [segments, len(DIFFICULTY)]
+    surface: np.ndarray  # [segments, len(SURFACE)]
+    added: Named = field(default_factory=dict)  # [segments] each
 
     @classmethod
     def of(
@@ -39,14 +56,31 @@ class SegmentFeatures:
         sides = np.split(np.full((2 * len(sources), 1), np.nan) if embeddings is None else embeddings, 2)
         return cls(pool(states), difficulty(steps, *sides), surface(sources, translations, steps))
 
+    @classmethod
+    def from_named(cls, named: Named) -> "SegmentFeatures":
+        rest = dict(named)
+        encoder = rest.pop("encoder")
+        rows = encoder.shape[:1]
+        return cls(encoder, _popped(DIFFICULTY, rest, rows), _popped(SURFACE, rest, rows), rest)
+
+    @property
+    def named(self) -> Named:
+        groups = _by_name(DIFFICULTY, self.difficulty) | _by_name(SURFACE, self.surface)
+        return {"encoder": self.encoder, **groups, **self.added}
+
+    def columns(self, names: Sequence[str]) -> np.ndarray:
+        """[segments, names]"""
+        named = self.named
+        return np.stack([named[name] for name in names], 1)
+
     def __len__(self) -> int:
-        return len(self.difficulty)
+        return len(self.encoder)
 
     def __getitem__(self, rows: slice) -> "SegmentFeatures":
-        return SegmentFeatures(self.encoder[rows], self.difficulty[rows], self.surface[rows])
+        return self.from_named({name: values[rows] for name, values in self.named.items()})
 
     def __add__(self, more: "SegmentFeatures") -> "SegmentFeatures":
-        return SegmentFeatures(*map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True)))
+        return self.from_named({name: np.concatenate([own, more.named[name]]) for name, own in self.named.items()})
 
     def mean_entropy(self) -> float:
         return float(self.difficulty[:, DIFFICULTY.index("entropy")].mean())
@@ -57,13 +91,24 @@ class TextFeatures:
     """From source text alone, on a grid of sizes."""
 
     sizes: np.ndarray
-    corpus: np.ndarray  # [sizes, features]
-    coverage: np.ndarray  # [sizes, scored segments, kinds]
+    corpus: np.ndarray  # [sizes, len(CORPUS)]
+    coverage: np.ndarray  # [sizes, scored segments, len(COVERAGE)]
+    added: Named = field(default_factory=dict)  # [sizes] each
 
     @classmethod
     def of(cls, scored: Sequence[str], pool: Sequence[str], vocabulary: Vocabulary) -> "TextFeatures":
         pool = pool[:POOL_LIMIT]
         return cls(GRID, corpus_features(pool, GRID, vocabulary), coverage_features(scored, pool, GRID, vocabulary))
+
+    @classmethod
+    def from_named(cls, named: Named) -> "TextFeatures":
+        rest = dict(named)
+        sizes, scored = rest.pop("sizes"), max((rest[name].shape[1] for name in COVERAGE if name in rest), default=1)
+        return cls(sizes, _popped(CORPUS, rest, sizes.shape), _popped(COVERAGE, rest, (len(sizes), scored)), rest)
+
+    @property
+    def named(self) -> Named:
+        return {"sizes": self.sizes, **_by_name(CORPUS, self.corpus), **_by_name(COVERAGE, self.coverage), **self.added}
 
     def _between(self, values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Linear in log(1 + n) between the grid's points, and level past the last."""
@@ -73,14 +118,27 @@ class TextFeatures:
         return values[below] * (1 - part) + values[below + 1] * part
 
     def corpus_at(self, sizes: np.ndarray) -> np.ndarray:
+        """[sizes, len(CORPUS)], interpolated in logarithms, as counts grow by power laws."""
         return np.expm1(self._between(np.log1p(self.corpus), sizes))
 
-    def mean_coverage_at(self, sizes: np.ndarray) -> np.ndarray:
-        """[sizes, kinds]"""
-        return self._between(self.coverage.mean(1), sizes)
+    def mean_coverage_at(self, sizes: np.ndarray, names: Sequence[str] = COVERAGE) -> np.ndarray:
+        """[sizes, names]: kinds of coverage, or added features, as means over the scored segments."""
+        means = dict(zip(COVERAGE, self.coverage.mean(1).T, strict=True)) | dict(self.added)
+        return self._between(np.stack([means[name] for name in names], 1), sizes)
 
 
 @dataclass(frozen=True)
 class Profile:
     segments: SegmentFeatures
     text: TextFeatures
+
+    @property
+    def names(self) -> set[str]:
+        """Of the features that were computed."""
+        return {*self.segments.named, *self.text.named}
+
+    def without(self, names: Collection[str]) -> "Profile":
+        def kept(named: Named) -> Named:
+            return {name: values for name, values in named.items() if name not in names}
+
+        return Profile(self.segments.from_named(kept(self.segments.named)), self.text.from_named(kept(self.text.named)))

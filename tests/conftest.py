@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from dap.cli.main import main
 from dap.predictors import storage
-from dap.predictors.trained import train
+from dap.predictors.predictor import train
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -81,12 +81,12 @@ def tiny_labse(tiny_encoder_folder, monkeypatch):
 @pytest.fixture(scope="session")
 def invented_predictor(tmp_path_factory):
     folder = tmp_path_factory.mktemp("invented")
-    storage.save(train("default", simulated.SETUP, simulated.domains(12)), folder)
+    storage.save(train("default", simulated.domains(12)), folder)
     return folder
 
 
 @pytest.fixture
 def no_model(invented_predictor, monkeypatch):
     """The flags of a forecast from invented domains, which loads no model."""
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline())
+    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
     return f"--pair en-de --predictor {shlex.quote(str(invented_predictor))}"

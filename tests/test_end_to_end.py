@@ -20,7 +20,7 @@ def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny
             Path(f"{name}.de").write_text("\n".join(translations), encoding="utf-8")
         files = "--train batch.txt --train-target batch.de --test batch.test.txt --test-target batch.test.de"
         setup = f"--pair en-de --model {tiny_baseline} --recipe recipe.toml"
-        assert dap(f"measure {files} {setup} --domain toy{seed} --sizes 0,120 --bank bank").status == 0
+        assert dap(f"measure {files} {setup} --domain toy{seed} --sizes 0,120 --bank bank --labse").status == 0
     assert "mean-curve" in dap("evaluate bank --out rmse.csv").out
     assert len(Path("rmse.csv").read_text().splitlines()) == 1 + 2 * 3
     measured = [float(row.split(",")[6]) for row in Path("bank/anchors.csv").read_text().splitlines()[1:]]
@@ -38,7 +38,7 @@ def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny
     for entry in cache.entries():
         entry.write_bytes(entry.read_bytes()[:200])
     assert dap(f"{ask} default").json == answer
-    monkeypatch.setattr("dap.forecasting.baseline.load_translator", lambda *_: pytest.fail("the cache was not used"))
+    monkeypatch.setattr("dap.forecasting.features.load_translator", lambda *_: pytest.fail("the cache was not used"))
     assert dap(f"{ask} default").json == answer
     assert "Removed 5 entries" in dap("cache clear").out and not cache.entries()
 

@@ -1,4 +1,4 @@
-"""Features as compact NumPy archives."""
+"""Features as compact NumPy archives, with an array for each name."""
 
 import io
 from collections.abc import Mapping
@@ -7,9 +7,22 @@ from typing import Any
 import numpy as np
 
 from dap.bank.records import Pilot
+from dap_features.corpus import CORPUS
+from dap_features.coverage import COVERAGE
+from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import SegmentFeatures, TextFeatures
+from dap_features.surface import SURFACE
 
 Arrays = Mapping[str, Any]
+_FORMAT_1_GROUPS = {"difficulty": DIFFICULTY, "surface": SURFACE, "corpus": CORPUS, "coverage": COVERAGE}
+
+
+def _migrated(arrays: Arrays) -> dict[str, Any]:
+    """A file of format 1 has each group as one array, with its features along the last axis."""
+    named = dict(arrays)
+    for group in _FORMAT_1_GROUPS.keys() & named.keys():
+        named |= zip(_FORMAT_1_GROUPS[group], np.moveaxis(named.pop(group), -1, 0), strict=True)
+    return named
 
 
 def pack(arrays: Arrays) -> bytes:
@@ -22,11 +35,13 @@ def from_segments(features: SegmentFeatures) -> Arrays:
     """Encoder states go as int8, with a scale for each segment."""
     scale = np.maximum(np.abs(features.encoder).max(1, keepdims=True), 1e-12) / 127
     encoder = (features.encoder / scale).round().astype(np.int8)
-    return {"encoder": encoder, "scale": scale, "difficulty": features.difficulty, "surface": features.surface}
+    return {**features.named, "encoder": encoder, "scale": scale}
 
 
 def to_segments(arrays: Arrays) -> SegmentFeatures:
-    return SegmentFeatures(arrays["encoder"] * arrays["scale"], arrays["difficulty"], arrays["surface"])
+    named = _migrated(arrays)
+    named["encoder"] = named["encoder"] * named.pop("scale")
+    return SegmentFeatures.from_named(named)
 
 
 def from_pilot(pilot: Pilot) -> Arrays:
@@ -34,14 +49,15 @@ def from_pilot(pilot: Pilot) -> Arrays:
 
 
 def to_pilot(arrays: Arrays) -> Pilot:
-    return Pilot(to_segments(arrays), arrays["chrf"])
+    return Pilot(to_segments({name: arrays[name] for name in arrays if name != "chrf"}), arrays["chrf"])
 
 
 def from_text(features: TextFeatures) -> Arrays:
-    """Coverage goes in 255ths."""
-    coverage = (features.coverage * 255).round().astype(np.uint8)
-    return {"sizes": features.sizes, "corpus": features.corpus, "coverage": coverage}
+    """Each segment's coverage goes in 255ths."""
+    named = features.named
+    return {**named, **{name: (named[name] * 255).round().astype(np.uint8) for name in COVERAGE if name in named}}
 
 
 def to_text(arrays: Arrays) -> TextFeatures:
-    return TextFeatures(arrays["sizes"], arrays["corpus"], arrays["coverage"] / np.float32(255))
+    named = _migrated(arrays)
+    return TextFeatures.from_named(named | {name: named[name] / np.float32(255) for name in COVERAGE if name in named})

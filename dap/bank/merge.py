@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dap.bank.records import Corpus
-from dap.bank.store import FEATURE_FILES, Bank
+from dap.bank.store import Bank
 from dap.errors import DapError
 
 
@@ -16,9 +16,8 @@ def copy(bank: Bank, into: Bank, corpora: Sequence[Corpus]) -> list[bool]:
     """Stores `corpora` as the records of the bank's domains, unchecked. Returns whether each anchor was new."""
     for corpus in corpora:
         into.put_corpus(corpus, lambda stored: None)
-        if bank.has_features(corpus.domain) and not into.has_features(corpus.domain):
-            for name in FEATURE_FILES:
-                into.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
+        for name in bank.feature_files(corpus.domain) - into.feature_files(corpus.domain):
+            into.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
     return [into.add_anchor(anchor, bank.sentence_chrf(anchor.run)) for anchor in bank.anchors()]
 
 

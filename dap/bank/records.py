@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dap.errors import DapError
+from dap.selection import RANDOM
 from dap.text.languages import Pair
 from dap.translators.recipe import Recipe
 from dap_features.profile import Profile, SegmentFeatures
@@ -30,20 +31,21 @@ class Setup:
 
 @dataclass(frozen=True, order=True)
 class Run:
-    """Names one anchor. Sample 0 trains on the file's first pairs; any other seeds a shuffle of them."""
+    """Names one anchor. Sample 0 takes the pairs in the file's order; any other seeds a shuffle of them."""
 
     domain: str
     sentences: int
     seed: int = 0
     sample: int = 0
+    strategy: str = RANDOM  # how the sentences were picked from those pairs
 
     @property
     def name(self) -> str:
-        return f"{self.sentences}-{self.seed}-{self.sample}"
+        return f"{self.sentences}-{self.seed}-{self.sample}" + f"-{self.strategy}" * (self.strategy != RANDOM)
 
     def __str__(self) -> str:
         repeat = f" (seed {self.seed}, sample {self.sample})" if self.seed or self.sample else ""
-        return f"{self.domain} at {self.sentences:,}{repeat}"
+        return f"{self.domain} at {self.sentences:,}{repeat}" + f" by {self.strategy}" * (self.strategy != RANDOM)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Anchor:
     cut_train: int
     cut_test: int
     general_chrf: float | None = None
+    revision: str = ""  # of the baseline's weights on the hub, where it is known
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Pilot:
 
 
 @dataclass(frozen=True)
-class Measured:
+class MeasuredCurve:
     """A domain as predictors learn from it. Repeated runs at a size are averaged."""
 
     name: str
@@ -92,9 +95,11 @@ class Measured:
     pilot: Pilot
     sizes: np.ndarray  # ascending from 0
     chrf: np.ndarray  # [sizes, scored segments], 0-100
+    setup: Setup
 
     @property
     def curve(self) -> np.ndarray:
+        """[sizes] mean sentence chrF."""
         return self.chrf.mean(1)
 
     @property

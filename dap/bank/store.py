@@ -8,7 +8,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,16 +16,19 @@ import numpy as np
 from filelock import FileLock
 
 from dap.bank import arrays
-from dap.bank.records import Anchor, Corpus, Measured, Run, Setup
+from dap.bank.records import Anchor, Corpus, MeasuredCurve, Run, Setup
 from dap.bank.table import format_anchors, parse_anchors
 from dap.errors import DapError
+from dap.selection import RANDOM
+from dap.storage.versions import Format
 from dap.storage.writing import write_bytes, write_json
 from dap.text.languages import Pair
 from dap.translators.recipe import Recipe
 from dap_features.profile import Profile
 
-FORMAT = 1
-FEATURE_FILES = ("segments", "pilot", "text")
+# Format 2 names its features and adds two columns; `arrays` and `table` read either form.
+FORMAT = Format("bank", [lambda manifest: manifest])
+_FIRST_FEATURES = ("segments", "pilot", "text")  # every domain has these files, and any later one is optional
 T = TypeVar("T")
 
 
@@ -34,7 +37,11 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
-        remedy = "run 'dap bank refresh'" if path.stem in FEATURE_FILES else "restore it from a copy"
+        remedy = "restore it from a copy"
+        if path.parent.name == "scores":
+            remedy += ", or run the same 'dap measure' again"
+        elif path.suffix == ".npz":
+            remedy = "run 'dap bank refresh'"
         raise DapError(f"{path} is missing or damaged ({error}); {remedy}") from error
 
 
@@ -56,9 +63,7 @@ class Bank:
         if not file.exists():
             return None
         with _reading(file):
-            stored = json.loads(file.read_bytes())
-            if stored["format"] != FORMAT:
-                raise DapError(f"{path} has bank format {stored['format']}, and this DaP reads {FORMAT}; upgrade DaP")
+            stored = FORMAT.read(file)
             return Setup(stored["model"], Pair.parse(stored["pair"]), Recipe(**stored["recipe"]))
 
     def _check(self) -> None:
@@ -80,9 +85,9 @@ class Bank:
     def _writing(self) -> Iterator[None]:
         with FileLock(self.scratch("bank.lock")):
             self._check()
-            if not (self.path / "bank.json").exists():
+            if not (file := self.path / "bank.json").exists() or FORMAT.read(file)["format"] < FORMAT.version:
                 model, pair, recipe = self.setup.model, str(self.setup.pair), dataclasses.asdict(self.setup.recipe)
-                write_json(self.path / "bank.json", {"format": FORMAT, "model": model, "pair": pair, "recipe": recipe})
+                FORMAT.write(file, {"model": model, "pair": pair, "recipe": recipe})
             yield
 
     def folder(self, domain: str) -> Path:
@@ -96,14 +101,23 @@ class Bank:
     def runs(self) -> set[Run]:
         return {anchor.run for anchor in self.anchors()}
 
+    def finished(self, runs: Iterable[Run]) -> set[Run]:
+        """Those of the runs that the bank has whole. One whose scores are damaged is to be measured again."""
+        whole = set()
+        for run in self.runs().intersection(runs):
+            with suppress(DapError):
+                self.sentence_chrf(run)
+                whole.add(run)
+        return whole
+
     def add_anchor(self, anchor: Anchor, sentence_chrf: np.ndarray) -> bool:
         """Returns False, and changes nothing, if the bank has this run already."""
         with self._writing():
-            anchors = self.anchors()
-            if any(each.run == anchor.run for each in anchors):
+            if self.finished([anchor.run]):
                 return False
+            others = [each for each in self.anchors() if each.run != anchor.run]
             write_bytes(self._scores_file(anchor.run), arrays.pack({"chrf": sentence_chrf.astype(np.float32)}))
-            write_bytes(self.path / "anchors.csv", format_anchors(self.setup, [*anchors, anchor]))
+            write_bytes(self.path / "anchors.csv", format_anchors(self.setup, [*others, anchor]))
             return True
 
     def _scores_file(self, run: Run) -> Path:
@@ -118,8 +132,16 @@ class Bank:
             return Corpus(**json.loads(file.read_bytes())) if file.exists() else None
 
     def corpora(self) -> list[Corpus]:
-        folders = sorted(self.path.glob("domains/*/"))
-        return [corpus for folder in folders if (corpus := self.corpus(folder.name))]
+        measured = {run.domain for run in self.runs()}
+        found = {
+            name: self.corpus(name) for name in sorted(measured.union(f.name for f in self.path.glob("domains/*/")))
+        }
+        if lost := [name for name in found if name in measured and found[name] is None]:
+            raise DapError(
+                f"{self.folder(lost[0]) / 'corpus.json'} is missing; restore it from a copy, "
+                "or run the same 'dap measure' again"
+            )
+        return list(filter(None, found.values()))
 
     def check_domains(self, names: Iterable[str]) -> None:
         known = [corpus.domain for corpus in self.corpora()]
@@ -137,8 +159,11 @@ class Bank:
     def feature_file(self, domain: str, name: str) -> Path:
         return self.folder(domain) / f"{name}.npz"
 
+    def feature_files(self, domain: str) -> set[str]:
+        return {file.stem for file in self.folder(domain).glob("[!.]*.npz")}
+
     def has_features(self, domain: str) -> bool:
-        return all(self.feature_file(domain, name).exists() for name in FEATURE_FILES)
+        return self.feature_files(domain).issuperset(_FIRST_FEATURES)
 
     def put_features(self, domain: str, name: str, content: arrays.Arrays) -> None:
         with self._writing():
@@ -151,9 +176,9 @@ class Bank:
         with _reading(file), file.open("rb") as handle, np.load(handle, allow_pickle=False) as stored:
             return convert(stored)
 
-    def measured(self) -> list[Measured]:
-        """The domains that have their features, the anchor at 0 and at least one more."""
-        runs, domains = sorted(self.runs()), []
+    def measured(self, strategy: str = RANDOM) -> list[MeasuredCurve]:
+        """The domains that have their features, the anchor at 0 and at least one more that the strategy picked."""
+        runs, domains = sorted(run for run in self.runs() if run.strategy == strategy or not run.sentences), []
         for corpus in self.corpora():
             name = corpus.domain
             own = [run for run in runs if run.domain == name]
@@ -165,5 +190,7 @@ class Bank:
                 self.features(name, "segments", arrays.to_segments), self.features(name, "text", arrays.to_text)
             )
             pilot = self.features(name, "pilot", arrays.to_pilot)
-            domains.append(Measured(name, corpus.family, profile, pilot, np.array(sizes), np.stack(chrf)))
+            domains.append(
+                MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), np.stack(chrf), self.setup)
+            )
         return domains

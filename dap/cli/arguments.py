@@ -22,17 +22,19 @@ def positive_whole_number(text: str) -> int:
 
 
 def sizes(text: str) -> list[int]:
-    """`300,1000` as an ascending list. `1,000` would read as 1 and 0, so it is refused."""
+    """`300,1000` as an ascending list. `1,000` and `2,500` read as one number too, so they are refused."""
     parts = [part.strip() for part in text.split(",")]
-    if any(len(part) > 1 and part.startswith("0") for part in parts):
+    if re.search(r"(^|,)\s*(0[0-9]|[1-9],[0-9]{3}\s*(,|$))", text):
         raise argparse.ArgumentTypeError(f"commas separate sizes, so {text!r} is ambiguous; write 1000, not 1,000")
     return sorted({whole_number(part) for part in parts})
 
 
 def amount(text: str) -> float:
-    """A sum of money, or a weight. `5.000` is five thousand in much of the world, so it is refused."""
-    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]00", text.strip()):
-        raise argparse.ArgumentTypeError(f"{text!r} is ambiguous; write it without a thousands mark or trailing zeros")
+    """A sum of money, or a weight. `5.000` and `1.250` are thousands in much of the world, so they are refused."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]00|[1-9]\.[0-9]{3}", text.strip()):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is ambiguous; write it without a thousands mark, or with two or four decimals"
+        )
     try:
         number = float(text)
     except ValueError:

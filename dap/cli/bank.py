@@ -1,11 +1,13 @@
 """`dap bank`"""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 
 from tqdm import tqdm
 
+from dap.bank import arrays
 from dap.bank.merge import merge
 from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
@@ -98,15 +100,22 @@ def _files_to_refresh(args: argparse.Namespace, bank: Bank) -> list[DomainFiles]
     return [DomainFiles(name, train, test, reading_options(args, pair)) for name, (train, test) in parts.items()]
 
 
+def _has_labse(bank: Bank, domain: str) -> bool:
+    """A refresh keeps every feature that the domain has."""
+    with suppress(DapError):
+        return "labse" in bank.features(domain, "segments", arrays.to_segments).named
+    return False
+
+
 def _refresh(args: argparse.Namespace) -> None:
     bank = Bank.open(args.bank)
-    domains = [files.read(bank)[0] for files in _files_to_refresh(args, bank)]
+    domains = [(files.read(bank)[0], files.labse) for files in _files_to_refresh(args, bank)]
     writer = FeatureWriter(bank)
-    for domain in tqdm(domains, "refreshing", unit="domain", disable=None):
+    for domain, labse in tqdm(domains, "refreshing", unit="domain", disable=None):
         if args.text_only:
             writer.write_text(domain)
         else:
-            writer.write_all(domain)
+            writer.write_all(domain, labse or args.labse or _has_labse(bank, domain.name))
         bank.put_corpus(domain.corpus, domain.check_continues)
     print(f"Refreshed the features of {len(domains)} domains in {bank.path}.")
 

@@ -21,6 +21,7 @@ def add_domain_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--train-target", type=Path, metavar="FILE", help="translations aligned with --train by line")
     parser.add_argument("--test-target", type=Path, metavar="FILE", help="translations aligned with --test by line")
     parser.add_argument("--scored", type=positive_whole_number, metavar="N", help="test pairs to score (default 500)")
+    parser.add_argument("--labse", action="store_true", help="also store the LaBSE cosine, a download of 1.8 GB")
     add_reading_options(parser)
 
 
@@ -36,4 +37,4 @@ def domain_files(args: argparse.Namespace, pair: Pair) -> DomainFiles:
     for path in (*train.paths, *test.paths):
         if str(path) != "-" and not path.exists():
             raise DapError(f"{path} does not exist; check the name")
-    return DomainFiles(args.domain, train, test, reading_options(args, pair), args.family, args.scored)
+    return DomainFiles(args.domain, train, test, reading_options(args, pair), args.family, args.scored, args.labse)

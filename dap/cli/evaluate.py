@@ -1,67 +1,84 @@
 """`dap evaluate`"""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 
-from tqdm import tqdm
+import numpy as np
 
 from dap.bank.store import Bank
-from dap.cli.arguments import whole_number
+from dap.cli.arguments import positive_whole_number, whole_number
 from dap.errors import DapError
-from dap.evaluation.folds import FOLDS
-from dap.evaluation.held_out import GAIN_FROM, PILOT_RIVAL, HeldOut, forecast
-from dap.predictors import METHODS
+from dap.evaluation import tables
+from dap.evaluation.experiments import EXPERIMENTS
+from dap.evaluation.held_out import GAIN_FROM
+from dap.evaluation.running import Evaluator, Forecasts
+from dap.predictors.methods import METHODS
 from dap.report.tables import table
-from dap.storage.writing import write_csv
-
-_COLUMNS = ("experiment", "pair", "predictor", "domain", "rmse", "gain_rmse")
-Results = dict[tuple[str, str], list[HeldOut]]  # by experiment and method
+from dap.storage.destinations import check_destination
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add, usual = parser.add_argument, ["default", "mean-curve"]
-    add("bank", type=Path, help="a folder that 'dap measure' wrote")
-    add("--methods", nargs="+", choices=METHODS, default=usual, metavar="NAME", help=", ".join(METHODS))
-    add("--experiments", nargs="+", choices=FOLDS, default=["all-domains"], metavar="NAME", help=", ".join(FOLDS))
+    add, methods = parser.add_argument, [name for name, method in METHODS.items() if method.gives_level]
+    add("bank", type=Path, nargs="+", help="folders that 'dap measure' wrote, each of another pair")
+    add("--methods", nargs="+", choices=methods, metavar="NAME", help=f"{', '.join(methods)} (default: the table's)")
+    usual = ["all-domains"]
+    add("--experiments", nargs="+", choices=EXPERIMENTS, default=usual, metavar="NAME", help=", ".join(EXPERIMENTS))
+    add("--ranges", action="store_true", help="also check the 80%% ranges, which takes folds within each fold")
     add("--out", type=Path, metavar="FILE", help="write each domain's errors to a .csv")
+    add("--curves", type=Path, metavar="FOLDER", help="add every forecast to EXPERIMENT.csv there, as it is finished")
     add("--seed", type=whole_number, default=0, metavar="N", help="of the training (default: 0)")
+    add("--seeds", type=positive_whole_number, default=1, metavar="N", help="train each network so many times")
 
 
-def _rows(results: Results, pair: str) -> Iterator[Sequence[str]]:
-    yield _COLUMNS
-    for (experiment, method), rows in results.items():
-        for row in sorted(rows, key=lambda row: row.domain):
-            gain = "" if row.gain_rmse is None else f"{row.gain_rmse:.5f}"
-            yield [experiment, pair, method, row.domain, f"{row.rmse:.5f}", gain]
+def _unless_headed(columns: Sequence[str]) -> Callable[[Path], str | None]:
+    def objection(path: Path) -> str | None:
+        own = path.read_bytes().partition(b"\n")[0].strip() in (b"", ",".join(columns).encode())
+        return None if own else "exists, and is not a table that 'dap evaluate' wrote"
+
+    return objection
 
 
-def _summary(results: Results) -> str:
-    lines = [["experiment", "predictor", "RMSE", "gain RMSE", "domains", "sizes"]]
-    for names, rows in results.items():
-        gains = [row.gain_rmse for row in rows if row.gain_rmse is not None]
-        errors = [f"{fmean(row.rmse for row in rows):.4f}", f"{fmean(gains):.4f}" if gains else "-"]
-        sizes = sorted({size for row in rows for size in row.sizes[row.scored]})
-        lines.append([*names, *errors, str(len(rows)), " ".join(map(str, sizes))])
-    return table(lines, left=2)
+def _mean(figures: np.ndarray, style: str) -> str:
+    return format(np.nanmean(figures), style) if np.isfinite(figures).any() else "-"
+
+
+def _summary(results: Mapping[str, Forecasts], several_banks: bool) -> str:
+    rows = [["experiment", "predictor", "RMSE", "gain RMSE", "domains", "sizes", "chrF in range", "gain in range"]]
+    for experiment, forecasts in results.items():
+        for pair, predictor in sorted(forecasts, key=lambda key: key[0]):
+            curves = forecasts[pair, predictor]
+            errors = (_mean(tables.by_domain(curves, measure), ".4f") for measure in tables.MEASURES)
+            sizes = " ".join(map(str, sorted({size for each in curves for size in each.sizes[each.scored]})))
+            held = (_mean(tables.coverage(curves, of_gain)[:, 0], ".0%") for of_gain in (False, True))
+            label = experiment + f" {pair}" * several_banks
+            rows.append([label, predictor, *errors, str(len(tables.names(curves))), sizes, *held])
+    ranged = any(row[-1] != "-" for row in rows[1:])
+    return table([row if ranged else row[:-2] for row in rows], left=2)
 
 
 def run(args: argparse.Namespace) -> None:
-    bank = Bank.open(args.bank)
-    if args.out and (args.out.suffix != ".csv" or args.out.name == "anchors.csv"):
-        raise DapError(f"--out cannot write {args.out}; give the name of a .csv file other than a bank's own")
-    domains = bank.measured()
-    results: Results = {}
-    for experiment, folds in {name: FOLDS[name](domains) for name in args.experiments}.items():
-        for method in args.methods + [PILOT_RIVAL] * (experiment == "pilot"):
-            progress = tqdm(folds, method, unit="fold", leave=False, disable=None)
-            results[experiment, method] = [
-                row for fold in progress for row in forecast(experiment, method, bank.setup, fold, args.seed)
-            ]
+    banks = [Bank.open(path) for path in args.bank]
+    if len({bank.setup.pair for bank in banks}) < len(banks):
+        raise DapError("two of the banks have the same pair, so their rows could not be told apart; give one at a time")
+    check_destination("--out", args.out, (".csv",), objection=_unless_headed(tables.ERROR_COLUMNS))
+    files = {name: args.curves and args.curves / f"{name}.csv" for name in args.experiments}
+    for file in files.values():
+        check_destination("--curves", file, objection=_unless_headed(tables.CURVE_COLUMNS))
+
+    domains = [domain for bank in banks for domain in bank.measured()]
+    for name in files:
+        EXPERIMENTS[name].split(domains)  # one that the banks cannot serve is refused before any fitting
+    evaluator = Evaluator(domains, range(args.seed, args.seed + args.seeds), args.ranges)
+    results: dict[str, Forecasts] = {name: {} for name in files}
+    for name, file in files.items():
+        for forecasts in evaluator.run(EXPERIMENTS[name], args.methods):
+            results[name] |= forecasts
+            if file:
+                tables.write_curves(file, (tables.read_curves(file) if file.exists() else {}) | forecasts)
     if args.out:
-        write_csv(args.out, _rows(results, str(bank.setup.pair)))
+        tables.write_errors(args.out, results)
     print(
         f"Means over held-out domains, on a scale of 0 to 1. The gain's RMSE is over sizes of {GAIN_FROM:,} and more."
     )
-    print(f"\n{_summary(results)}")
+    print(f"\n{_summary(results, len(banks) > 1)}")

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -43,7 +44,8 @@ def _steps(args: argparse.Namespace) -> list[Step]:
     if args.config:
         if given := [name for name in _SET_BY_CONFIG if getattr(args, name) is not None]:
             raise DapError(f"--{given[0].replace('_', '-')} does not go with --config; set it in the file")
-        return read_config(args.config, args.corpora, reading_options(args, None))
+        steps = read_config(args.config, args.corpora, reading_options(args, None))
+        return [replace(step, files=replace(step.files, labse=True)) if args.labse else step for step in steps]
     require(args, "train", "test", "domain", "pair", "sizes", "bank")
     pair = Pair.parse(args.pair)
     files = domain_files(args, pair)

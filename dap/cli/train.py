@@ -9,13 +9,15 @@ from tqdm import tqdm
 
 from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
-from dap.predictors import METHODS, storage
-from dap.predictors.trained import ENOUGH_DOMAINS, train
+from dap.errors import DapError
+from dap.predictors import storage
+from dap.predictors.methods import METHODS
+from dap.predictors.predictor import ENOUGH_DOMAINS, LABSE, train
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("bank", type=Path, help="a folder that 'dap measure' wrote")
+    add("bank", type=Path, nargs="+", help="a folder that 'dap measure' wrote; several for --method portable")
     add("--out", type=Path, required=True, metavar="PREDICTOR", help="the folder to store the predictor in")
     add("--method", choices=METHODS, default="default", metavar="NAME", help=f"one of {', '.join(METHODS)}")
     add("--leave-out", nargs="+", default=[], metavar="DOMAIN", help="domains not to learn from")
@@ -23,21 +25,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    bank = Bank.open(args.bank)
-    storage.check_destination(args.out)
-    bank.check_domains(args.leave_out)
-    measured = bank.measured()
+    banks, method = [Bank.open(path) for path in args.bank], METHODS[args.method]
+    if banks[1:] and not method.portable:
+        raise DapError(f"{args.method} holds for one model and pair; give one bank, or --method portable")
+    storage.check_folder(args.out)
+    banks[0].check_domains(args.leave_out)
+    measured = [domain for bank in banks for domain in bank.measured()]
     domains = [domain for domain in measured if domain.name not in args.leave_out]
     progress = partial(tqdm, desc="leaving out each domain", unit="domain", leave=False, disable=None)
-    trained = train(args.method, bank.setup, domains, args.seed, progress)
-    storage.save(trained, args.out)
+    predictor = train(args.method, domains, args.seed, progress)
+    storage.save(predictor, args.out)
 
-    rmse = np.mean([np.sqrt(np.mean((each.held_out - each.measured) ** 2)) for each in trained.known])
+    rmse = np.mean([np.sqrt(np.mean((each.level_error + each.gain_errors) ** 2)) for each in predictor.out_of_fold])
     print(
-        f"Trained {args.method} on {len(domains)} domains at sizes {', '.join(map(str, trained.sizes))}, "
+        f"Trained {args.method} on {len(domains)} domains at sizes {', '.join(map(str, predictor.sizes))}, "
         f"and wrote it to {args.out}. Its RMSE on a domain left out averages {rmse:.1f} chrF points."
     )
-    if unready := sorted({corpus.domain for corpus in bank.corpora()} - {domain.name for domain in measured}):
+    stored = {corpus.domain for bank in banks for corpus in bank.corpora()}
+    if unready := sorted(stored - {domain.name for domain in measured}):
         warn([f"Left out {', '.join(unready)}: a domain needs its features, size 0 and another size."])
+    if LABSE in set(method.features) - set(predictor.features):
+        warn(["It does without the LaBSE cosine, which the bank lacks; 'dap bank refresh --labse' adds it."])
     if len(domains) < ENOUGH_DOMAINS:
         warn([f"With fewer than {ENOUGH_DOMAINS} domains, forecasts and their ranges are rough."])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.curves.budget import Stock
+from dap.curves.budget import BillableUnits
 from dap.curves.curve import Curve
 
 _SHARES = 2000  # the budget is split in steps of one such part
@@ -14,15 +14,15 @@ _SHARES = 2000  # the budget is split in steps of one such part
 @dataclass(frozen=True)
 class Candidate:
     curve: Curve
-    stock: Stock
+    billable: BillableUnits
     weight: float
 
 
 def _best_batches(candidate: Candidate, allowances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each allowance, the smallest batch within it that gains the most, and its weighted gain."""
-    sizes = np.arange(min(candidate.stock.segments, candidate.curve.horizon) + 1)
+    sizes = np.arange(min(candidate.billable.segments, candidate.curve.horizon) + 1)
     best = np.maximum.accumulate(candidate.curve.gains(sizes))
-    gains = best[np.searchsorted(candidate.stock.totals[sizes], allowances, side="right") - 1]
+    gains = best[np.searchsorted(candidate.billable.totals[sizes], allowances, side="right") - 1]
     return np.searchsorted(best, gains), gains * candidate.weight
 
 
@@ -31,7 +31,7 @@ def split(candidates: Sequence[Candidate], units: int) -> list[int]:
 
     Curves start slowly and may dip, which misleads a greedy choice, so this is a knapsack over shares of the budget.
     """
-    wanted = [each.stock.units(min(each.stock.segments, each.curve.horizon)) for each in candidates]
+    wanted = [each.billable.units(min(each.billable.segments, each.curve.horizon)) for each in candidates]
     if units >= sum(wanted):
         return [int(_best_batches(each, np.array([most]))[0][0]) for each, most in zip(candidates, wanted, strict=True)]
     shares = np.arange(min(units, _SHARES) + 1)

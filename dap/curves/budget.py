@@ -15,14 +15,14 @@ def exact(amount: float) -> Fraction:
 
 
 @dataclass(frozen=True, eq=False)
-class Stock:
+class BillableUnits:
     """The segments on sale, in the order in which they would be bought, as counts of words or of characters."""
 
     totals: np.ndarray  # [segments + 1]: the first n segments hold totals[n]
     typical: float  # a segment's mean, which stands in for text that the user has yet to find
 
     @classmethod
-    def of(cls, counts: list[int], typical: float) -> "Stock":
+    def of(cls, counts: list[int], typical: float) -> "BillableUnits":
         return cls(np.cumsum([0, *counts]), typical)
 
     @property
@@ -47,17 +47,17 @@ def affordable(budget: float, rate: float) -> int:
     return math.floor(exact(budget) / exact(rate))
 
 
-def last_worthwhile(curve: Curve, stock: Stock, units_a_point: float) -> int:
+def last_worthwhile(curve: Curve, billable: BillableUnits, units_a_point: float) -> int:
     """The size past which a further point takes more than `units_a_point`; 0 if no batch is worth its price.
 
     It maximises worth less cost, so a slow start or a dip does not hide a good buy behind it.
     """
-    sizes = np.arange(min(stock.segments, curve.horizon) + 1)
-    return int(np.argmax(curve.gains(sizes) - stock.totals[sizes] / units_a_point))
+    sizes = np.arange(min(billable.segments, curve.horizon) + 1)
+    return int(np.argmax(curve.gains(sizes) - billable.totals[sizes] / units_a_point))
 
 
-def knee(curve: Curve, stock: Stock) -> int:
+def knee(curve: Curve, billable: BillableUnits) -> int:
     """The size past which a further point costs more than the average point of the largest batch on offer."""
-    most = min(stock.segments, curve.horizon)
+    most = min(billable.segments, curve.horizon)
     gain = float(curve.gains(np.arange(most + 1)).max())
-    return (last_worthwhile(curve, stock, stock.units(most) / gain) or most) if gain > 0 else 0
+    return (last_worthwhile(curve, billable, billable.units(most) / gain) or most) if gain > 0 else 0

@@ -17,15 +17,20 @@ _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 SIZES = np.unique([0, *(round(step * 10**power) for power in range(9) for step in _STEPS)])
 RANGE = (0.1, 0.9)  # the quantiles that bound an 80% range
 REACH = 10  # a target is sought up to this many times the largest size measured
+RUN_NOISE = 0.3  # chrF: the standard deviation of one fine-tuning run
+ROUNDING_NOISE = 0.05  # chrF: that of a typed score
+_UNKNOWN_LEVEL = 20.0  # chrF: a standard deviation so wide that the user's evidence alone sets the score
 NO_LEVEL = (
     "DaP has not measured this model and pair, so it forecasts the gain but not the score; ask for a gain in points, "
     "like +5, or give 50 or more reference translations as --pilot, or the model's score as --observed 0=CHRF"
 )
 
 
-def _estimate(centre: float, draws: np.ndarray) -> Estimate:
-    low, high = np.quantile(draws, RANGE)
-    return Estimate(float(centre), float(min(low, centre)), float(max(high, centre)))
+def _estimate(values: np.ndarray) -> Estimate:
+    """[1 + draws] -> the first, with the range of the rest."""
+    centre = float(values[0])
+    low, high = np.quantile(values[1:], RANGE) if len(values) > 1 else (centre, centre)
+    return Estimate(centre, float(min(low, centre)), float(max(high, centre)))
 
 
 def _between(values: np.ndarray, sizes: np.ndarray | int) -> np.ndarray:
@@ -37,13 +42,30 @@ def _between(values: np.ndarray, sizes: np.ndarray | int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Every size that a method takes or returns counts the sentences added to `have`."""
+    """A gain and, where it is known, a level. In each, the first row is the central forecast, and the rest are draws.
 
-    centre: np.ndarray  # [len(SIZES)] chrF
-    draws: np.ndarray  # [draws, len(SIZES)]
+    Every size that a method takes or returns counts the sentences added to `have`.
+    """
+
+    paths: np.ndarray  # [1 + draws, len(SIZES)] gains from size 0, in chrF points
+    levels: np.ndarray | None  # [1 + draws] chrF at size 0
     measured: int  # the largest size that the predictor has seen
     have: int = 0
-    has_level: bool = True  # if not, the score at 0 is a stand-in, and only gains mean anything
+
+    @classmethod
+    def of_scores(cls, scores: np.ndarray, measured: int) -> "Curve":
+        """From [1 + draws, len(SIZES)] chrF, which is held within 0 to 100."""
+        scores = scores.clip(0, 100)
+        return cls(scores - scores[:, :1], scores[:, 0], measured)
+
+    @property
+    def has_level(self) -> bool:
+        return self.levels is not None
+
+    @property
+    def level(self) -> float | None:
+        """The central forecast of chrF before any fine-tuning."""
+        return None if self.levels is None else float(self.levels[0])
 
     def after(self, have: int) -> "Curve":
         return dataclasses.replace(self, have=have)
@@ -56,32 +78,31 @@ class Curve:
     def extrapolated(self, sentences: int) -> bool:
         return self.have + sentences > self.measured
 
-    def _at(self, values: np.ndarray, sentences: np.ndarray | int) -> np.ndarray:
-        return _between(values, self.have + sentences)
-
-    def _drawn_scores(self, sentences: int) -> np.ndarray:
-        if not self.has_level:
+    def _scores(self, sentences: int) -> np.ndarray:
+        if self.levels is None:
             raise DapError(NO_LEVEL)
-        return self._at(self.draws, sentences)
+        return self.levels + _between(self.paths, self.have + sentences)
 
-    def chrf(self, sentences: int) -> Estimate:
-        return _estimate(float(self._at(self.centre, sentences)), self._drawn_scores(sentences))
+    def drawn_gains(self, sentences: np.ndarray | int, rows: slice | int = slice(None)) -> np.ndarray:
+        """[1 + draws] or, for an array of sizes, [1 + draws, sizes]."""
+        paths = self.paths[rows]
+        return _between(paths, self.have + sentences) - _between(paths, self.have + 0 * sentences)
 
     def gains(self, sentences: np.ndarray | int) -> np.ndarray:
         """The central forecast alone, at many sizes."""
-        return self._at(self.centre, sentences) - self._at(self.centre, 0)
+        return self.drawn_gains(sentences, 0)
 
-    def _drawn_gains(self, sentences: int) -> np.ndarray:
-        return self._at(self.draws, sentences) - self._at(self.draws, 0)
+    def chrf(self, sentences: int) -> Estimate:
+        return _estimate(self._scores(sentences))
 
     def gain(self, sentences: int) -> Estimate:
-        return _estimate(float(self.gains(sentences)), self._drawn_gains(sentences))
+        return _estimate(self.drawn_gains(sentences))
 
     def chance_of_chrf(self, chrf: float, sentences: int) -> float:
-        return float(np.mean(self._drawn_scores(sentences) >= chrf))
+        return float(np.mean(self._scores(sentences)[1:] >= chrf))
 
     def chance_of_gain(self, gain: float, sentences: int) -> float:
-        return float(np.mean(self._drawn_gains(sentences) >= gain))
+        return float(np.mean(self.drawn_gains(sentences)[1:] >= gain))
 
     def sentences_for_chrf(self, chrf: float) -> Target:
         return self._target(chrf, self.chrf, chrf)
@@ -111,19 +132,20 @@ class Curve:
             below = knot
         return None
 
-    def starting_near(self, chrf: float, deviation: float) -> "Curve":
-        """The same gains from a vaguely known score at 0, which `given` can then pin down."""
-        shifts = deviation * np.random.default_rng(1).standard_normal((len(self.draws), 1))
-        level = self.draws - self.draws[:, :1] + chrf
-        draws = np.concatenate([level + shifts, level - shifts])  # so that no gain correlates with the shift by chance
-        return dataclasses.replace(self, centre=self.centre - self.centre[0] + chrf, draws=draws, has_level=True)
+    def _scores_near(self, size: int, chrf: float) -> np.ndarray:
+        """[1 + draws, len(SIZES)] chrF. An unknown level is taken to be roughly what this score implies."""
+        if self.levels is not None:
+            return self.levels[:, None] + self.paths
+        centre, draws = np.split(self.paths + chrf - _between(self.paths[0], size), [1])
+        shifts = _UNKNOWN_LEVEL * np.random.default_rng(1).standard_normal((len(draws), 1))
+        return np.concatenate([centre, draws + shifts, draws - shifts])  # both signs: no gain correlates with a shift
 
     def given(self, sizes: np.ndarray, chrf: np.ndarray, noise: np.ndarray) -> "Curve":
         """The curve once it has been scored at these total sizes, with errors of standard deviation `noise`.
 
         This is the ensemble Kalman update in its square-root form, a score at a time.
         """
-        centre, draws = self.centre, self.draws
+        [centre], draws = np.split(self._scores_near(sizes[0], chrf[0]), [1])
         for size, score, error in zip(sizes, chrf, noise, strict=True):
             spread = draws - draws.mean(0)
             seen = _between(spread, size)
@@ -132,4 +154,4 @@ class Curve:
             centre = centre + weights * (score - _between(centre, size))
             middle = draws.mean(0) + weights * (score - _between(draws.mean(0), size))
             draws = middle + spread - np.outer(seen, weights) / (1 + error / np.sqrt(variance))
-        return dataclasses.replace(self, centre=centre.clip(0, 100), draws=draws.clip(0, 100))
+        return Curve.of_scores(np.vstack([centre, draws]), self.measured).after(self.have)

@@ -1,22 +1,26 @@
-"""Forecasting the domains of a fold through the code that a real forecast uses, and the errors of the result."""
+"""The forecast of a held-out domain beside its measured curve, and the errors that follow."""
 
-import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
 
-from dap.bank.records import Measured, Pilot, Setup
+from dap.bank.records import MeasuredCurve
 from dap.curves.curve import Curve
-from dap.evaluation.folds import Fold
-from dap.predictors import PREDICTORS
-from dap.predictors.methods.portable import PORTABLE
-from dap.predictors.trained import Trained, predict, train, with_scores
+from dap.evaluation.splitters import Fold
 
 GAIN_FROM = 1000  # the smallest size that counts toward the gain's RMSE
-PILOT_PAIRS = 100
-PILOT_RIVAL = "pilot-mean-gain"
-# These learn nothing from a single anchor, and take the one at 0 as a user gives it, with --observed.
-_TOLD_THE_ZERO = ("default", "mean-curve")
+RANGES = ("low", "high", "gain_low", "gain_high", "needed")
+
+
+def _ranges(domain: MeasuredCurve, curve: Curve, at: int) -> list[float]:
+    """As `RANGES`. `needed` is the size forecast for a gain that this anchor had and no smaller one."""
+    more, gains = int(domain.sizes[at]) - curve.have, domain.gains
+    if more < 0 or len(curve.paths) == 1:
+        return [np.nan] * len(RANGES)
+    level, gain, needed = curve.chrf(more), curve.gain(more), np.nan
+    if at and not curve.have and gains[at] > gains[:at].max():
+        needed = curve.sentences_for_gain(gains[at]).sentences or np.inf
+    return [level.low, level.high, gain.low, gain.high, needed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,68 +28,37 @@ class HeldOut:
     """The arrays run over the domain's sizes, from 0. Errors are on the scale of 0 to 1, as published."""
 
     domain: str
+    seed: int
     sizes: np.ndarray
+    scored: np.ndarray  # whether each size counts
     measured: np.ndarray
     predicted: np.ndarray
-    scored: np.ndarray  # whether each size counts
+    ranges: dict[str, np.ndarray]  # NaN where there is none, as below the size that gains count from
 
     @classmethod
-    def of(cls, fold: Fold, domain: Measured, predicted: np.ndarray) -> "HeldOut":
+    def of(cls, fold: Fold, domain: MeasuredCurve, curve: Curve, seed: int) -> "HeldOut":
         scored = np.isin(domain.sizes, domain.sizes if fold.scored is None else fold.scored)
-        return cls(domain.name, domain.sizes, domain.curve, predicted, scored)
-
-    @classmethod
-    def along(cls, fold: Fold, domain: Measured, curve: Curve) -> "HeldOut":
-        return cls.of(fold, domain, np.array([curve.chrf(size).value for size in domain.sizes]))
+        predicted = curve.chrf(0).value + curve.gains(domain.sizes)
+        ranges = np.transpose([_ranges(domain, curve.after(fold.have), at) for at in range(len(scored))])
+        return cls(
+            domain.name, seed, domain.sizes, scored, domain.curve, predicted, dict(zip(RANGES, ranges, strict=True))
+        )
 
     @property
     def rmse(self) -> float:
         return float(np.sqrt(np.mean((self.predicted - self.measured)[self.scored] ** 2))) / 100
 
     @property
-    def gain_rmse(self) -> float | None:
+    def gain_rmse(self) -> float:
+        """NaN if no size counts."""
         errors = self.predicted - self.predicted[0] - (self.measured - self.measured[0])
         errors = errors[self.scored & (self.sizes >= GAIN_FROM)]
-        return float(np.sqrt(np.mean(errors**2))) / 100 if len(errors) else None
+        return float(np.sqrt(np.mean(errors**2))) / 100 if len(errors) else np.nan
 
-
-def from_text(method: str, fold: Fold, seed: int = 0) -> list[HeldOut]:
-    weights = PREDICTORS[method].fit(fold.training, seed)
-    return [HeldOut.of(fold, each, predict(method, weights, each.profile, each.sizes)) for each in fold.held_out]
-
-
-def pilot_of(domain: Measured) -> Pilot:
-    """The first training pairs, which are never among the scored ones."""
-    return Pilot(domain.pilot.features[:PILOT_PAIRS], domain.pilot.chrf[:PILOT_PAIRS])
-
-
-def with_pilot(trained: Trained, domain: Measured) -> Curve:
-    return trained.with_pilot(trained.curve(domain.profile), domain.profile, pilot_of(domain))
-
-
-def with_anchors(trained: Trained, domain: Measured, largest: int) -> Curve:
-    """Given the score at 0 and that at one size, which may be 0 too."""
-    scores = dict(zip(domain.sizes.tolist(), domain.curve, strict=True))
-    return with_scores(trained.curve(domain.profile), {size: scores[size] for size in (0, largest)})
-
-
-def from_pilot_score(method: str, fold: Fold) -> list[HeldOut]:
-    """The pilot's own score plus the method's gain."""
-    return [
-        dataclasses.replace(held, predicted=pilot_of(domain).chrf.mean() + held.predicted - held.predicted[0])
-        for domain, held in zip(fold.held_out, from_text(method, fold), strict=True)
-    ]
-
-
-def forecast(experiment: str, method: str, setup: Setup, fold: Fold, seed: int = 0) -> list[HeldOut]:
-    if method == PILOT_RIVAL:
-        return from_pilot_score("mean-curve", fold)
-    if method == PORTABLE:  # it forecasts no level
-        return from_pilot_score(method, fold)
-    if experiment == "pilot":
-        trained = train(method, setup, fold.training, seed)
-        return [HeldOut.along(fold, domain, with_pilot(trained, domain)) for domain in fold.held_out]
-    if experiment == "zero-anchor" and method in _TOLD_THE_ZERO:
-        trained = train(method, setup, [domain for domain in fold.training if len(domain.sizes) > 1], seed)
-        return [HeldOut.along(fold, domain, with_anchors(trained, domain, 0)) for domain in fold.held_out]
-    return from_text(method, fold, seed)
+    def coverage(self, of_gain: bool) -> tuple[np.ndarray, np.ndarray]:
+        """[sizes] each: 1 where the 80% range held, 0 where it did not, and its width. NaN where none counts."""
+        low, high = (self.ranges["gain_" * of_gain + bound] for bound in ("low", "high"))
+        start = np.isfinite(low).argmax()
+        truth = self.measured - self.measured[start] * of_gain
+        counts = self.scored & np.isfinite(low) & (self.sizes >= self.sizes[start] + of_gain)
+        return np.where(counts, (low <= truth) & (truth <= high), np.nan), np.where(counts, high - low, np.nan)

@@ -17,7 +17,7 @@ _TEXT, _TABLE = Rule(str), Rule(dict)
 _NAMES, _COUNTS = Rule(list, item=_TEXT), Rule(list, item=Rule(int, 0))
 _TOP = {"corpora": _TEXT, "families": _TABLE, "banks": _TABLE, "steps": Rule(list)}
 _BANK = dict.fromkeys(("path", "model", "pair", "train", "test", "general_test"), _TEXT)
-_BANK |= {"swap": Rule(bool), "scored": Rule(int, 1), "recipe": _TABLE}
+_BANK |= {"swap": Rule(bool), "labse": Rule(bool), "scored": Rule(int, 1), "recipe": _TABLE}
 _STEP = {"bank": _TEXT, "domains": _NAMES, "sizes": _COUNTS, "seeds": _COUNTS, "samples": _COUNTS}
 
 
@@ -37,8 +37,8 @@ class _Source:
     def domain(self, name: str, family: str | None) -> DomainFiles:
         check_domain_name(name)
         train, test = (self.table.get(part, f"{{pair}}/{{domain}}.{part}.tsv.xz") for part in ("train", "test"))
-        scored = self.table.get("scored")
-        return DomainFiles(name, self.files(train, name), self.files(test, name), self.options, family, scored)
+        more = self.table.get("scored"), self.table.get("labse", False)
+        return DomainFiles(name, self.files(train, name), self.files(test, name), self.options, family, *more)
 
 
 def read_config(path: Path, corpora: Path | None, options: ReadOptions) -> list[Step]:

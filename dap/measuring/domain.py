@@ -8,6 +8,7 @@ import numpy as np
 
 from dap.bank.records import Corpus, Run, check_domain_name
 from dap.errors import DapError
+from dap.selection import STRATEGIES
 
 Pairs = Sequence[tuple[str, str]]
 SCORED = 500
@@ -45,9 +46,10 @@ class Domain:
         return self.corpus.domain
 
     def training_pairs(self, run: Run) -> Pairs:
-        if run.sample == 0:
-            return self.train[: run.sentences]
-        return [self.train[i] for i in np.random.default_rng(run.sample).permutation(len(self.train))[: run.sentences]]
+        pool = self.train
+        if run.sample:
+            pool = [pool[at] for at in np.random.default_rng(run.sample).permutation(len(pool))]
+        return [pool[at] for at in STRATEGIES[run.strategy]([source for source, _ in pool])[: run.sentences]]
 
     def check_continues(self, stored: Corpus) -> None:
         """The training text may have grown at its end; nothing else may change under a domain's anchors."""

@@ -28,14 +28,15 @@ class FeatureWriter:
         scored, pool = ([source for source, _ in pairs] for pairs in (domain.test, domain.train))
         self.bank.put_features(domain.name, "text", arrays.from_text(text_features(scored, pool, self.translator)))
 
-    def write_all(self, domain: Domain, baseline: Translations | None = None) -> int:
+    def write_all(self, domain: Domain, with_labse: bool, baseline: Translations | None = None) -> int:
         """Returns how many segments were too long for the sentence encoder."""
+        encoder = self._encoder if with_labse else None
         translator, recipe = self.translator, self.bank.setup.recipe
         scored = [source for source, _ in domain.test]
         with enough_memory():
             baseline = baseline or translator.analyse(scored, recipe.max_tokens)
-            test = describe(scored, baseline, translator, self._encoder)
-            pilot, cut = describe_pilot(domain.train[:PILOT_PAIRS], recipe, translator, self._encoder)
+            test = describe(scored, baseline, translator, encoder)
+            pilot, cut = describe_pilot(domain.train[:PILOT_PAIRS], recipe, translator, encoder)
         self.bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
         self.bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
         self.write_text(domain)

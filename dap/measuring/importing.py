@@ -35,8 +35,8 @@ def import_anchors(bank: Bank, files: DomainFiles, translations: Mapping[int, Pa
     runs = {Run(domain.name, size): path for size, path in sorted(translations.items())}
     test_pairs = len(files.test.read(files.options)[0])
     outcomes = [_outcome(domain, run, path, files, test_pairs) for run, path in runs.items()]
-    listener.warn([f"The bank has {run} already, and keeps that." for run in sorted(bank.runs() & runs.keys())])
+    listener.warn([f"The bank has {run} already, and keeps that." for run in sorted(bank.finished(runs))])
     recorder = Recorder(listener)
     recorder.writer(bank)  # a model that cannot load must not leave a bank behind in its name
     for outcome in outcomes:
-        recorder.record(Loaded(bank, domain, tuple(runs), ()), outcome)
+        recorder.record(Loaded(bank, domain, tuple(runs), (), files.labse), outcome)

@@ -38,6 +38,7 @@ class DomainFiles:
     options: ReadOptions
     family: str | None = None
     scored: int | None = None
+    labse: bool = False  # store its cosine too, for the methods that read it
 
     def read(self, bank: Bank) -> tuple[Domain, list[str]]:
         """The domain, checked against the bank's record of it, and warnings."""

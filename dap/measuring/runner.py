@@ -32,9 +32,10 @@ class Loaded:
     domain: Domain
     runs: tuple[Run, ...]
     general: Pairs
+    labse: bool
 
     def left(self) -> list[Run]:
-        done = self.bank.runs()
+        done = self.bank.finished(self.runs)
         return [run for run in self.runs if run not in done]
 
     def job(self, run: Run) -> Job:
@@ -57,7 +58,7 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
         if runs != step.runs and not step.as_far_as_it_goes:
             raise DapError(f"{domain.name} has {len(domain.train):,} training pairs; ask for no size above that")
         general = step.general.read(step.files.options)[0][:SCORED] if step.general else ()
-        loaded.append(Loaded(step.bank, domain, runs, general))
+        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse))
     return loaded
 
 
@@ -88,7 +89,7 @@ class Recorder:
         for _ in _claim(bank, f"{domain.name}-features", wait=outcome is None):
             if bank.has_features(domain.name):
                 continue
-            if cut := self.writer(bank).write_all(domain, outcome.baseline if outcome else None):
+            if cut := self.writer(bank).write_all(domain, step.labse, outcome.baseline if outcome else None):
                 self.listener.warn([f"LaBSE's length limit cut {cut:,} of the segments of {domain.name}."])
 
 

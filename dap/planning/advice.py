@@ -30,7 +30,7 @@ def _dont_buy(plan: Plan) -> str | None:
 
 
 def _cannot_tell(plan: Plan) -> str | None:
-    curve = plan.findings.curve
+    curve = plan.forecast.curve
     if plan.headline.sentences > curve.horizon or (plan.target and plan.target.sentences is None):
         return (
             f"the answer lies too far past the {curve.measured:,} sentences that the predictor was measured at. "
@@ -40,10 +40,10 @@ def _cannot_tell(plan: Plan) -> str | None:
 
 
 def _pilot_first(plan: Plan) -> str | None:
-    batch, findings = plan.headline, plan.findings
-    evidence, goal = findings.evidence, plan.question.goal
+    batch, forecast = plan.headline, plan.forecast
+    evidence, goal = forecast.request, plan.question.goal
     if goal and not goal.relative and not (evidence.pilot or evidence.observed):
-        level = findings.curve.chrf(0)
+        level = forecast.curve.chrf(0)
         if level.low <= goal.amount <= level.high + plan.points[-1].gain.value:
             return (
                 f"today's score is known only to lie between {level.low:.0f} and {level.high:.0f}, and the size "
@@ -52,8 +52,8 @@ def _pilot_first(plan: Plan) -> str | None:
     if batch.sentences <= PILOT_SEGMENTS or any(evidence.observed.keys() - {0}):
         return None
     reasons = {
-        "DaP has not measured this model and pair": findings.trained.portable,
-        "the text is short or unlike the measured domains": findings.doubtful,
+        "DaP has not measured this model and pair": not forecast.predictor.calibrated,
+        "the text is short or unlike the measured domains": forecast.atypical,
         "this batch could gain next to nothing": batch.gain.low < NOTICEABLE,
         "no domain was measured at this size": batch.extrapolated,
     }
@@ -80,12 +80,12 @@ def _not_enough_text(plan: Plan) -> str | None:
     offer, budget = plan.offer, plan.question.budget
     asked = plan.points if plan.question.sentences is not None else [plan.headline]
     short = not all(each.on_hand for each in (*asked, *filter(None, [plan.at_target])))
-    unspent = budget is not None and offer.units_for(budget) >= offer.stock.units(offer.stock.segments + 1)
+    unspent = budget is not None and offer.units_for(budget) >= offer.billable.units(offer.billable.segments + 1)
     if not (short or unspent):
         return None
-    if not plan.findings.text.untranslated:
+    if not plan.forecast.text.untranslated:
         return "every segment in these files has a translation already. Add text that has none."
-    left = counted(offer.stock.segments, "segment")
+    left = counted(offer.billable.segments, "segment")
     return f"the files leave {left} to translate beside the test set. Collect more of the same kind."
 
 

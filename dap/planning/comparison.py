@@ -5,23 +5,24 @@ from dataclasses import dataclass
 
 from dap.curves import budget
 from dap.curves.allocation import Candidate, split
-from dap.forecasting.findings import Findings
+from dap.errors import DapError
+from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Offer
 from dap.planning.plan import Point, point, size_warnings
-from dap.planning.question import Terms
+from dap.planning.question import AMOUNT, Question
 
 
 @dataclass(frozen=True)
 class Share:
     name: str
     weight: float  # the shares' weights add up to 1
-    findings: Findings
+    forecast: CurveForecast
     offer: Offer
     batch: Point
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Split:
     budget: float
     rate: float
     shares: list[Share]
@@ -44,20 +45,29 @@ class Comparison:
         return [
             f"{share.name}: {warning}"
             for share in self.shares
-            for warning in share.findings.warnings + size_warnings(share.findings, [share.batch])
+            for warning in share.forecast.warnings + size_warnings(share.forecast, [share.batch])
         ]
 
 
-def compare(domains: Sequence[Findings], volumes: Sequence[float] | None, money: float, terms: Terms) -> Comparison:
+def check_domains(names: Sequence[str], volumes: Sequence[float] | None) -> None:
+    if len(set(names)) < max(2, len(names)):
+        raise DapError("give two or more different domains, each once; for a single one, use 'dap forecast'")
+    if volumes and len([AMOUNT.check(volume, "a volume") for volume in volumes]) != len(names):
+        raise DapError(f"--volumes has {len(volumes)} numbers for {len(names)} domains; give one for each")
+
+
+def split_budget(domains: Sequence[CurveForecast], volumes: Sequence[float] | None, question: Question) -> Split:
     """Without `volumes`, a domain weighs as much as the words in its files, repeats included."""
-    assert terms.rate is not None
+    terms, money = question.terms, question.budget
+    if terms.rate is None or money is None:
+        raise DapError("a comparison needs a budget and a rate; give both")
     volumes = volumes or [each.text.words for each in domains]
     weights = [volume / sum(volumes) for volume in volumes]
-    offers = [Offer(each.text, each.curve.have, each.seed, terms) for each in domains]
+    offers = [Offer(each, terms) for each in domains]
     rows = list(zip(domains, offers, weights, strict=True))
-    batches = split([Candidate(each.curve, offer.stock, w) for each, offer, w in rows], offers[0].units_for(money))
+    batches = split([Candidate(each.curve, offer.billable, w) for each, offer, w in rows], offers[0].units_for(money))
     shares = [
         Share(each.text.name, weight, each, offer, point(each, offer, sentences))
         for (each, offer, weight), sentences in zip(rows, batches, strict=True)
     ]
-    return Comparison(money, terms.rate, shares)
+    return Split(money, terms.rate, shares)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from dap.curves import budget
-from dap.curves.budget import Stock
+from dap.curves.budget import BillableUnits
+from dap.forecasting.pipeline import CurveForecast
 from dap.planning.question import Terms
-from dap.selection.random import draw
+from dap.selection import Selection, select
 from dap.text.readers import Text
 from dap.text.segments import count_characters, count_words
 
 _COUNTERS = {"word": count_words, "character": count_characters}
-UNITS = tuple(_COUNTERS)
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,23 @@ class Price:
     cost: float | None  # None without a rate
 
 
+def on_offer(text: Text, have: int, seed: int) -> tuple[Selection, int]:
+    """What is left to buy, and how many were bought: those of `have` that did not come with the text."""
+    selection, bought = select(text.untranslated, seed), max(0, have - len(text.translated))
+    return Selection(selection.test, selection.pool[bought:]), bought
+
+
 class Offer:
-    def __init__(self, text: Text, have: int, seed: int, terms: Terms) -> None:
-        """Of `have`, those that did not come with the text were the start of the draw."""
-        drawn, self.terms = draw(text.untranslated, seed), terms
-        self.bought = max(0, have - len(text.translated))
-        on_sale, test = drawn.pool[self.bought :], drawn.test[: terms.test_sentences]
+    def __init__(self, forecast: CurveForecast, terms: Terms) -> None:
+        text, self.terms = forecast.text, terms
+        selection = on_offer(text, forecast.curve.have, forecast.request.seed)[0]
+        on_sale, test = selection.pool, selection.test[: terms.test_sentences]
         example = text.untranslated or list(text.translated)
-        stocks = {
-            unit: Stock.of(list(map(_COUNTERS[unit], on_sale)), fmean(map(_COUNTERS[unit], example)))
+        counts = {
+            unit: BillableUnits.of(list(map(_COUNTERS[unit], on_sale)), fmean(map(_COUNTERS[unit], example)))
             for unit in {"word", terms.unit}
         }
-        self._words, self.stock = stocks["word"], stocks[terms.unit]
+        self._words, self.billable = counts["word"], counts[terms.unit]
         self.test = self._price(len(test), sum(map(count_words, test)), sum(map(_COUNTERS[terms.unit], test)))
 
     def _price(self, sentences: int, words: int, units: int) -> Price:
@@ -41,7 +46,7 @@ class Offer:
 
     def price(self, sentences: int) -> Price:
         """Exact for the text on hand, and at its mean length for any more."""
-        return self._price(sentences, self._words.units(sentences), self.stock.units(sentences))
+        return self._price(sentences, self._words.units(sentences), self.billable.units(sentences))
 
     def with_test(self, batch: Price) -> Price:
         """An empty batch needs no test set."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from dap.curves.budget import knee, last_worthwhile
 from dap.curves.curve import REACH
 from dap.curves.estimates import Estimate, Target
-from dap.forecasting.findings import Findings
+from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
-from dap.predictors.trained import ENOUGH_DOMAINS
-from dap.predictors.uncertainty.known import drifts_past
+from dap.predictors.predictor import ENOUGH_DOMAINS
+from dap.predictors.uncertainty.out_of_fold import drifts_past
 
 _USUAL_SIZES = (0, 100, 300, 1000)
 _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
@@ -27,23 +27,23 @@ class Point:
     chance: float | None  # of reaching the target
 
 
-def point(findings: Findings, offer: Offer, sentences: int, goal: Goal | None = None) -> Point:
-    curve = findings.curve
+def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | None = None) -> Point:
+    curve = forecast.curve
     return Point(
         sentences=sentences,
         chrf=curve.chrf(sentences) if curve.has_level else None,
         gain=curve.gain(sentences),
         extrapolated=curve.extrapolated(sentences),
-        domains=findings.trained.domains_at(curve.have + sentences),
+        domains=forecast.predictor.domains_at(curve.have + sentences),
         price=offer.price(sentences),
-        on_hand=sentences <= offer.stock.segments,
+        on_hand=sentences <= offer.billable.segments,
         chance=goal.chance(curve, sentences) if goal else None,
     )
 
 
 @dataclass(frozen=True)
 class Plan:
-    findings: Findings
+    forecast: CurveForecast
     question: Question
     offer: Offer
     points: list[Point]
@@ -59,28 +59,29 @@ class Plan:
             return asked
         if self.question.sentences is not None:
             return self.points[-1]
-        solid = self.findings.trained.solid - self.findings.curve.have
-        sound = [each for each in self.points[1:] if each.sentences <= solid]
+        supported_size = self.forecast.predictor.supported_size - self.forecast.curve.have
+        sound = [each for each in self.points[1:] if each.sentences <= supported_size]
         return max(sound, key=lambda each: (each.on_hand, each.sentences), default=self.points[len(_USUAL_SIZES) - 1])
 
     @property
     def target_gain(self) -> float | None:
-        return self.question.goal.gain(self.findings.curve) if self.question.goal else None
+        return self.question.goal.gain(self.forecast.curve) if self.question.goal else None
 
     @property
     def warnings(self) -> list[str]:
         shown = [*self.points, *filter(None, (self.at_target, self.at_budget))]
-        return self.findings.warnings + size_warnings(self.findings, shown)
+        return self.forecast.warnings + size_warnings(self.forecast, shown)
 
 
-def size_warnings(findings: Findings, points: list[Point]) -> list[str]:
-    measured, solid, have = findings.curve.measured, findings.trained.solid, findings.curve.have
+def size_warnings(forecast: CurveForecast, points: list[Point]) -> list[str]:
+    measured, supported_size, have = forecast.curve.measured, forecast.predictor.supported_size, forecast.curve.have
     largest, warnings = have + max(each.sentences for each in points), []
-    if solid < measured and largest > solid:
-        drifts = drifts_past(findings.trained.known, solid)
+    if supported_size < measured and largest > supported_size:
+        drifts = drifts_past(forecast.predictor.out_of_fold, supported_size)
         warnings.append(
-            f"Fewer than {ENOUGH_DOMAINS} domains were measured past {solid:,} sentences, so ranges there are wider. "
-            f"{sum(each > 0 for each in drifts)} of the {len(drifts)} gained more past that size than forecast."
+            f"Fewer than {ENOUGH_DOMAINS} domains were measured past {supported_size:,} sentences, so ranges there "
+            f"are wider. {sum(each > 0 for each in drifts)} of the {len(drifts)} gained more past that size than "
+            "forecast."
         )
     if largest > REACH * measured:
         warnings.append(
@@ -92,31 +93,31 @@ def size_warnings(findings: Findings, points: list[Point]) -> list[str]:
     return warnings
 
 
-def _diminishing(findings: Findings, offer: Offer, question: Question) -> int | None:
-    if not min(offer.stock.segments, findings.curve.horizon):
+def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> int | None:
+    if not min(offer.billable.segments, forecast.curve.horizon):
         return None
     if question.max_cost_per_point is None or question.terms.rate is None:
-        return knee(findings.curve, offer.stock)
-    return last_worthwhile(findings.curve, offer.stock, question.max_cost_per_point / question.terms.rate)
+        return knee(forecast.curve, offer.billable)
+    return last_worthwhile(forecast.curve, offer.billable, question.max_cost_per_point / question.terms.rate)
 
 
-def make_plan(findings: Findings, question: Question) -> Plan:
-    curve = findings.curve
-    offer = Offer(findings.text, curve.have, findings.seed, question.terms)
+def make_plan(forecast: CurveForecast, question: Question) -> Plan:
+    curve = forecast.curve
+    offer = Offer(forecast, question.terms)
 
     def at(sentences: int | None) -> Point | None:
-        return None if sentences is None else point(findings, offer, sentences, question.goal)
+        return None if sentences is None else point(forecast, offer, sentences, question.goal)
 
     usual = [*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= curve.horizon)]
     sizes = usual if question.sentences is None else sorted({0, *question.sentences})
     target = question.goal.target(curve) if question.goal else None
     return Plan(
-        findings=findings,
+        forecast=forecast,
         question=question,
         offer=offer,
-        points=[point(findings, offer, size, question.goal) for size in sizes],
+        points=[point(forecast, offer, size, question.goal) for size in sizes],
         target=target,
         at_target=at(target.sentences if target else None),
-        at_budget=at(None if question.budget is None else offer.stock.within(offer.units_for(question.budget))),
-        diminishing=at(_diminishing(findings, offer, question)),
+        at_budget=at(None if question.budget is None else offer.billable.within(offer.units_for(question.budget))),
+        diminishing=at(_diminishing(forecast, offer, question)),
     )

@@ -1,13 +1,18 @@
 """What a user asks of a curve."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from dap.curves.curve import Curve
+from dap.curves.curve import NO_LEVEL, Curve
 from dap.curves.estimates import Target
 from dap.errors import DapError
+from dap.forecasting.request import Request
+from dap.storage.settings import Rule
+from dap.text.sizes import size
 
+UNITS = ("word", "character")
+AMOUNT = Rule(float, 1e-9, 1e15)  # of money, or a weight
 _GOAL = re.compile(r"(?P<plus>\+?)\s*(?P<amount>[0-9]+\.?[0-9]*|\.[0-9]+)\s*(?P<percent>%?)")
 
 
@@ -49,13 +54,22 @@ class Goal:
         return curve.chance_of_chrf(self.amount, sentences)
 
 
+def _amount(value: float | None, name: str) -> float | None:
+    return None if value is None else float(AMOUNT.check(value, name))
+
+
 @dataclass(frozen=True)
 class Terms:
     """How translation is paid for."""
 
     rate: float | None = None
-    unit: str = "word"  # or character
-    test_sentences: int | None = None  # None takes the whole of the draw's test set
+    unit: str = UNITS[0]
+    test_sentences: int | None = None  # None takes the whole of the selection's test set
+
+    @classmethod
+    def of(cls, rate: float | None, unit: str, test_sentences: int | None) -> "Terms":
+        tested = None if test_sentences is None else size(test_sentences, "the size of the test set")
+        return cls(_amount(rate, "the rate"), Rule(str, choices=UNITS).check(unit, "the rate's unit"), tested)
 
 
 @dataclass(frozen=True)
@@ -66,7 +80,26 @@ class Question:
     budget: float | None = None
     max_cost_per_point: float | None = None
 
-    def check(self) -> None:
-        for flag, amount in (("--budget", self.budget), ("--max-cost-per-point", self.max_cost_per_point)):
-            if amount is not None and self.terms.rate is None:
+    @classmethod
+    def of(
+        cls,
+        terms: Terms,
+        sentences: int | Iterable[int] | None = None,
+        target: str | float | None = None,
+        budget: float | None = None,
+        max_cost_per_point: float | None = None,
+    ) -> "Question":
+        for flag, amount in (("--budget", budget), ("--max-cost-per-point", max_cost_per_point)):
+            if amount is not None and terms.rate is None:
                 raise DapError(f"{flag} needs a price; give --rate too, like --rate 0.12")
+        sizes = (
+            None
+            if sentences is None
+            else list(map(size, sentences if isinstance(sentences, Iterable) else [sentences]))
+        )
+        goal = None if target is None else Goal.parse(str(target))
+        return cls(terms, sizes, goal, _amount(budget, "the budget"), _amount(max_cost_per_point, "the cost per point"))
+
+    def check_answerable(self, request: Request) -> None:
+        if self.goal and self.goal.needs_level and not request.gives_level:
+            raise DapError(NO_LEVEL)

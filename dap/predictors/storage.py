@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +12,30 @@ from safetensors.numpy import save as pack
 
 from dap.bank.records import Setup
 from dap.errors import DapError
-from dap.predictors import PREDICTORS
-from dap.predictors.methods.portable import PORTABLE
-from dap.predictors.trained import Trained
-from dap.predictors.uncertainty.known import Known
-from dap.storage.writing import write_bytes, write_json
+from dap.predictors.methods import VERSIONS
+from dap.predictors.predictor import Predictor
+from dap.predictors.uncertainty.out_of_fold import OutOfFold
+from dap.storage.versions import Format, Manifest
+from dap.storage.writing import write_bytes
 from dap.text.languages import Pair
 from dap.translators.recipe import Recipe
 
-FORMAT = 1
 MANIFEST = "predictor.json"
 SHIPPED = Path(__file__).parent / "shipped"
-_ARRAYS = ("sizes", "measured", "held_out", "traits")
+_ARRAYS = ("sizes", "measured", "forecast_gains", "traits")
+
+
+def _to_format_2(manifest: Manifest) -> Manifest:
+    """Format 1 has each method's first version, and stores forecast scores; those of `portable` start from 50."""
+    method = VERSIONS[manifest["method"]][0]
+    for domain in manifest["domains"]:
+        start = domain["held_out"][0]
+        domain["forecast_level"] = start if method.gives_level else None
+        domain["forecast_gains"] = [score - start for score in domain["held_out"]]
+    return manifest | {"method_version": 1, "features": method.features}
+
+
+FORMAT = Format("predictor", [_to_format_2])
 
 
 def _weights_file(method: str, content: bytes) -> str:
@@ -32,67 +43,70 @@ def _weights_file(method: str, content: bytes) -> str:
     return f"weights-{hashlib.sha256(method.encode() + content).hexdigest()[:16]}.safetensors"
 
 
-def _packed(trained: Trained) -> bytes:
-    return pack({name: np.ascontiguousarray(values) for name, values in trained.weights.items()})
+def _packed(predictor: Predictor) -> bytes:
+    return pack({name: np.ascontiguousarray(values) for name, values in predictor.weights.items()})
 
 
-def fingerprint(trained: Trained) -> str:
-    return hashlib.sha256(_packed(trained)).hexdigest()[:8]
+def fingerprint(predictor: Predictor) -> str:
+    return hashlib.sha256(_packed(predictor)).hexdigest()[:8]
 
 
-def check_destination(path: Path) -> None:
+def check_folder(path: Path) -> None:
     foreign = path.is_dir() and not (path / MANIFEST).exists() and any(path.glob("[!.w]*"))
     if path.is_file() or foreign:
         raise DapError(f"{path} exists and is not a predictor; choose a new folder")
 
 
-def save(trained: Trained, path: Path) -> None:
-    check_destination(path)
-    content, setup = _packed(trained), trained.setup
-    file = path / _weights_file(trained.method, content)
-    manifest = {"format": FORMAT, "method": trained.method, "model": setup.model, "pair": str(setup.pair)}
-    manifest |= {"recipe": dataclasses.asdict(setup.recipe), "sizes": trained.sizes, "weights": file.name}
+def save(predictor: Predictor, path: Path) -> None:
+    check_folder(path)
+    content, setup = _packed(predictor), predictor.setup
+    file = path / _weights_file(predictor.name, content)
+    manifest = {"method": predictor.name, "method_version": predictor.version, "features": predictor.features}
+    manifest |= {"model": setup.model, "pair": str(setup.pair)}
+    manifest |= {"recipe": dataclasses.asdict(setup.recipe), "sizes": predictor.sizes, "weights": file.name}
     manifest["domains"] = [
-        {"name": each.name, "family": each.family} | {name: getattr(each, name).round(6).tolist() for name in _ARRAYS}
-        for each in trained.known
+        {"name": each.name, "family": each.family, "forecast_level": each.forecast_level}
+        | {name: getattr(each, name).round(6).tolist() for name in _ARRAYS}
+        for each in predictor.out_of_fold
     ]
     write_bytes(file, content)
-    write_json(path / MANIFEST, manifest)
+    FORMAT.write(path / MANIFEST, manifest)
     for older in set(path.glob("weights-*.safetensors")) - {file}:
         older.unlink()
 
 
-def _known(stored: dict[str, Any]) -> Known:
-    sizes, measured, held_out, traits = arrays = [np.array(stored[name], float) for name in _ARRAYS]
+def _out_of_fold(stored: dict[str, Any]) -> OutOfFold:
+    sizes, measured, gains, traits = arrays = [np.array(stored[name], float) for name in _ARRAYS]
     whole = all(each.ndim == 1 and np.isfinite(each).all() for each in arrays)
-    if not (whole and len(sizes) == len(measured) == len(held_out) > 1 and sizes[0] == 0 < np.diff(sizes).min()):
+    if not (whole and len(sizes) == len(measured) == len(gains) > 1 and sizes[0] == 0 < np.diff(sizes).min()):
         raise ValueError(f"the curve of {stored['name']} is incomplete")
-    return Known(str(stored["name"]), str(stored["family"]), sizes.astype(int), measured, held_out, traits)
+    level = None if stored["forecast_level"] is None else float(stored["forecast_level"])
+    return OutOfFold(str(stored["name"]), str(stored["family"]), sizes.astype(int), measured, level, gains, traits)
 
 
-def load(path: Path) -> Trained:
+def load(path: Path) -> Predictor:
     folder = path.parent if path.name == MANIFEST else path
     if not (folder / MANIFEST).is_file():
         raise DapError(f"{path} is not a predictor: it has no {MANIFEST}; give a folder that 'dap train' wrote")
     try:
-        stored = json.loads((folder / MANIFEST).read_bytes())
-        if stored["format"] != FORMAT:
-            raise DapError(f"{path} has predictor format {stored['format']}, and this DaP reads {FORMAT}; upgrade DaP")
-        if stored["method"] not in PREDICTORS:
-            raise DapError(f"{path} uses the method {stored['method']!r}, which this DaP lacks; upgrade DaP")
+        stored = FORMAT.read(folder / MANIFEST)
+        if not 0 < stored["method_version"] <= len(VERSIONS.get(stored["method"], ())):
+            raise DapError(f"{path} uses a method {stored['method']!r} that this DaP lacks; upgrade DaP")
         content = (folder / Path(stored["weights"]).name).read_bytes()
         if _weights_file(stored["method"], content) != stored["weights"]:
             raise ValueError("its weights have changed since it was saved")
-        known = tuple(map(_known, stored["domains"]))
-        if len(np.stack([each.traits for each in known])) < 2:
+        errors = tuple(map(_out_of_fold, stored["domains"]))
+        if len(np.stack([each.traits for each in errors])) < 2:
             raise ValueError("it lists too few domains")
         setup = Setup(str(stored["model"]), Pair.parse(stored["pair"]), Recipe().changed(stored["recipe"]))
-        return Trained(stored["method"], setup, unpack(content), known)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
+        return Predictor(
+            stored["method"], stored["method_version"], setup, tuple(stored["features"]), unpack(content), errors
+        )
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error
 
 
-def find(model: str | None, pair: Pair, path: Path | None) -> Trained | None:
+def find(model: str | None, pair: Pair, path: Path | None) -> Predictor | None:
     """The predictor at `path`, or else the shipped one for this model and pair, if any. None accepts any model."""
     folders = [path] if path else sorted(file.parent for file in SHIPPED.glob(f"*.{pair.base}/{MANIFEST}"))
     for each in map(load, folders):
@@ -106,6 +120,6 @@ def find(model: str | None, pair: Pair, path: Path | None) -> Trained | None:
     return None
 
 
-def portable(model: str, pair: Pair) -> Trained:
-    trained = load(SHIPPED / PORTABLE)
-    return dataclasses.replace(trained, setup=Setup(model, pair, trained.setup.recipe))
+def portable(model: str, pair: Pair) -> Predictor:
+    predictor = load(SHIPPED / "portable")
+    return dataclasses.replace(predictor, setup=Setup(model, pair, predictor.setup.recipe))

@@ -5,13 +5,12 @@ import base64
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dap.forecasting.findings import Findings
+from dap.forecasting.pipeline import CurveForecast
 from dap.planning.advice import advise
 from dap.planning.plan import Plan
-from dap.predictors.trained import Trained
+from dap.predictors.predictor import Predictor
 from dap.report import wording
 from dap.report.plot import SIMILAR, picture
-from dap_features.difficulty import DIFFICULTY
 
 _HARDEST = 8
 
@@ -20,8 +19,8 @@ def _embedded(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
-def _similar(findings: Findings) -> list[list[str]]:
-    nearest = findings.trained.nearest(findings.profile)[:SIMILAR]
+def _similar(forecast: CurveForecast) -> list[list[str]]:
+    nearest = forecast.predictor.nearest(forecast.profile)[:SIMILAR]
     sizes = sorted({int(size) for domain in nearest for size in domain.sizes[1:]})
     rows = [["domain", "chrF at 0", *(f"gain at {size:,}" for size in sizes)]]
     for domain in nearest:
@@ -30,10 +29,10 @@ def _similar(findings: Findings) -> list[list[str]]:
     return rows
 
 
-def _hardest(findings: Findings) -> list[tuple[str, float]]:
+def _hardest(forecast: CurveForecast) -> list[tuple[str, float]]:
     """Segments with the baseline's mean confidence in its own translation, the lowest first."""
-    doubt = findings.profile.segments.difficulty[:, DIFFICULTY.index("least_confidence")]
-    return [(findings.scored[i], float(1 - doubt[i])) for i in np.argsort(-doubt)[:_HARDEST]]
+    confidence = 1 - forecast.profile.segments.named["least_confidence"]
+    return [(forecast.scored[i], float(confidence[i])) for i in np.argsort(confidence)[:_HARDEST]]
 
 
 def _error_row(label: str, errors: list[float]) -> list[str]:
@@ -41,24 +40,27 @@ def _error_row(label: str, errors: list[float]) -> list[str]:
     return [label, str(len(misses)), *(f"{miss:.1f}" for miss in np.quantile(misses, [0.5, 0.8, 1]))]
 
 
-def _errors(trained: Trained) -> list[list[str]]:
-    known, rows = trained.known, [["forecast of", "curves", "typical miss", "four in five within", "worst miss"]]
-    if not trained.portable:
-        rows.append(_error_row("chrF at 0", [domain.held_out[0] - domain.measured[0] for domain in known]))
+def _errors(predictor: Predictor) -> list[list[str]]:
+    known, rows = (
+        predictor.out_of_fold,
+        [["forecast of", "curves", "typical miss", "four in five within", "worst miss"]],
+    )
+    if predictor.method.gives_level:
+        rows.append(_error_row("chrF at 0", [domain.level_error for domain in known]))
     for size in sorted({int(size) for domain in known for size in domain.sizes[1:]}):
-        errors = [error for each in known for error in (each.held_out_gains - each.gains)[each.sizes == size]]
+        errors = [error for each in known for error in each.gain_errors[each.sizes == size]]
         rows.append(_error_row(f"gain at {size:,}", errors))
     return rows
 
 
 def page(plan: Plan) -> bytes:
-    findings = plan.findings
+    forecast = plan.forecast
     environment = Environment(loader=PackageLoader("dap.report", ""), autoescape=True, undefined=StrictUndefined)
     environment.filters |= {"money": wording.money, "signed": wording.signed, "gain_range": wording.gain_range}
     environment.filters["count"] = "{:,}".format
     html = environment.get_template("page.html").render(
         plan=plan,
-        findings=findings,
+        forecast=forecast,
         answers=wording.answers(plan),
         advice=advise(plan),
         notes=wording.notes(plan),
@@ -66,9 +68,9 @@ def page(plan: Plan) -> bytes:
         narrow=_embedded(picture(plan, "svg", stacked=True)),
         curve=wording.curve_rows(plan),
         legend=wording.legend(plan),
-        similar=_similar(findings),
-        hardest=_hardest(findings),
-        errors=_errors(findings.trained),
-        scope=wording.scope(findings),
+        similar=_similar(forecast),
+        hardest=_hardest(forecast),
+        errors=_errors(forecast.predictor),
+        scope=wording.scope(forecast),
     )
     return html.encode(errors="replace")  # a file's name need not be valid Unicode

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from dap.curves.estimates import Estimate
 from dap.planning.plan import Plan
-from dap.predictors.uncertainty.known import Known
+from dap.predictors.uncertainty.out_of_fold import OutOfFold
 from dap.report.axis import Axis
 from dap.report.wording import goal, signed
 
@@ -23,7 +23,7 @@ _STYLE |= {"text.parse_math": False}  # a domain's or model's name is no formula
 
 
 def _forecast(panel: Axes, plan: Plan, axis: Axis, at: Callable[[int], Estimate]) -> None:
-    curve = plan.findings.curve
+    curve = plan.forecast.curve
     last = min(max(0, curve.measured - curve.have), axis.largest)
     sizes = np.unique([*axis.sizes(80), last])
     x = axis.place(sizes)
@@ -38,7 +38,7 @@ def _forecast(panel: Axes, plan: Plan, axis: Axis, at: Callable[[int], Estimate]
 
 
 def _label_sizes(panel: Axes, plan: Plan, axis: Axis) -> None:
-    priced, have = plan.question.terms.rate is not None, plan.findings.curve.have
+    priced, have = plan.question.terms.rate is not None, plan.forecast.curve.have
     labels = [f"{size:,}" + (f"\n{plan.offer.price(size).cost:,.0f}" if priced else "") for size in axis.ticks]
     panel.set_xticks(axis.place(np.array(axis.ticks)), labels, fontsize=9)
     panel.set_xlim(0, 1.02)
@@ -47,7 +47,7 @@ def _label_sizes(panel: Axes, plan: Plan, axis: Axis) -> None:
     panel.set_axisbelow(True)
 
 
-def _measured(panel: Axes, axis: Axis, domains: list[Known]) -> None:
+def _measured(panel: Axes, axis: Axis, domains: list[OutOfFold]) -> None:
     for domain, (colour, marker) in zip(domains, _MEASURED_STYLES, strict=False):
         shown = domain.sizes <= axis.largest
         x, label = axis.place(domain.sizes[shown]), f"measured: {domain.name}"
@@ -56,9 +56,9 @@ def _measured(panel: Axes, axis: Axis, domains: list[Known]) -> None:
 
 def picture(plan: Plan, kind: str, stacked: bool = False) -> bytes:
     """`kind` is png or svg. Stacked panels suit a narrow screen."""
-    findings, axis, content = plan.findings, Axis.of(plan), io.BytesIO()
+    forecast, axis, content = plan.forecast, Axis.of(plan), io.BytesIO()
     with matplotlib.rc_context(_STYLE):
-        curve = findings.curve
+        curve = forecast.curve
         shown = {"Gain in chrF": curve.gain} | ({"chrF": curve.chrf} if curve.has_level else {})
         figure = Figure(figsize=(4.4, 2 + 3 * len(shown)) if stacked else (10, 4.4), layout="constrained")
         panels = figure.subplots(*((len(shown), 1) if stacked else (1, len(shown))), squeeze=False).ravel()
@@ -69,13 +69,13 @@ def picture(plan: Plan, kind: str, stacked: bool = False) -> bytes:
         gain = panels[0]
         gain.axhline(0, color=_GREY, linewidth=0.8)
         if not curve.have:  # the measured gains count from 0
-            _measured(gain, axis, findings.trained.nearest(findings.profile)[:SIMILAR])
-        keys, setup = gain.get_legend_handles_labels()[0], findings.trained.setup
+            _measured(gain, axis, forecast.predictor.nearest(forecast.profile)[:SIMILAR])
+        keys, setup = gain.get_legend_handles_labels()[0], forecast.predictor.setup
         if plan.target:
             height = plan.target.chrf if curve.has_level else plan.target_gain
             keys.append(panels[-1].axhline(height, color=_ORANGE, linestyle=":", label=f"target {goal(plan)}"))
         holds, columns = f"for {setup.model} {setup.pair} only", 2 if stacked else 4
-        if findings.trained.portable:  # its measured curves have long names
+        if not forecast.predictor.calibrated:  # its measured curves have long names
             holds, columns = f"uncalibrated for {setup.model} {setup.pair}", 1 if stacked else 3
         figure.legend(handles=keys, loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
         figure.suptitle(f"Mean sentence chrF, {holds}", fontsize=9, color=_GREY, wrap=True)

@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 
 from dap.planning.advice import advise
-from dap.planning.comparison import Comparison
+from dap.planning.comparison import Split
 from dap.planning.plan import Plan
 from dap.report import wording
 from dap.report.axis import Axis
@@ -18,7 +18,7 @@ _ROWS, _COLUMNS, _LINE = 8, 56, 100
 def _sketch(plan: Plan) -> str:
     """The gain and its range, in ASCII so that every console can print it."""
     axis = Axis.of(plan)
-    gains = [plan.findings.curve.gain(size) for size in axis.sizes(_COLUMNS)]
+    gains = [plan.forecast.curve.gain(size) for size in axis.sizes(_COLUMNS)]
     bottom, top = min(0, *(gain.low for gain in gains)), max(1, *(gain.high for gain in gains))
     cells = np.full((_ROWS, _COLUMNS), " ")
     for column, gain in enumerate(gains):
@@ -49,25 +49,23 @@ def plan_text(plan: Plan) -> str:
         _paragraphs([*(advice.text for advice in advise(plan)), *wording.notes(plan)]),
         f"{table(wording.curve_rows(plan))}\n{_paragraphs(['; '.join(wording.legend(plan))])}",
         _sketch(plan),
-        _paragraphs([wording.scope(plan.findings)]),
+        _paragraphs([wording.scope(plan.forecast)]),
     ]
     return "\n\n".join(filter(None, blocks))
 
 
-def comparison_text(comparison: Comparison) -> str:
-    shares = comparison.shares
+def split_text(split: Split) -> str:
+    shares = split.shares
     bought = [f"{money(share.batch.price.cost)} on {share.name}" for share in shares if share.batch.price.cost]
     answer = "Don't buy: within this budget, no domain has a batch that is forecast to gain anything."
     notes = []
     if bought:
-        answer = (
-            f"Spend {' and '.join(bought)}, for a forecast gain of {signed(comparison.gain)} chrF, weighted by volume."
-        )
+        answer = f"Spend {' and '.join(bought)}, for a forecast gain of {signed(split.gain)} chrF, weighted by volume."
         notes.append(
-            f"That is {money(comparison.cost)} of {money(comparison.budget)}, "
-            f"and {money(comparison.total_cost)} in all with the test sets."
+            f"That is {money(split.cost)} of {money(split.budget)}, "
+            f"and {money(split.total_cost)} in all with the test sets."
         )
-    if bought and comparison.cost < 0.95 * comparison.budget:
+    if bought and split.cost < 0.95 * split.budget:
         notes.append("The rest buys nothing more: the text runs out, or the forecast does not reach further.")
     rows = [["domain", "weight", "segments", f"{shares[0].offer.terms.unit}s", "cost", "chrF", "gain", "80% range"]]
     for share in shares:
@@ -80,5 +78,5 @@ def comparison_text(comparison: Comparison) -> str:
         ]
         rows.append([*row, signed(batch.gain.value), wording.gain_range(batch.gain)])
     key = "\n* extrapolated" * any(share.batch.extrapolated for share in shares)
-    scope = _paragraphs([f"Each domain gets its own fine-tuned model. {wording.scope(shares[0].findings)}"])
+    scope = _paragraphs([f"Each domain gets its own fine-tuned model. {wording.scope(shares[0].forecast)}"])
     return "\n\n".join(filter(None, [answer, _paragraphs(notes), table(rows, left=1) + key, scope]))

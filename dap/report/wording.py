@@ -1,7 +1,7 @@
 """A plan in sentences and in table cells, which the terminal and the page share."""
 
 from dap.curves.estimates import Estimate
-from dap.forecasting.findings import Findings
+from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Price
 from dap.planning.plan import Plan, Point
 from dap.text.readers.walk import counted
@@ -46,20 +46,20 @@ def goal(plan: Plan) -> str:
 def _size_answer(plan: Plan, batch: Point) -> str:
     if not batch.sentences:
         return f"With no further translation, chrF should {f'be {batch.chrf}' if batch.chrf else 'stay as it is'}."
-    more = f" on top of the {plan.findings.curve.have:,} you have" if plan.findings.curve.have else ""
+    more = f" on top of the {plan.forecast.curve.have:,} you have" if plan.forecast.curve.have else ""
     return f"Translating {priced(batch.price, plan.question.terms.unit)}{more} {_effect(plan, batch)}."
 
 
 def _budget_answer(plan: Plan, budget: float, batch: Point) -> str:
     if not batch.sentences:
-        why = "the first costs more" if plan.offer.stock.segments else "none is left to translate"
+        why = "the first costs more" if plan.offer.billable.segments else "none is left to translate"
         return f"A budget of {money(budget)} buys no segment: {why}."
     bought = priced(batch.price, plan.question.terms.unit)
     return f"A budget of {money(budget)} buys {bought}, which {_effect(plan, batch)}."
 
 
 def _target_answer(plan: Plan) -> str:
-    target, batch, curve, now = plan.target, plan.at_target, plan.findings.curve, plan.points[0]
+    target, batch, curve, now = plan.target, plan.at_target, plan.forecast.curve, plan.points[0]
     assert target is not None
     if batch is None:
         hope = "" if target.low is None else f"; with luck, {target.low:,} would do"
@@ -95,7 +95,7 @@ def _total(plan: Plan) -> str | None:
         return None
     text = f"The test set that checks the result adds {priced(offer.test, offer.terms.unit)}: {money(total)} in all."
     if budget is not None and total > budget:
-        fitting = offer.stock.within(offer.units_for(budget) - offer.test.units)
+        fitting = offer.billable.within(offer.units_for(budget) - offer.test.units)
         remedy = f"buy {counted(fitting, 'segment')}" if fitting > 0 else "give fewer --test-sentences"
         text += f" To keep both within the budget, {remedy}."
     return text
@@ -106,18 +106,16 @@ def _diminishing(plan: Plan) -> str | None:
     if at is None or not at.sentences:
         return None
     batch = f"{priced(at.price, plan.question.terms.unit)} and a gain of {signed(at.gain.value)}"
-    if at.sentences >= min(plan.offer.stock.segments, plan.findings.curve.horizon):
+    if at.sentences >= min(plan.offer.billable.segments, plan.forecast.curve.horizon):
         return f"Returns hold up as far as the text and the forecast go, to {batch}."
     rule = "the curve's knee" if limit is None else f"a further point would cost more than {money(limit)}"
     return f"Returns diminish after {batch}: {rule}."
 
 
-def _sharpened(findings: Findings) -> str | None:
-    evidence = findings.evidence
-    if not (evidence.pilot or evidence.observed):
+def _sharpened(forecast: CurveForecast) -> str | None:
+    if not (sources := [each.name for each in forecast.evidence]):
         return None
-    sources = ["pilot"] * bool(evidence.pilot) + ["observed scores"] * bool(evidence.observed)
-    size, curves = findings.curve.measured, (findings.from_text_alone.after(0), findings.curve.after(0))
+    size, curves = forecast.curve.measured, (forecast.prior, forecast.curve.after(0))
     level, gain = (
         ("from " if len(estimates) > 1 else "to ") + " to ".join(f"{each.high - each.low:.1f}" for each in estimates)
         for estimates in ([c.chrf(size) for c in curves if c.has_level], [c.gain(size) for c in curves])
@@ -129,16 +127,16 @@ def _sharpened(findings: Findings) -> str | None:
 
 
 def notes(plan: Plan) -> list[str]:
-    return list(filter(None, (_total(plan), _diminishing(plan), _sharpened(plan.findings))))
+    return list(filter(None, (_total(plan), _diminishing(plan), _sharpened(plan.forecast))))
 
 
-def scope(findings: Findings) -> str:
-    trained, setup = findings.trained, findings.trained.setup
-    holds = f"This holds for {setup.model}, {setup.pair}, with {trained.recipe}, and for no other engine or recipe."
-    if trained.portable:
+def scope(forecast: CurveForecast) -> str:
+    predictor, setup = forecast.predictor, forecast.predictor.setup
+    holds = f"This holds for {setup.model}, {setup.pair}, with {predictor.recipe}, and for no other engine or recipe."
+    if not predictor.calibrated:
         holds = (
             f"This is uncalibrated for {setup.model}, {setup.pair}, which DaP has not measured. It assumes "
-            f"{trained.recipe}."
+            f"{predictor.recipe}."
         )
     return f"{holds} chrF is the mean of sentence-level chrF, from 0 to 100."
 
@@ -172,6 +170,6 @@ def legend(plan: Plan) -> list[str]:
         keys.append("* extrapolated")
     if not all(each.on_hand for each in plan.points):
         keys.append("^ more text than you have")
-    if have := plan.findings.curve.have:
+    if have := plan.forecast.curve.have:
         keys.append(f"segments: on top of the {have:,} you have")
     return keys

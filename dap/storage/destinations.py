@@ -11,7 +11,7 @@ def check_destination(
     flag: str,
     path: Path | None,
     suffixes: Sequence[str] = (),
-    inputs: Iterable[str | Path | None] = (),
+    inputs: Iterable[str | os.PathLike[str] | None] = (),
     objection: Callable[[Path], str | None] = lambda path: None,
 ) -> None:
     """`inputs` are the files being read. `objection` sees a file that is there already, and says why it must stay."""

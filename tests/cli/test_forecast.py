@@ -13,7 +13,7 @@ import dap as package
 from dap.errors import DapError
 from dap.planning.question import Goal
 from dap.predictors import storage
-from dap.predictors.trained import train
+from dap.predictors.predictor import train
 
 SEGMENTS = toy_text.sources(2400)
 POINT = {"sentences", "chrf", "low", "high", "gain", "gain_low", "gain_high", "extrapolated"}
@@ -51,7 +51,7 @@ def test_a_size_that_few_domains_reach_comes_with_how_they_fared(forecast):
     larger = simulated.domains(13, sizes=(0, 300, 1000, 3000))[10:]
     for domain, surprise in zip(larger, (10, 10, -10), strict=True):
         domain.chrf[-1] += surprise
-    storage.save(train("default", simulated.SETUP, simulated.domains(10) + larger), Path("uneven"))
+    storage.save(train("default", simulated.domains(10) + larger), Path("uneven"))
 
     def warnings(size):
         return " ".join(forecast(f"--predictor uneven --sentences {size} --json").json["warnings"])
@@ -134,7 +134,9 @@ def test_the_price_of_a_point_sets_where_returns_diminish(forecast):
 
 
 def test_a_text_that_will_gain_little_is_told_not_to_buy(forecast, monkeypatch):
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline(repetition=0.002))
+    monkeypatch.setattr(
+        "dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor(repetition=0.002)
+    )
     assert "Don't buy" in forecast("--rate 0.1 --budget 100").out
 
 
@@ -232,7 +234,7 @@ def test_a_mistake_gets_one_line_before_any_model_loads(forecast, monkeypatch, f
     Path("binary.txt").write_bytes(bytes(range(256)) * 9)
     Path("few.txt").write_text("\n".join(SEGMENTS[:10] * 20))
     Path("german.txt").write_text("\n".join(target for _, target in toy_text.pairs(99)), encoding="utf-8")
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: pytest.fail("a model loaded"))
+    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: pytest.fail("a model loaded"))
     assert message in forecast(flags, files).refusal
 
 

@@ -8,13 +8,13 @@ import simulated
 import toy_text
 
 import dap as package
-from dap.forecasting.findings import Settings, find_predictor
+from dap.forecasting.request import find_predictor
 from dap.text.languages import Pair
 
 
 @pytest.fixture
 def forecast(dap, monkeypatch):
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline())
+    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
     Path("in.txt").write_text("\n".join(toy_text.sources(2400)))
     toy_text.write_pairs(Path("pilot.tsv"), toy_text.pairs(60))
     return lambda flags="": dap(f"forecast in.txt --pair en-de --model their/model {flags}")
@@ -40,7 +40,7 @@ def test_the_text_the_picture_and_the_page_show_no_score(forecast, flags):
 
 @pytest.mark.parametrize("goal", ["62", "+10%"])
 def test_a_target_that_needs_the_score_asks_for_a_pilot_before_any_model_loads(forecast, monkeypatch, goal):
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: pytest.fail("a model loaded"))
+    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: pytest.fail("a model loaded"))
     assert "--pilot" in forecast(f"--target {goal}").refusal
 
 
@@ -72,7 +72,7 @@ def test_python_gives_the_gain_and_refuses_the_score(forecast):
 
 
 def test_text_whose_repetition_cannot_be_counted_is_not_told_that_it_will_gain_nothing(forecast, monkeypatch):
-    monkeypatch.setattr("dap.forecasting.findings.baseline_for", lambda trained: simulated.Baseline(repetition=0))
+    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor(repetition=0))
     answer = forecast("--sentences 1000 --json").json
     assert [advice["code"] for advice in answer["advice"]] == ["pilot_first"]
     assert any("unlike every domain" in warning for warning in answer["warnings"])
@@ -86,6 +86,6 @@ def test_budgets_are_split_on_gains_alone(forecast, dap):
 
 def test_the_measured_model_keeps_its_own_predictor_for_its_own_pair():
     asked = [("en-de", "t5-small"), ("en_US-de_AT", None), ("en-fr", None)]
-    found = [find_predictor(Settings(Pair.parse(pair), model)) for pair, model in asked]
-    assert [each.method for each in found] == ["default", "default", "portable"]
+    found = [find_predictor(Pair.parse(pair), model, None) for pair, model in asked]
+    assert [each.name for each in found] == ["default", "default", "portable"]
     assert {each.setup.model for each in found} == {"google-t5/t5-small"}

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from dap.cli.main import main
-from dap.selection.random import draw
+from dap.selection import select
 from dap.text.readers import ReadOptions, read_text
 
 Capture = pytest.CaptureFixture[str]
 SEGMENTS = [f"This is sentence number {i}." for i in range(40)]
-DRAWN = draw(SEGMENTS)
+DRAWN = select(SEGMENTS)
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +34,7 @@ def test_the_batch_and_test_set_are_the_forecasts_draw(suffix: str, capsys: Capt
 
 def test_seed_and_test_size() -> None:
     assert sample("in.txt --sentences 30 --out b.txt --seed 3 --test-sentences 4") == 0
-    assert (sources("b.txt"), sources("b.test.txt")) == (draw(SEGMENTS, 3).pool, draw(SEGMENTS, 3).test[:4])
+    assert (sources("b.txt"), sources("b.test.txt")) == (select(SEGMENTS, 3).pool, select(SEGMENTS, 3).test[:4])
     assert sample("in.txt --sentences 1 --out c.txt --test-sentences 0") == 0
     assert not Path("c.test.txt").exists()
 
@@ -43,7 +43,7 @@ def test_seed_and_test_size() -> None:
 def test_translations_that_came_along_count_first_towards_have(have: int, skip: int, capsys: Capture) -> None:
     Path("done.tsv").write_text(f"{SEGMENTS[0]}\tNull\n{SEGMENTS[1]}\tEins\n")
     assert sample(f"in.txt done.tsv --sentences 4 --have {have} --out b.txt") == 0
-    assert sources("b.txt") == draw(SEGMENTS[2:]).pool[skip : skip + 4]
+    assert sources("b.txt") == select(SEGMENTS[2:]).pool[skip : skip + 4]
     assert "Left out 2 segments that came with a translation" in capsys.readouterr().out
 
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dap.curves.allocation import Candidate, split
-from dap.curves.budget import Stock, affordable, cost, knee, last_worthwhile
+from dap.curves.budget import BillableUnits, affordable, cost, knee, last_worthwhile
 
 COUNTS = st.lists(st.integers(1, 40), max_size=30)
 LOG = simulated.curve(lambda n: 2 * np.log1p(n))
-TENS = Stock.of([10] * 5000, 10)
+TENS = BillableUnits.of([10] * 5000, 10)
 
 
 def test_money_is_decimal():
@@ -21,15 +21,15 @@ def test_money_is_decimal():
 
 @given(COUNTS, st.decimals("0.01", "500", places=2), st.decimals("0.001", "2", places=3))
 def test_a_budget_buys_the_largest_batch_that_it_covers(counts, budget, rate):
-    stock = Stock.of(counts, 10)
-    bought = stock.within(affordable(float(budget), float(rate)))
+    billable = BillableUnits.of(counts, 10)
+    bought = billable.within(affordable(float(budget), float(rate)))
     assert sum(counts[:bought]) * rate <= budget
     assert bought == len(counts) or sum(counts[: bought + 1]) * rate > budget
-    assert Decimal(repr(cost(stock.units(bought), float(rate)))) == sum(counts[:bought]) * rate
+    assert Decimal(repr(cost(billable.units(bought), float(rate)))) == sum(counts[:bought]) * rate
 
 
 def test_text_yet_to_be_found_is_priced_at_the_mean_length():
-    assert Stock.of([3, 4], 2.5).units(6) == 17
+    assert BillableUnits.of([3, 4], 2.5).units(6) == 17
 
 
 def test_returns_diminish_where_a_further_point_costs_more_than_it_is_worth():
@@ -54,17 +54,19 @@ DOMAIN = st.tuples(st.lists(st.integers(1, 9), max_size=6), st.floats(-1, 3), st
 @given(st.lists(DOMAIN, min_size=2, max_size=3), st.integers(0, 80))
 def test_a_split_is_as_good_as_trying_every_one(domains, units):
     candidates = [
-        Candidate(simulated.curve(lambda n, a=a, b=b: a * np.log1p(n) - b * (n == 1)), Stock.of(counts, 5), weight)
+        Candidate(
+            simulated.curve(lambda n, a=a, b=b: a * np.log1p(n) - b * (n == 1)), BillableUnits.of(counts, 5), weight
+        )
         for counts, a, b, weight in domains
     ]
 
     def worth(sizes):
         chosen = list(zip(candidates, sizes, strict=True))
-        if sum(each.stock.units(n) for each, n in chosen) > units:
+        if sum(each.billable.units(n) for each, n in chosen) > units:
             return -np.inf
         return sum(each.weight * each.curve.gains(n) for each, n in chosen)
 
-    every = itertools.product(*(range(each.stock.segments + 1) for each in candidates))
+    every = itertools.product(*(range(each.billable.segments + 1) for each in candidates))
     assert worth(split(candidates, units)) == pytest.approx(max(map(worth, every)), abs=1e-9)
 
 

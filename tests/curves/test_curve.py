@@ -57,6 +57,8 @@ def test_a_score_updates_the_curve_as_bayes_rule_does_for_normal_errors():
     shifts = np.random.default_rng(0).standard_normal((1000, 1))
     shifts = 4 * (shifts - shifts.mean()) / shifts.std()
     flat = np.full(len(SIZES), 50.0)
-    after = Curve(flat, flat + shifts, 1000).given(np.array([0]), np.array([60.0]), np.array([3.0]))
+    after = Curve.of_scores(np.vstack([flat, flat + shifts]), 1000).given(
+        np.array([0]), np.array([60.0]), np.array([3.0])
+    )
     assert after.chrf(500).value == pytest.approx(50 + 10 * 16 / 25)
-    assert after.draws.std(0) == pytest.approx(np.sqrt(1 / (1 / 16 + 1 / 9)))
+    assert (after.levels[:, None] + after.paths)[1:].std(0) == pytest.approx(np.sqrt(1 / (1 / 16 + 1 / 9)))

@@ -4,29 +4,35 @@ import numpy as np
 import pytest
 
 from dap.curves.curve import SIZES, Curve
-from dap.predictors.uncertainty.known import Known, drifts_past
-from dap.predictors.uncertainty.ranges import Spread
+from dap.predictors.uncertainty.out_of_fold import OutOfFold, drifts_past
+from dap.predictors.uncertainty.ranges import ErrorModel
 
-SOLID, LARGEST = 1000, 10_000
-STRETCH = np.log((LARGEST + 1) / (SOLID + 1))
+SUPPORTED, LARGEST = 1000, 10_000
+STRETCH = np.log((LARGEST + 1) / (SUPPORTED + 1))
 
 
 def known(errors):
     """A domain forecast to stay at 50, by its errors at each size."""
     held_out = np.full(len(errors), 50.0)
-    return Known("a", "a", np.array(list(errors)), held_out + list(errors.values()), held_out, np.zeros(1))
+    return OutOfFold(
+        "a", "a", np.array(list(errors)), held_out + list(errors.values()), 50.0, held_out - 50, np.zeros(1)
+    )
 
 
 def further_gain(late_errors):
-    domains = [known({0: 0, SOLID: 0, LARGEST: error}) for error in late_errors]
-    domains += [known({0: 0, SOLID: 0})] * (200 - len(domains))
-    centre = np.full(len(SIZES), 50.0)
-    return Curve(centre, Spread.of(domains, SOLID).draws(centre, 1), LARGEST).after(SOLID).gain(LARGEST - SOLID)
+    domains = [known({0: 0, SUPPORTED: 0, LARGEST: error}) for error in late_errors]
+    domains += [known({0: 0, SUPPORTED: 0})] * (200 - len(domains))
+    centre = Curve.of_scores(np.full((1, len(SIZES)), 50.0), LARGEST)
+    return ErrorModel.of(domains, SUPPORTED).around(centre, 1).after(SUPPORTED).gain(LARGEST - SUPPORTED)
 
 
 def test_drifts_worked_by_hand():
-    domains = [known({0: 5, SOLID: 3}), known({0: 5, SOLID: 3, LARGEST: 7}), known({0: 0, SOLID: 1, 1010: 0.5})]
-    assert drifts_past(domains, SOLID) == pytest.approx([4 / STRETCH, -0.5])
+    domains = [
+        known({0: 5, SUPPORTED: 3}),
+        known({0: 5, SUPPORTED: 3, LARGEST: 7}),
+        known({0: 0, SUPPORTED: 1, 1010: 0.5}),
+    ]
+    assert drifts_past(domains, SUPPORTED) == pytest.approx([4 / STRETCH, -0.5])
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -7,8 +7,9 @@ import simulated
 
 from dap.curves.curve import SIZES
 from dap.errors import DapError
-from dap.predictors import PREDICTORS, storage
-from dap.predictors.trained import predict, train
+from dap.predictors import storage
+from dap.predictors.methods import METHODS
+from dap.predictors.predictor import fit, train
 
 DOMAINS, NEW = simulated.domains(8), simulated.profile(0.5, 0.5)
 
@@ -20,14 +21,14 @@ def with_curve(domain, sizes, curve):
 
 def test_mean_curve_worked_by_hand():
     domains = [with_curve(DOMAINS[0], [0, 100, 1000], [40, 42, 50]), with_curve(DOMAINS[1], [0, 100], [60, 60])]
-    weights = PREDICTORS["mean-curve"].fit(domains, 0)
-    assert predict("mean-curve", weights, NEW, np.array([0, 100, 1000])).tolist() == [50, 51, 60]
+    weights = METHODS["mean-curve"].fit(domains, 0)
+    assert METHODS["mean-curve"].predict(weights, NEW, np.array([0, 100, 1000])).tolist() == [50, 51, 60]
 
 
 def test_exp3_recovers_its_own_law():
     sizes = np.array([0, 100, 1000, 10_000])
     curve = 100 * (0.7 - np.exp(-0.2 * np.log1p(sizes) - 1.5))
-    weights = PREDICTORS["exp3"].fit([with_curve(DOMAINS[0], sizes, curve)], 0)
+    weights = METHODS["exp3"].fit([with_curve(DOMAINS[0], sizes, curve)], 0)
     assert weights["abc"] == pytest.approx([0.2, -1.5, 0.7], abs=1e-3)
 
 
@@ -36,8 +37,8 @@ def test_reading_the_text_beats_the_mean_curve_where_the_text_holds_the_answer(m
     training, unseen = simulated.domains(16), simulated.domains(12, seed=1)
 
     def error(name):
-        weights = PREDICTORS[name].fit(training, 0)
-        return np.mean([abs(predict(name, weights, each.profile, each.sizes) - each.curve) for each in unseen])
+        weights = METHODS[name].fit(training, 0)
+        return np.mean([abs(METHODS[name].predict(weights, each.profile, each.sizes) - each.curve) for each in unseen])
 
     assert error(method) < 0.6 * error("mean-curve")
 
@@ -45,26 +46,29 @@ def test_reading_the_text_beats_the_mean_curve_where_the_text_holds_the_answer(m
 @pytest.mark.parametrize("method", ["default", "exp3", "mean-curve", "xgboost-corpus"])
 @pytest.mark.parametrize("curve", [[50, 50], [50, 41], [0, 0], [100, 100]])
 def test_flat_falling_and_two_point_curves_give_finite_forecasts(method, curve):
-    trained = train(method, simulated.SETUP, [with_curve(domain, [0, 300], curve) for domain in DOMAINS[:3]])
+    trained = train(method, [with_curve(domain, [0, 300], curve) for domain in DOMAINS[:3]])
     forecast = trained.curve(NEW)
-    assert 0 <= forecast.draws.min() <= forecast.draws.max() <= 100
+    scores = forecast.levels[:, None] + forecast.paths
+    assert -1e-9 <= scores.min() <= scores.max() <= 100 + 1e-9
     assert forecast.chrf(0).value == pytest.approx(np.mean(curve) if method == "exp3" else curve[0], abs=2)
 
 
 @pytest.mark.parametrize("method", ["default", "dap-no-corpus", "xgboost-instance"])
 def test_a_stored_predictor_forecasts_the_same(method, tmp_path):
-    trained = train(method, simulated.SETUP, DOMAINS[:2])
+    trained = train(method, DOMAINS[:2])
     storage.save(trained, tmp_path)
     loaded = storage.load(tmp_path)
     assert (loaded.setup, loaded.sizes) == (simulated.SETUP, [0, 300, 1000])
-    np.testing.assert_allclose(loaded.curve(NEW).draws, trained.curve(NEW).draws, atol=1e-2)
+    np.testing.assert_allclose(loaded.curve(NEW).paths, trained.curve(NEW).paths, atol=1e-2)
+    np.testing.assert_allclose(loaded.curve(NEW).levels, trained.curve(NEW).levels, atol=1e-2)
     assert {file.suffix for file in tmp_path.iterdir()} == {".json", ".safetensors"}
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "upgrade DaP"),
+        ({"format": 99}, "upgrade DaP"),
+        ({"method_version": 99}, "upgrade DaP"),
         ({"domains": []}, "damaged"),
         ({"weights": "gone"}, "damaged"),
         ({"recipe": 3}, "damaged"),
@@ -72,7 +76,7 @@ def test_a_stored_predictor_forecasts_the_same(method, tmp_path):
     ],
 )
 def test_a_changed_manifest_is_refused(change, message, tmp_path):
-    storage.save(train("default", simulated.SETUP, DOMAINS[:3]), tmp_path)
+    storage.save(train("default", DOMAINS[:3]), tmp_path)
     manifest = tmp_path / storage.MANIFEST
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(DapError, match=message):
@@ -80,7 +84,7 @@ def test_a_changed_manifest_is_refused(change, message, tmp_path):
 
 
 def test_one_changed_byte_of_the_weights_is_noticed(tmp_path):
-    storage.save(train("mean-curve", simulated.SETUP, DOMAINS), tmp_path)
+    storage.save(train("mean-curve", DOMAINS), tmp_path)
     [file] = tmp_path.glob("*.safetensors")
     file.write_bytes(file.read_bytes()[:-1] + b"\x01")
     with pytest.raises(DapError, match="damaged"):
@@ -88,7 +92,7 @@ def test_one_changed_byte_of_the_weights_is_noticed(tmp_path):
 
 
 def test_eighty_percent_ranges_hold_about_that_share_of_new_domains():
-    trained, held = train("default", simulated.SETUP, simulated.domains(40)), []
+    trained, held = train("default", simulated.domains(40)), []
     for domain in simulated.domains(100, seed=1):
         curve = trained.curve(domain.profile)
         truths = ((curve.chrf(0), domain.curve[0]), (curve.gain(1000), domain.gains[-1]))
@@ -97,7 +101,7 @@ def test_eighty_percent_ranges_hold_about_that_share_of_new_domains():
 
 
 def test_ranges_widen_for_a_short_text_a_strange_text_and_an_unmeasured_size():
-    trained = train("mean-curve", simulated.SETUP, DOMAINS)
+    trained = train("mean-curve", DOMAINS)
 
     def width(profile=NEW, segments=5000, size=1000):
         gain = trained.curve(profile, segments).gain(size)
@@ -107,12 +111,36 @@ def test_ranges_widen_for_a_short_text_a_strange_text_and_an_unmeasured_size():
 
 
 def test_the_strangest_text_gets_a_range_three_times_as_wide():
-    trained = train("mean-curve", simulated.SETUP, DOMAINS)
+    trained = train("mean-curve", DOMAINS)
     usual, strange = (trained.curve(profile).gain(1000) for profile in (DOMAINS[0].profile, simulated.profile(30, 0.5)))
     assert strange.value - strange.low == pytest.approx(3 * (usual.value - usual.low), rel=0.1)
 
 
 def test_the_default_curve_stays_on_the_scale_at_any_size():
-    weights = PREDICTORS["default"].fit(DOMAINS, 0)
-    curve = PREDICTORS["default"].predict(weights, simulated.profile(0.9, 1.0), SIZES)
+    weights = METHODS["default"].fit(DOMAINS, 0)
+    curve = METHODS["default"].predict(weights, simulated.profile(0.9, 1.0), SIZES)
     assert 0 < curve.min() < curve.max() <= 100
+
+
+def test_a_domain_in_several_banks_is_left_out_of_them_all():
+    other = dataclasses.replace(simulated.SETUP, model="other/model")
+    twins = [dataclasses.replace(each, setup=other) for each in DOMAINS[:4]]
+    wild = with_curve(twins[0], [0, 300, 1000], [10, 60, 90])
+    before, after = (train("portable", [*DOMAINS[:4], twin, *twins[1:]]).out_of_fold for twin in (twins[0], wild))
+    same = [np.array_equal(a.forecast_gains, b.forecast_gains) for a, b in zip(before[:4], after[:4], strict=True)]
+    assert same == [True, False, False, False]
+    assert (before[0].name, before[0].forecast_level) == ("domain0, model en-de", None)
+
+
+@pytest.mark.parametrize("method", ["dap", "xgboost-instance"])
+def test_a_method_does_without_labse_unless_every_domain_has_it(method):
+    lacking = dataclasses.replace(DOMAINS[0], profile=DOMAINS[0].profile.without({"labse"}))
+    predictor = fit(method, [lacking, DOMAINS[1]])
+    assert "labse" not in predictor.features and "labse" in METHODS[method].features
+    assert predictor.curve(NEW.without({"labse"})).level == pytest.approx(predictor.curve(NEW).level)
+
+
+def test_a_feature_that_a_method_needs_and_a_domain_lacks_is_named():
+    lacking = dataclasses.replace(DOMAINS[0], profile=DOMAINS[0].profile.without({"margin"}))
+    with pytest.raises(DapError, match=r"margin, which the domain domain0 lacks; run 'dap bank refresh'"):
+        fit("default", [lacking, *DOMAINS[1:]])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dap.bank.records import Measured, Pilot, Setup
+from dap.bank.records import MeasuredCurve, Pilot, Setup
 from dap.curves.curve import SIZES, Curve
-from dap.forecasting.baseline import Profiled
+from dap.forecasting.features import Profiled
 from dap.text.languages import Pair
 from dap.translators.recipe import Recipe
 from dap_features.coverage import COVERAGE
@@ -40,7 +40,9 @@ def domains(count, seed=0, sizes=(0, 300, 1000)):
         covered = described.text.mean_coverage_at(np.array(sizes))[:, :1]
         chrf = (level + 0.6 * np.exp(rng.normal(0, 0.2)) * covered * (100 - level)).clip(0, 100)
         pilot = Pilot(described.segments, chrf[0])
-        made.append(Measured(f"domain{number}", f"family{number % 3}", described, pilot, np.array(sizes), chrf))
+        made.append(
+            MeasuredCurve(f"domain{number}", f"family{number % 3}", described, pilot, np.array(sizes), chrf, SETUP)
+        )
     return made
 
 
@@ -48,10 +50,10 @@ def curve(gain, level=50.0, measured=1000):
     """`gain` maps sizes to gains. The draws shift the level by up to 5 and scale the gain by 0.5 to 1.5."""
     shift, scale = np.meshgrid(np.linspace(-5, 5, 21), np.linspace(0.5, 1.5, 21))
     draws = level + shift.reshape(-1, 1) + scale.reshape(-1, 1) * gain(SIZES)
-    return Curve(level + gain(SIZES), draws, measured)
+    return Curve.of_scores(np.vstack([level + gain(SIZES), draws]), measured)
 
 
-class Baseline:
+class Extractor:
     """Stands in for the translation model: every text gets one profile."""
 
     def __init__(self, ease=0.5, repetition=0.5):

@@ -4,15 +4,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from dap.errors import DapError
-from dap.storage import write_bytes
-
-
-def check_new(flag: str, path: Path | None, force: bool, suffixes: tuple[str, ...] = ()) -> None:
-    if path and (path.is_dir() or (suffixes and path.suffix.lower() not in suffixes)):
-        raise DapError(f"{flag} cannot write {path}; give the name of a {' or '.join(suffixes) or 'text'} file")
-    if path and path.exists() and not force:
-        raise DapError(f"{path} exists; choose another {flag}, or replace it with --force")
+from dap.storage.writing import write_bytes
 
 
 def write_lines(lines: Iterable[str], path: Path | None) -> None:

@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
-from dap.cli.baseline.output import check_new, write_lines
+from dap.cli.baseline.output import write_lines
 from dap.errors import DapError
 from dap.pretraining.reranking import parse_lists, rerank
+from dap.storage.destinations import check_destination, unless_forced
 from dap.text.readers import ReadOptions, read_lines
 
 
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not 0 <= args.weight <= 1:
         raise DapError(f"--weight is {args.weight}; give a number from 0 to 1")
-    check_new("--out", args.out, args.force)
+    check_destination("--out", args.out, (), [args.file, args.lists], unless_forced(args.force))
     options = ReadOptions(encoding=args.encoding)
     sources = read_lines(args.file, options)
     if not any(sources):

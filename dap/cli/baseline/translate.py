@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from dap.cli.arguments import warn, whole_number
-from dap.cli.baseline.output import check_new, write_lines
+from dap.cli.baseline.output import write_lines
 from dap.errors import DapError
 from dap.pretraining.reranking import format_lists
+from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_bytes
 from dap.text.readers import ReadOptions, read_lines
 
@@ -29,9 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not 1 <= args.beam <= _WIDEST_BEAM:
         raise DapError(f"--beam is {args.beam}; give a number from 1 to {_WIDEST_BEAM}")
-    check_new("--out", args.out, args.force)
-    check_new("--attention", args.attention, args.force, (".png", ".svg"))
-    check_new("--sheet", args.sheet, args.force, (".xlsx",))
+    for flag, suffixes in (("out", ()), ("attention", (".png", ".svg")), ("sheet", (".xlsx",))):
+        check_destination(f"--{flag}", getattr(args, flag), suffixes, [args.file], unless_forced(args.force))
     lines = read_lines(args.file, ReadOptions(encoding=args.encoding))
     if not (segments := [line for line in lines if line]):
         raise DapError(f"{args.file} holds no text; give a segment on each line")

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
+from dap.bank.records import MeasuredCurve
 from dap.predictors.methods import gain, level
+from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile
 
 
-class Default:
-    reads_labse = False
+class Default(Method):
+    learns_from_lone_anchor = False
+    features = (*level.FEATURES, *gain.COVERAGE)
 
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         return level.fit(domains) | gain.fit(domains)
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile
 
 
@@ -14,10 +14,8 @@ def _exp3(parameters: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return c - np.exp(-a * np.log1p(sizes) + b)
 
 
-class Exp3:
-    reads_labse = False
-
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+class Exp3(Method):
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         """The bounds keep it rising and within 0-100, so flat or falling anchors give a level line."""
         from scipy.optimize import least_squares
 

@@ -13,8 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Method, Weights
+from dap_features.corpus import CORPUS
+from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import Profile
 
 _BRANCH, _FUSED = 32, (64, 32)
@@ -36,18 +38,20 @@ def _forward(weights: Mapping[str, Any], encoder: Any, features: Any) -> Any:
 
 
 def _standardised(weights: Weights, name: str, values: np.ndarray) -> np.ndarray:
-    return ((values - weights[f"{name}.mean"]) / weights[f"{name}.scale"]).astype(np.float32)
+    """A feature that training lacked has a mean of NaN, and counts as 0."""
+    return np.nan_to_num((values - weights[f"{name}.mean"]) / weights[f"{name}.scale"]).astype(np.float32)
 
 
 @dataclass(frozen=True)
-class Fusion:
+class Fusion(Method):
     encoder: bool = True
     difficulty: bool = True
     corpus: bool = True
+    random = True
 
     @property
-    def reads_labse(self) -> bool:
-        return self.difficulty
+    def features(self) -> Sequence[str]:
+        return ("encoder",) * self.encoder + DIFFICULTY * self.difficulty + CORPUS[: None if self.corpus else 1]
 
     def _encoder(self, profile: Profile) -> np.ndarray:
         return profile.segments.encoder if self.encoder else np.zeros((len(profile.segments), 1), np.float32)
@@ -63,7 +67,7 @@ class Fusion:
         each = _forward(weights, encoder, _standardised(weights, "features", self._features(profile, sizes)))
         return each.reshape(len(sizes), -1).mean(1) * weights["chrf.scale"] + weights["chrf.mean"]
 
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         """A fifth of the training domains choose the number of steps; then all of them train for that long."""
         order = np.random.default_rng(seed).permutation(len(domains))
         checked = -(-len(domains) // 5) if len(domains) > 1 else 0
@@ -71,11 +75,11 @@ class Fusion:
         rounds = self._train(rest, seed, _MOST_ROUNDS, check)[1] if check else _PATIENCE
         return self._train(domains, seed, rounds, [])[0]
 
-    def _error(self, weights: Weights, domains: Sequence[Measured]) -> float:
+    def _error(self, weights: Weights, domains: Sequence[MeasuredCurve]) -> float:
         return float(np.mean([np.mean((self.predict(weights, d.profile, d.sizes) - d.curve) ** 2) for d in domains]))
 
     def _train(
-        self, domains: Sequence[Measured], seed: int, rounds: int, check: Sequence[Measured]
+        self, domains: Sequence[MeasuredCurve], seed: int, rounds: int, check: Sequence[MeasuredCurve]
     ) -> tuple[Weights, int]:
         """The last weights, and the round after which `check` was predicted best."""
         import torch

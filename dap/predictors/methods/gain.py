@@ -11,12 +11,11 @@ from itertools import product
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
-from dap_features.coverage import COVERAGE
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Weights
 from dap_features.profile import Profile
 
-_KINDS = [COVERAGE.index(kind) for kind in ("content_words", "content_bigrams", "trigrams", "fourgrams")]
+COVERAGE = ("content_words", "content_bigrams", "trigrams", "fourgrams")
 # One penalty serves every term, so these scales say how large each weight is expected to be.
 _EARLY, _COVERED = 30.0, 20.0
 _START, _UNNAMED_START = 300, 100  # s, in sentences; stored weights that name none were fitted with the second
@@ -27,9 +26,9 @@ _REWEIGHTINGS = 4
 
 def _terms(profile: Profile, sizes: np.ndarray, start: float, entropies: np.ndarray | None) -> np.ndarray:
     """[sizes, terms]. Entropy counts as a multiple of its mean in training, and no further than training went."""
-    doubt = 1.0 if entropies is None else np.clip(_entropy(profile), entropies[0], entropies[2]) / entropies[1]
+    relative = 1.0 if entropies is None else np.clip(_entropy(profile), entropies[0], entropies[2]) / entropies[1]
     started = (sizes / (sizes + start))[:, None]
-    covered = _COVERED * doubt * started * profile.text.mean_coverage_at(sizes)[:, _KINDS]
+    covered = _COVERED * relative * started * profile.text.mean_coverage_at(sizes, COVERAGE)
     return np.column_stack([_EARLY * started, -_EARLY * started, np.log1p(sizes / start), covered])
 
 
@@ -49,7 +48,7 @@ def _solve(rows: np.ndarray, gains: np.ndarray, shares: np.ndarray, penalty: flo
     return weights
 
 
-def fit(domains: Sequence[Measured], with_entropy: bool = True) -> Weights:
+def fit(domains: Sequence[MeasuredCurve], with_entropy: bool = True) -> Weights:
     """The penalty and the loss are those that do best on each training domain when fitted to the others."""
     seen = [_entropy(domain.profile) for domain in domains]
     entropies = np.array([min(seen), np.mean(seen), max(seen)]) if with_entropy else None

@@ -8,22 +8,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
-from dap_features.difficulty import DIFFICULTY
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Weights
 from dap_features.profile import SegmentFeatures
+from dap_features.surface import SURFACE
 
-_WITHOUT_LABSE = [DIFFICULTY.index(name) for name in ("least_confidence", "margin", "entropy")]
+FEATURES = ("encoder", "least_confidence", "margin", "entropy", *SURFACE)
 _ENCODER_SHRINKING = 10  # one of hundreds of encoder dimensions is expected to matter this much less than a named trait
 _PENALTIES = np.geomspace(1, 1e4, 9)
 
 
 def _traits(segments: SegmentFeatures) -> np.ndarray:
-    return np.hstack([segments.encoder, segments.difficulty[:, _WITHOUT_LABSE], segments.surface])
+    """[segments, encoder width + named features]"""
+    return np.hstack([segments.encoder, segments.columns(FEATURES[1:])])
 
 
 def ridge(rows: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-    """Weights without an intercept, at the penalty that generalised cross-validation prefers."""
+    """[rows, features] and [rows] -> [features], with no intercept and a penalty by generalised cross-validation."""
     variances, axes = np.linalg.eigh(rows.T @ rows)
     along, shrunk = axes.T @ (rows.T @ targets), variances + penalties[:, None]
     weights = along / shrunk  # [penalties, axes]
@@ -32,7 +33,7 @@ def ridge(rows: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.nd
     return axes @ weights[np.argmin(squares / freedom**2)]
 
 
-def fit(domains: Sequence[Measured]) -> Weights:
+def fit(domains: Sequence[MeasuredCurve]) -> Weights:
     traits = [_traits(domain.profile.segments).astype(float) for domain in domains]
     rows = np.concatenate([each - each.mean(0) for each in traits])
     scale = np.maximum(rows.std(0), 1e-3)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile
 
 
-class MeanCurve:
-    reads_labse = False
+class MeanCurve(Method):
+    learns_from_lone_anchor = False
 
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         sizes = np.concatenate([domain.sizes for domain in domains])
         gains = np.concatenate([domain.gains for domain in domains])
         known = np.unique(sizes)

@@ -11,24 +11,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import Measured
+from dap.bank.records import MeasuredCurve
 from dap.curves.curve import SIZES
-from dap.predictors.base import Weights
 from dap.predictors.methods import gain
+from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile
 
-PORTABLE = "portable"
-STAND_IN = 50.0  # for the score at 0, which is not forecast
 
+class Portable(Method):
+    gives_level, portable = False, True
+    features = gain.COVERAGE
 
-class Portable:
-    reads_labse = False
-
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         weights = gain.fit(domains, with_entropy=False)
         least = np.min([gain.predict(weights, domain.profile, SIZES) for domain in domains], 0)
         return weights | {"least.sizes": SIZES, "least.gains": least}
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         least = np.interp(sizes, weights["least.sizes"], weights["least.gains"])
-        return STAND_IN + np.maximum(gain.predict(weights, profile, sizes), least)
+        return np.maximum(gain.predict(weights, profile, sizes), least)

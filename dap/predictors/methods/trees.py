@@ -5,20 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.bank.records import Measured
-from dap.predictors.base import Weights
+from dap.bank.records import MeasuredCurve
+from dap.predictors.methods.base import Method, Weights
+from dap_features.corpus import CORPUS
+from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import Profile
 
 _TREES, _DEPTH = 100, 10
 
 
 @dataclass(frozen=True)
-class Trees:
+class Trees(Method):
     per_sentence: bool
 
     @property
-    def reads_labse(self) -> bool:
-        return self.per_sentence
+    def features(self) -> Sequence[str]:
+        return DIFFICULTY * self.per_sentence + CORPUS
 
     def _rows(self, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         """A row for each size or, size by size, for each segment."""
@@ -27,7 +29,7 @@ class Trees:
             return corpus
         return np.hstack([np.tile(difficulty, (len(sizes), 1)), corpus.repeat(len(difficulty), 0)])
 
-    def fit(self, domains: Sequence[Measured], seed: int) -> Weights:
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         import xgboost
 
         rows = np.concatenate([self._rows(domain.profile, domain.sizes) for domain in domains])

@@ -1,0 +1,44 @@
+"""The commands of `dap`, and the choice of one."""
+
+import argparse
+import importlib
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from dap.errors import DapError
+
+# Each is a module of dap.cli with `configure(parser)` and `run(args)`, imported only when it is called.
+COMMANDS = {
+    "forecast": "forecast the learning curve of a source text, and what it costs",
+    "inspect": "show what DaP reads from your files",
+    "sample": "write the segments to translate, and a test set",
+    "compare": "split one budget across several domains",
+    "measure": "fine-tune a model at several sizes and store the scores in a bank",
+    "bank": "show, merge, refresh or add to banks of measured curves",
+    "train": "fit a predictor on a bank",
+    "evaluate": "score predictors on domains left out of a bank",
+    "score": "compute the chrF that DaP forecasts, for your own translations",
+    "baseline": "train a translation model from scratch, where there is none to download",
+    "cache": "show or clear the features that forecasts have cached",
+    "data": "download public corpora to build a bank from",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise DapError(f"{message}; see '{self.prog} --help'")
+
+
+def run(arguments: Sequence[str]) -> None:
+    parser = _Parser(prog="dap", description="Know what translated data will buy before paying for it.")
+    parser.add_argument("--version", action="version", version=f"dap {version('dap-mt')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name in arguments[:1]:
+            module = importlib.import_module(f"dap.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(arguments or ["--help"])
+    args.run(args)

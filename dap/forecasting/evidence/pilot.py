@@ -1,0 +1,26 @@
+"""The baseline's score on a pilot, which pins the level."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dap.bank.records import Pilot
+from dap.curves.curve import ROUNDING_NOISE, Curve
+from dap.predictors.predictor import Predictor
+from dap_features.profile import Profile
+
+
+@dataclass(frozen=True)
+class PilotScore:
+    pilot: Pilot
+    name = "pilot"
+
+    def update(self, curve: Curve, predictor: Predictor, profile: Profile) -> Curve:
+        """A regression estimate: the pilot's mean, less however much easier than the text it was forecast to be."""
+        easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
+        chrf = self.pilot.chrf
+        standard_error = max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
+        return curve.given(np.zeros(1, int), np.array([chrf.mean() - easier]), np.array([standard_error]))
+
+    def warnings(self, curve: Curve) -> list[str]:
+        return []

@@ -1,0 +1,33 @@
+"""What every method offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from dap.bank.records import MeasuredCurve
+from dap_features.profile import Profile
+
+Weights = dict[str, np.ndarray]
+
+
+class Method(ABC):
+    """Holds settings only. What it learns is a dictionary of arrays, so that every predictor is stored alike."""
+
+    gives_level = True  # if not, it forecasts the gain alone
+    portable = False  # it is for models and pairs that it was not trained on
+    random = False  # its fit depends on the seed
+    learns_from_lone_anchor = True  # a domain measured only at 0 can join its training data
+
+    @property
+    def features(self) -> Sequence[str]:
+        """The names of those that it reads."""
+        return ()
+
+    @abstractmethod
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
+        """Each domain has its anchor at 0, and may lack any other size."""
+
+    @abstractmethod
+    def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
+        """[sizes] mean sentence chrF from 0 to 100 or, from a method that gives no level, the gain in points."""

@@ -1,0 +1,57 @@
+"""What a predictor remembers of each training domain: its curve, beside the forecast made without it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dap.bank.records import MeasuredCurve
+from dap.curves.curve import Curve
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    name: str  # in a predictor of several banks, followed by a comma and the bank's model and pair
+    family: str
+    sizes: np.ndarray  # ascending from 0
+    measured: np.ndarray  # [sizes] chrF
+    forecast_level: float | None  # chrF at 0
+    forecast_gains: np.ndarray  # [sizes]
+    traits: np.ndarray  # as `similarity.traits`
+
+    @classmethod
+    def of(cls, domain: MeasuredCurve, forecast: Curve, traits: np.ndarray, with_bank: bool) -> "OutOfFold":
+        name = domain.name + f", {domain.setup.model.split('/')[-1]} {domain.setup.pair}" * with_bank
+        return cls(
+            name, domain.family, domain.sizes, domain.curve, forecast.level, forecast.gains(domain.sizes), traits
+        )
+
+    @property
+    def domain(self) -> str:
+        return self.name.partition(",")[0]
+
+    @property
+    def gains(self) -> np.ndarray:
+        return self.measured - self.measured[0]
+
+    @property
+    def level_error(self) -> float:
+        """Measured less forecast, like `gain_errors`; 0 where no level was forecast."""
+        return 0.0 if self.forecast_level is None else float(self.measured[0] - self.forecast_level)
+
+    @property
+    def gain_errors(self) -> np.ndarray:
+        return self.gains - self.forecast_gains
+
+
+def drifts_past(domains: Sequence[OutOfFold], size: int) -> list[float]:
+    """How much more than forecast each domain measured past `size` gained there, in chrF for each unit of log n.
+
+    A stretch shorter than one unit counts as a whole one, or the noise of two runs would pass for a steep slope.
+    """
+    drifts = []
+    for each in domains:
+        if each.sizes[-1] > size:
+            errors, logs = each.gain_errors, np.log1p(each.sizes) - np.log1p(size)
+            drifts.append(float((errors[-1] - np.interp(0, logs, errors)) / max(logs[-1], 1)))
+    return drifts
