@@ -16,7 +16,7 @@ from dap.text.readers import Text, check_language, read_text
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders, or - for standard input")
     parser.add_argument("--pair", help="languages to read, such as en-de (default: the file's own)")
-    parser.add_argument("--targets", metavar="FILE", help="translations of FILE, aligned line by line")
+    parser.add_argument("--targets", metavar="FILE", help="translations of the last FILE, aligned by line or by key")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the counts as JSON")
     output.add_argument("--text", action="store_true", help="print the source segments, one a line")

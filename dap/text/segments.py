@@ -1,9 +1,24 @@
 """What a segment is, and how it is counted."""
 
+import math
+import re
 import unicodedata
+
+from dap.text.placeholders import GAP, without_code
 
 TEST_SEGMENTS = 500
 MAX_SENTENCES = 100_000_000
+
+_HAN_AND_KANA = (
+    "\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u31f0-\u31ff"
+    "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9d\U00020000-\U000323af"
+)
+_THAI_AND_KIN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
+_THAI_CHARACTERS_A_WORD = 6
+_CHARACTER_WORD = re.compile(f"[{_HAN_AND_KANA}]")
+_THAI_CHARACTER = re.compile(f"[{_THAI_AND_KIN}]")
+_UNSPACED = re.compile(f"[{_HAN_AND_KANA}{_THAI_AND_KIN}]")
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def normalise(text: str) -> str:
@@ -11,11 +26,33 @@ def normalise(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def _billed(segment: str) -> str:
+    may_hold_code = "{" in segment or "%" in segment or "<" in segment or "$" in segment  # quicker than a pattern
+    return without_code(segment) if may_hold_code else segment
+
+
+def has_letters(segment: str) -> bool:
+    """Whether there is anything to translate beside numbers, signs and placeholders."""
+    return bool(_LETTER.search(_billed(segment)))
+
+
 def count_words(segment: str) -> int:
-    """Words as translators bill them: runs of text between spaces."""
-    return len(segment.split())
+    """Words as translators bill them: runs of text between spaces, without placeholders.
+
+    Each Chinese or Japanese character is a word, and so are six characters of Thai.
+    """
+    text, words = _billed(segment), 0
+    if not text.isascii() and _UNSPACED.search(text):
+        text, words = _CHARACTER_WORD.subn(f"{GAP} {GAP}", text)
+        text, thai = _THAI_CHARACTER.subn(f"{GAP} {GAP}", text)
+        words += math.ceil(thai / _THAI_CHARACTERS_A_WORD)
+    if GAP not in text:
+        return len(text.split())
+    # Punctuation that clung to what was taken out is no word of its own.
+    return words + sum(GAP not in run or any(map(str.isalnum, run)) for run in text.split() if run != GAP)
 
 
 def count_characters(segment: str) -> int:
-    """Characters without spaces."""
-    return len(segment) - segment.count(" ")
+    """Characters without spaces or placeholders."""
+    text = _billed(segment)
+    return len(text) - text.count(" ") - text.count(GAP)

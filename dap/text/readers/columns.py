@@ -1,12 +1,14 @@
 """Which row of a table is its header, and which columns hold the source and the translation."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from dap.errors import DapError
 from dap.text.readers.document import Document
 from dap.text.readers.language_tags import distance, language_of
 from dap.text.readers.options import ReadOptions
+from dap.text.segments import count_words
 
 Row = Sequence[str]
 
@@ -15,7 +17,8 @@ _SUFFIX = r"( (text|segment|sentence|string))?( ?\(.*\)| [a-z]{2}( [a-z]{2})?(?<
 _SOURCE = re.compile(rf"(source|src|original|msgid){_SUFFIX}")
 _TARGET = re.compile(rf"(target|tgt|trg|translation|translated|reference|msgstr){_SUFFIX}")
 _TEXT = re.compile("text|segment|sentence|string")
-_ASIDE = re.compile(r"id|key|no\.?|nr\.?|#|context|comments?|notes?|file|origin|status|domain|date")
+_ASIDE = re.compile(r"id|key|no\.?|nr\.?|#|context|comments?|notes?|file|origin|status|domain|date|speaker|role")
+_KEY = re.compile(r"[\w-]+(?:[./:]+[\w-]+)+|\w*_\w+|[a-z]+[A-Z]\w*|[A-Za-z]+-?\d\w*", re.ASCII)
 _CONTENT = re.compile("title|body|name|value|description|summary|question|answer|subject|content")
 
 
@@ -63,6 +66,29 @@ def targets(header: Row, options: ReadOptions) -> list[int]:
 
 def _has_letters(rows: Sequence[Row], column: int) -> bool:
     return any(character.isalpha() for row in rows if column < len(row) for character in row[column])
+
+
+def _holds_labels(rows: Sequence[Row], column: int, following: int) -> bool:
+    """Whether a column names keys or speakers for the text beside it. A translation would be shaped like that text."""
+    pairs = [(row[column].strip(), row[following].strip()) for row in rows if _filled(row[following : following + 1])]
+    pairs = [(label, text) for label, text in pairs if label]
+    if not pairs or any(len(label.split()) > 3 for label, _ in pairs):
+        return False
+    speakers = Counter(label for label, _ in set(pairs))
+    clear = sum(
+        (label.endswith((":", "：")) and not text.endswith((":", "：")))
+        or bool(_KEY.fullmatch(label) and not _KEY.fullmatch(text))
+        or (
+            (speakers[label] > 1 or (label.isascii() and label.islower() and " " not in label))
+            and _is_longer(text, label)
+        )
+        for label, text in pairs
+    )
+    return clear > len(pairs) / 2
+
+
+def _is_longer(text: str, label: str) -> bool:
+    return len(text.split()) > count_words(label) + 1
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
@@ -114,6 +140,10 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
     options = document.options
     texts = [i for i in range(width) if _has_letters(sample, i)]
     asides = _matching(_ASIDE, header)
+    if not header and len(texts) > 1 and _holds_labels(sample, texts[0], texts[1]):
+        asides = texts[:1]
+        if not options.source_column:
+            document.warn(f"column {texts[0] + 1} was taken for keys or speakers; if it is text, give --source-column")
     found = targets(header, options)
     if options.target_column:
         found = _picked(options.target_column, "--target-column", header, sample, document)

@@ -66,8 +66,6 @@ def read(document: Document) -> Iterator[Unit]:
         separator, sample[0] = declared[1], ""
     else:
         separator = _separator(sample, document)
-    units = table_units(quoted_rows(chain(sample, rest), separator, document), document)
-    # Anywhere but in a batch, which its `origin` column gives away, a leading apostrophe is the user's text.
-    if not any("origin" in map(str.strip, line.replace('"', "").split(separator)) for line in sample[:10]):
-        return units
-    return (unit._replace(source=_plain(unit.source), target=_plain(unit.target)) for unit in units)
+    for unit in table_units(quoted_rows(chain(sample, rest), separator, document), document):
+        # Anywhere but in a batch, a leading apostrophe is the user's text.
+        yield unit._replace(source=_plain(unit.source), target=_plain(unit.target)) if document.is_batch else unit

@@ -6,35 +6,39 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from dap.errors import DapError
+from dap.text.languages import base_language
 from dap.text.readers import limits
 from dap.text.readers.document import Document
 
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(1, 32)), b" " * 31)  # a few of them make no file binary
 
 
-def _encoding(document: Document, declared: str | None) -> str:
-    from bs4.dammit import UnicodeDammit
+def _encoding(document: Document) -> str | None:
+    import chardet
 
-    head = document.head(_WINDOW)
-    if len(head) == _WINDOW:
-        head = head.rsplit(None, 1)[0] if head.strip() else b""  # so as not to end inside a character
-    # Latin-1 fits any bytes, so it stands for "none of these" and stops the library from guessing on.
-    found = UnicodeDammit(head + b"\n\n", user_encodings=["utf-8", declared or "cp1252", "cp1252", "latin_1"])
-    return found.detector.sniffed_encoding or found.original_encoding or "utf-8"
+    # The closing spaces say that the last character is whole.
+    sample = document.head(_WINDOW + 4).translate(_CONTROLS_AS_SPACES) + b" " * 4
+    return chardet.detect(sample, max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
 @contextmanager
 def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]:
     """The text from its start. `declared` is the encoding that the file itself names."""
-    encoding = document.options.encoding or _encoding(document, declared)
+    encoding = document.options.encoding or _encoding(document) or ""
+    if not document.options.encoding:
+        code_page = declared if declared and not declared.lower().startswith(("utf", "ascii", "us-")) else None
+        document.code_page_assumed = encoding == "cp1252" and not code_page
+        encoding = {"ascii": "utf-8", "cp1252": code_page or "cp1252"}.get(encoding, encoding)
     try:
-        start = document.head(2**16).decode(encoding, "ignore")
+        start = document.head(2**16).decode(encoding, "ignore") if encoding else "\0"
     except (LookupError, UnicodeError) as error:
         raise DapError(f"cannot read {document.name} as {encoding!r}; give an --encoding such as cp1252") from error
-    if "\0" in start or (encoding == "latin_1" and not document.options.encoding):
+    if "\0" in start:
         raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_ADVICE}")
-    if encoding == "cp1252" and not document.options.encoding:
+    if document.code_page_assumed:
         document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
     # CR ends lines only where it is the file's habit: a stray one must not shift aligned lines.
     carriage_returns = start.count("\r") - start.count("\r\n") > start.count("\n")
@@ -48,6 +52,31 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
     finally:
         if not document.stream.closed:
             text.detach()
+
+
+def check_code_page(document: Document, language: str) -> None:
+    """Refuse a file that was read as Windows-1252 if that lacks the letters of its language."""
+    if not document.code_page_assumed:
+        return
+    from babel import Locale, localedata
+
+    if localedata.exists(code := base_language(language)):
+        locale = Locale(code)
+        names = "".join([*locale.months["format"]["wide"].values(), *locale.days["format"]["wide"].values()])
+        if any(letter.isalpha() and not letter.encode("cp1252", "ignore") for letter in names):
+            raise DapError(f"{document.name} is not UTF-8, and {locale.english_name} is not Windows-1252; {_ADVICE}")
+
+
+def whole_text(document: Document, declared: str | None = None) -> str:
+    """All of a file whose parser cannot stream."""
+    if document.stream.seek(0, io.SEEK_END) > limits.IN_MEMORY_BYTES:
+        limit = f"{limits.IN_MEMORY_BYTES / 1e6:g} MB for {document.format}"
+        raise DapError(f"{document.name} is over the limit of {limit}; split it into smaller files")
+    with decoded(document, declared) as text:
+        content = text.read()
+    if "\0" in content:
+        raise DapError(f"{document.name} holds binary data; export the file again")
+    return content
 
 
 def lines(document: Document, declared: str | None = None) -> Iterator[str]:

@@ -1,10 +1,24 @@
 """What each format's reader is given, and what it gives back."""
 
+import lzma
+import zipfile
+import zlib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
+from dap.errors import DapError
 from dap.text.readers.options import ReadOptions
+
+
+class NotSourceTextError(DapError):
+    """A sound file that holds nothing to translate. In a folder it is passed over."""
+
+    def __init__(self, name: str, kind: str, advice: str = "give the text that is to be translated") -> None:
+        super().__init__(f"{name} is a file {kind}; {advice}")
+        self.kind = kind  # follows the word "file", as in "of settings"
 
 
 class Unit(NamedTuple):
@@ -15,6 +29,9 @@ class Unit(NamedTuple):
     place: str  # where in the file, such as "line 7"
     fuzzy: bool = False  # the file marks the translation as unfinished
     markup: str | None = None  # the source as an XML element, if it has inline tags
+    # The paragraph, lines or raw text that the source was taken from. Whoever has had those translated has paid for it.
+    within: tuple[str, ...] = ()
+    confirmed: bool = False  # the file marks the translation as finished
 
 
 @dataclass
@@ -26,6 +43,11 @@ class Document:
     stream: IO[bytes]
     options: ReadOptions
     format: str = ""
+    named: bool = True  # given by the user, and not found in a folder or archive
+    language: str = ""  # as its path gives it
+    sibling: "Document | None" = None  # the same file in the target language
+    code_page_assumed: bool = False  # it is not Unicode, and neither it nor the user names an encoding
+    is_batch: bool = False  # DaP wrote it for translators
     source_languages: set[str] = field(default_factory=set)
     target_languages: set[str] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
@@ -40,3 +62,16 @@ class Document:
     def warn(self, message: str) -> None:
         if (sentence := f"{self.name}: {message}.") not in self.warnings:
             self.warnings.append(sentence)
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+@contextmanager
+def damage_named(name: str) -> Iterator[None]:
+    """For the errors of unpacking. zipfile raises a RuntimeError for a password or an unknown method."""
+    try:
+        yield
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
+        raise DapError(f"{name} is damaged or cut short ({error}); copy or export it again") from error

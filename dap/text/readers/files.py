@@ -1,153 +1,169 @@
 """Files, folders, archives and standard input as open documents."""
 
-import bz2
-import gzip
-import lzma
 import os
-import re
 import sys
-import tempfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, TypeAlias
 
 from dap.errors import DapError
-from dap.text.readers import limits
-from dap.text.readers.document import Document
-from dap.text.readers.formats import format_by_name
+from dap.text.readers.document import Document, damage_named
+from dap.text.readers.formats import Kind, format_by_name, kind_by_name
 from dap.text.readers.options import ReadOptions
+from dap.text.readers.settings_files import LIBRARY_FOLDERS
+from dap.text.readers.siblings import Role, roles
+from dap.text.readers.unpacking import check_size, check_unpacked, seekable, unpacked
 
-_PACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-}
-_ARCHIVES = (".zip", ".mqxlz")
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, NotImplementedError)
+PassedOver: TypeAlias = defaultdict[str, list[str]]  # names of files, by a reason that follows the word "file"
+
+_ARCHIVES = (".zip", ".mqxlz", ".sdlppx", ".sdlrpx", ".wsxz")
+_OFFICE_FOLDERS = {"xl": "xlsx", "word": "docx", "ppt": "pptx"}
+_UNKNOWN = "of unknown format"
 
 
-def documents(inputs: Sequence[str | Path], options: ReadOptions, passed_over: list[str]) -> Iterator[Document]:
-    """Open each file in turn. The files of a folder or archive that are in no known format go to `passed_over`."""
-    seen = set()
+@dataclass(frozen=True)
+class _File:
+    name: str
+    origin: str
+    size: int
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    named: bool = False
+    in_archive: bool = False
+
+
+def documents(
+    inputs: Sequence[str | Path], options: ReadOptions, passed_over: PassedOver, besides: Sequence[str | Path] = ()
+) -> Iterator[Document]:
+    """Open each file of source text in turn, but for those in `besides`."""
+    files: dict[str, _File] = {}
     for given in inputs:
-        if str(given) == "-":
-            yield from _contents(Document("standard input", "standard input", sys.stdin.buffer, options), passed_over)
-            continue
-        for path, origin in _files(Path(given), passed_over):
-            if (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                with _open(path) as stream:
-                    yield from _contents(Document(str(path), origin, stream, options), passed_over)
+        for file in _listed(given, passed_over):
+            files.setdefault(os.path.realpath(file.name), file)
+    for path in besides:
+        files.pop(os.path.realpath(path), None)
+    return _arranged(files.values(), options, passed_over)
 
 
-def _open(path: Path) -> IO[bytes]:
-    try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise _too_large(str(path))
-        return path.open("rb")
-    except OSError as error:
-        raise DapError(f"cannot read {path}: {error.strerror}; check its name and permissions") from error
+def _on_disk(path: Path, origin: str, named: bool = False) -> _File:
+    def opened() -> IO[bytes]:
+        try:
+            check_size(str(path), path.stat().st_size)
+            return path.open("rb")
+        except OSError as error:
+            raise DapError(f"cannot read {path}: {error.strerror}; check its name and permissions") from error
+
+    return _File(str(path), origin, path.stat().st_size if os.path.isfile(path) else 0, opened, named)  # noqa: PTH113
 
 
-def _too_large(name: str) -> DapError:
-    return DapError(f"{name} is over the limit of {limits.FILE_BYTES / 1e9:g} GB a file; split it into smaller files")
-
-
-def _files(given: Path, passed_over: list[str]) -> Iterator[tuple[Path, str]]:
-    if not given.is_dir():
-        yield given, given.name
+def _listed(given: str | Path, passed_over: PassedOver) -> Iterator[_File]:
+    if str(given) == "-":
+        yield _File("standard input", "standard input", 0, lambda: nullcontext(sys.stdin.buffer), named=True)
         return
-    for folder, subfolders, names in os.walk(given, onerror=lambda error: passed_over.append(error.filename)):
+    if not Path(given).is_dir():
+        yield _on_disk(Path(given), Path(given).name, named=True)
+        return
+    closed = "that could not be opened"
+    for folder, subfolders, names in os.walk(given, onerror=lambda error: passed_over[closed].append(error.filename)):
         subfolders[:] = sorted(name for name in subfolders if not _hidden(name))
         for path in (Path(folder, name) for name in sorted(names) if not _hidden(name)):
             if path.is_file() and (format_by_name(path.name) or path.suffix.lower() in _ARCHIVES):
-                yield path, path.relative_to(given).as_posix()
+                yield _on_disk(path, path.relative_to(given).as_posix())
             else:
-                passed_over.append(str(path))
+                passed_over[_UNKNOWN].append(str(path))
 
 
 def _hidden(name: str) -> bool:
-    """Dot files, Office's lock files, and the shadow folder that macOS adds to archives."""
-    return name.startswith((".", "~$", "__MACOSX"))
+    """Dot files, Office's lock files, the shadow folder that macOS adds to archives, and other people's code."""
+    return name.startswith((".", "~$", "__MACOSX")) or name in LIBRARY_FOLDERS
 
 
-def _contents(document: Document, passed_over: list[str]) -> Iterator[Document]:
-    with _seekable(document) as document.stream, _unpacked(document) as document.stream:
-        if document.head(4) != b"PK\x03\x04":
+def _neighbour(file: _File, options: ReadOptions) -> tuple[_File | None, str]:
+    """The sibling of a string file that was named without it, and that sibling's language."""
+    path = Path(os.path.abspath(file.name))  # noqa: PTH100 (a link's siblings are beside the link)
+    near = {path, *path.parent.glob(f"*{path.suffix}")}
+    for folder in path.parents[1:3]:
+        inner = path.relative_to(folder).parts[1:]
+        near.update(other.joinpath(*inner) for other in folder.glob("*"))
+    files = {str(other): _on_disk(other, other.name) for other in near if os.path.isfile(other)}  # noqa: PTH113
+    role = roles({name: files[name].size for name in sorted(files)}, options.pair).get(str(path), Role())
+    return files.get(role.sibling or ""), role.sibling_language
+
+
+def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: PassedOver) -> Iterator[Document]:
+    files = {file.name: file for file in listed}
+    found = roles({name: file.size for name, file in files.items()}, options.pair)
+    siblings = {role.sibling for role in found.values()}
+    for name, file in files.items():
+        if f"{name}.sdlxliff" in files:
+            continue  # Trados keeps each original beside its XLIFF
+        if name not in found:
+            if name not in siblings and not name.endswith(".sdlxliff"):
+                passed_over[f"in a language other than {options.pair or 'the source'}"].append(name)
+            continue
+        role = found[name]
+        other, language = files.get(role.sibling or ""), role.sibling_language
+        if not other and file.named and options.pair and kind_by_name(name) is Kind.STRINGS:
+            other, language = _neighbour(file, options)
+        with ExitStack() as stack:
+            document = stack.enter_context(_opened(file, options, role.language))
+            if other:
+                document.sibling = stack.enter_context(_opened(other, options, language))
+            yield from _contents(document, file.in_archive, passed_over)
+
+
+@contextmanager
+def _opened(file: _File, options: ReadOptions, language: str) -> Iterator[Document]:
+    with file.open() as stream:
+        document = Document(file.name, file.origin, stream, options, named=file.named, language=language)
+        with seekable(document) as document.stream, unpacked(document) as document.stream:
             yield document
-            return
-        with _damage_named(document.name):
-            archive = zipfile.ZipFile(document.stream)
-        _check_unpacked(document.name, sum(member.file_size for member in archive.infolist()))
-        if "xl/workbook.xml" in archive.namelist():
-            document.format = "xlsx"
-            yield document
-        elif {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise DapError(f"{document.name} is a kind of document that DaP cannot read; save it as text or XLSX")
-        else:
-            yield from _members(archive, document, passed_over)
 
 
-def _members(archive: zipfile.ZipFile, outer: Document, passed_over: list[str]) -> Iterator[Document]:
+def _contents(document: Document, in_archive: bool, passed_over: PassedOver) -> Iterator[Document]:
+    if document.head(4) != b"PK\x03\x04":
+        yield document
+        return
+    with damage_named(document.name):
+        archive = zipfile.ZipFile(document.stream)
+    check_unpacked(document.name, sum(member.file_size for member in archive.infolist()))
+    names = archive.namelist()
+    office = next((kind for name in names if (kind := _OFFICE_FOLDERS.get(name.partition("/")[0]))), None)
+    if office and ("[Content_Types].xml" in names or "xl/workbook.xml" in names):
+        document.format = office
+        yield document
+    elif {"[Content_Types].xml", "mimetype"} & set(names):
+        raise DapError(f"{document.name} is a kind of document that DaP cannot read; save it as text, DOCX or XLSX")
+    elif in_archive:
+        raise DapError(f"{document.name} is an archive inside an archive; unpack it first")
+    else:
+        yield from _arranged(_members(archive, document, passed_over), document.options, passed_over)
+
+
+def _members(archive: zipfile.ZipFile, outer: Document, passed_over: PassedOver) -> Iterator[_File]:
+    # The rest of a Trados package is the project's settings, reports and material for reference.
+    trados = any(name.endswith(".sdlproj") for name in archive.namelist())
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         name, origin = f"{outer.name}/{member.filename}", f"{outer.origin}/{member.filename}"
         if member.is_dir() or any(map(_hidden, PurePath(member.filename).parts)):
             continue
-        if not format_by_name(name):
-            passed_over.append(name)
+        if trados and kind_by_name(name) is not Kind.BILINGUAL:
             continue
-        if member.flag_bits & 1:
+        if not format_by_name(name):
+            passed_over[_UNKNOWN].append(name)
+        elif member.flag_bits & 1:
             raise DapError(f"{outer.name} has a password; unpack it first")
-        with _damage_named(name):
-            stream = archive.open(member)
-            while stream.read(2**20):  # reaches the checksum before any text is believed
-                pass
-        with stream:
-            inner = Document(name, origin, stream, outer.options)
-            if inner.head(4) == b"PK\x03\x04" and format_by_name(name) != "xlsx":
-                raise DapError(f"{name} is an archive inside an archive; unpack it first")
-            yield from _contents(inner, passed_over)
+        else:
+            yield _File(name, origin, member.file_size, partial(_member, archive, member, name), in_archive=True)
 
 
-@contextmanager
-def _seekable(document: Document) -> Iterator[IO[bytes]]:
-    if document.stream.seekable():
-        yield document.stream
-        return
-    with tempfile.TemporaryFile() as copy:
-        while block := document.stream.read(2**20):
-            copy.write(block)
-            if copy.tell() > limits.FILE_BYTES:
-                raise _too_large(document.name)
-        yield copy
-
-
-@contextmanager
-def _unpacked(document: Document) -> Iterator[IO[bytes]]:
-    start = document.head(10)
-    packer = next((packer for magic, packer in _PACKERS.items() if re.match(magic, start)), None)
-    if packer is None:
-        yield document.stream
-        return
-    with packer(document.stream) as stream:
-        # Unpacking is far quicker than parsing, so a dry run finds damage and excess early.
-        with _damage_named(document.name):
-            size = stream.seek(limits.UNPACKED_BYTES + 1)
-        _check_unpacked(document.name, size)
-        yield stream
-
-
-def _check_unpacked(name: str, size: int) -> None:
-    if size > limits.UNPACKED_BYTES:
-        raise DapError(f"{name} unpacks to more than the limit of {limits.UNPACKED_BYTES / 1e9:g} GB; split it")
-
-
-@contextmanager
-def _damage_named(name: str) -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        raise DapError(f"{name} is damaged or cut short ({error}); copy or export it again") from error
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:
+    with damage_named(name):
+        stream = archive.open(member)
+        while stream.read(2**20):  # reaches the checksum before any text is believed
+            pass
+    return stream

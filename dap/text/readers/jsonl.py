@@ -12,10 +12,10 @@ from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.table import SAMPLED_ROWS
 
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 
 
-def _cells(value: Any) -> dict[str, str]:
+def cells_of(value: Any) -> dict[str, str]:
     if isinstance(value, str):
         return {"text": value}
     if not isinstance(value, dict):
@@ -29,7 +29,7 @@ def _records(document: Document) -> Iterator[tuple[int, dict[str, str]]]:
     for number, line in enumerate(lines(document), 1):
         if line.strip():
             try:
-                cells = _cells(_DECODER.decode(line))
+                cells = cells_of(DECODER.decode(line))
                 "".join(cells.values()).encode()  # JSON can spell half of a surrogate pair, which is not text
             except (ValueError, RecursionError) as error:
                 reason = getattr(error, "msg", error)
@@ -37,8 +37,7 @@ def _records(document: Document) -> Iterator[tuple[int, dict[str, str]]]:
             yield number, cells
 
 
-def read(document: Document) -> Iterator[Unit]:
-    records = _records(document)
+def record_units(records: Iterator[tuple[int, dict[str, str]]], document: Document, where: str) -> Iterator[Unit]:
     sample = list(islice(records, SAMPLED_ROWS))
     keys = list(dict.fromkeys(key for _, cells in sample for key in cells))
     if not keys:
@@ -55,4 +54,8 @@ def read(document: Document) -> Iterator[Unit]:
             document.skipped[f"without text under the key {keys[source]!r}"] += 1
             continue
         key = late_target(tuple(cells)) if target is None else keys[target]
-        yield Unit(cells[keys[source]], "" if key is None else cells.get(key, ""), f"line {number}")
+        yield Unit(cells[keys[source]], "" if key is None else cells.get(key, ""), f"{where} {number}")
+
+
+def read(document: Document) -> Iterator[Unit]:
+    return record_units(_records(document), document, "line")

@@ -1,13 +1,15 @@
-"""Streaming XML, and the words among its inline tags: the part that TMX and XLIFF share."""
+"""Streaming XML, and the words among its inline tags: the part that the XML formats share."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
-from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from dap.errors import DapError
+from dap.text.placeholders import BREAKING_TAG
+from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document
 
@@ -16,7 +18,13 @@ Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 CODE_POINT = "x-code-point"  # the `ctype` under which an XLIFF 1.2 batch carries a character that XML forbids
 _NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut", "x"}
-_DEEPEST = 100
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
+_SPACING_TYPES = {"x-tab", "tab", "x-br", "br", "pb", "cb", "xlf:pb"}
+# Native code for a tab or a break: bare, or as memoQ, HTML, Word and RTF write it.
+_SPACING_CODE = re.compile(
+    rf"""\s+|\\[nt]|<mq:ch val="(?:\s*|&#\w+;)"\s*/>|{BREAKING_TAG}|<(?:\w+:)?(?:tab|br|cr)\b[^<>]*>|&nbsp;"""
+    r"""|<mq:rxt displaytext="(?:&lt;br\b|\\n")[^<>]*>|\{?\\(?:tab|line|par) ?\}?"""
+)
 
 
 @lru_cache(maxsize=1024)
@@ -37,8 +45,9 @@ def elements(document: Document, *names: str) -> Iterator[Element]:
         remove_pis=True,
         huge_tree=True,  # Trados embeds the whole original document as one text node
     )
+    declared = _DECLARATION.match(document.head(1024))
     try:
-        with decoded(document, EncodingDetector.find_declared_encoding(document.head(1024))) as text:
+        with decoded(document, declared[1].decode() if declared else None) as text:
             block = text.read(2**16).lstrip()
             while block:
                 parser.feed(block.encode())
@@ -69,6 +78,17 @@ def is_line_break(element: Element) -> bool:
     return (element.get("ctype") or element.get("subType") or element.get("type")) in ("lb", "xlf:lb")
 
 
+def parts_words(code: str) -> bool:
+    """Whether this native code stands for a tab or a break."""
+    return bool(_SPACING_CODE.fullmatch(code))
+
+
+def _is_spacing(code: Element) -> bool:
+    if is_line_break(code) or (code.get("ctype") or code.get("type")) in _SPACING_TYPES:
+        return True
+    return parts_words(code.text or "") or parts_words(code.get("equiv-text") or code.get("equiv") or "")
+
+
 def words(element: Element, depth: int = 0) -> str:
     """The text in and between inline tags, without the native code that some of them hold."""
     text = element.text or ""
@@ -77,8 +97,8 @@ def words(element: Element, depth: int = 0) -> str:
         if name == "cp" or (name == "x" and child.get("ctype") == CODE_POINT):
             text += _character(child.get("hex") or child.get("equiv-text") or "")
         elif name in _NATIVE_CODE:
-            text += " " if is_line_break(child) else ""
-        elif depth > _DEEPEST:
+            text += " " if _is_spacing(child) else ""
+        elif depth > limits.NESTING:
             text += "".join(child.itertext())
         elif not is_deleted(child):
             text += words(child, depth + 1)

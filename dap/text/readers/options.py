@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from dap.text.languages import Pair
 
+SPLITS = ("sentences", "none")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -15,3 +17,4 @@ class ReadOptions:
     target_column: str | None = None
     format: str | None = None
     sheet: str | None = None
+    split: str | None = None  # one of SPLITS

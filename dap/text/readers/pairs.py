@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dap.errors import DapError
+from dap.text.readers.aligned import line_file
+from dap.text.readers.dispatch import normalised
 from dap.text.readers.options import ReadOptions
-from dap.text.readers.walk import Walk, counted, line_file, normalised
+from dap.text.readers.walk import Walk, counted
 
 
 @dataclass(frozen=True)

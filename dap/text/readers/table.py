@@ -15,12 +15,13 @@ def has_text(row: Row) -> bool:
 
 
 def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> Iterator[Unit]:
-    numbered = ((number, row) for number, row in enumerate(rows, 1) if has_text(row))
+    numbered = ((number, row) for number, row in enumerate(rows, 1) if row and has_text(row))
     sample = list(islice(numbered, SAMPLED_ROWS))
     header: Row = ()
     if (place := find_header([row for _, row in sample], document.options)) is not None:
         header, sample = sample[place][1], sample[place + 1 :]
         document.skipped["above the header"] += place
+    document.is_batch = "origin" in map(str.strip, header)
     if not sample:
         return
     widths = Counter(len(row) for _, row in sample)

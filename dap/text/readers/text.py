@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
+from dap.text.readers.overlap import Overlap
 from dap.text.readers.walk import FileReport, Walk, counted
 from dap.text.segments import count_words
 
@@ -37,6 +38,7 @@ def read_text(
     segments = words = with_target = fuzzy = 0
     untranslated: dict[str, None] = {}
     translated: dict[str, str] = {}
+    overlap = Overlap()
     for unit, origin in walk:
         segments += 1
         words += count_words(unit.source)
@@ -47,9 +49,15 @@ def read_text(
             translated.setdefault(unit.source, unit.target)
         elif unit.source not in translated:
             untranslated[unit.source] = None
+        if unit.within or unit.markup:
+            overlap.note(unit)
         if observe:
             observe(unit, origin)
     if fuzzy:
         walk.warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
     remaining = [source for source in untranslated if source not in translated]
+    if paid := overlap.paid_for(remaining, translated):
+        walk.warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
+    left_out = paid | overlap.read_in_parts(remaining)
+    remaining = [source for source in remaining if source not in left_out]
     return Text(segments, words, remaining, translated, walk.warnings, with_target, walk.files, walk.name)

@@ -24,6 +24,11 @@ def _sides(tags: tuple[str, ...], own: str, pair: Pair | None) -> tuple[str | No
     return source, min(others, key=lambda tag: (base_language(tag) == base_language(own), tag), default=None)
 
 
+def _is_machine_output(unit: Element) -> bool:
+    """CAT tools sign a machine's translation "MT!", until a person changes it."""
+    return (unit.get("changeid") or unit.get("creationid")) == "MT!"
+
+
 def read(document: Document) -> Iterator[Unit]:
     pair = document.options.pair
     own, number, translated = "", 0, False
@@ -51,7 +56,8 @@ def read(document: Document) -> Iterator[Unit]:
             words(variants[source]),
             "" if target is None else words(variants[target]),
             f"unit {element.get('tuid') or number}",
-            markup=inline_markup(variants[source]),
+            target is not None and _is_machine_output(element),
+            inline_markup(variants[source]),
         )
     if pair and seen and not (translated or len(seen) == len(document.source_languages)):
         document.warn(f"it has no {pair} translations; its languages are {', '.join(sorted(seen))}")

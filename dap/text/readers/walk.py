@@ -1,19 +1,21 @@
 """One pass over all the input: normalised segments, and an account of what was left out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import dataclass
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.text.readers import limits
-from dap.text.readers.document import Document, Unit
-from dap.text.readers.files import documents
-from dap.text.readers.formats import FORMATS, format_by_name, units
+from dap.text.readers.aligned import aligned, length, line_file, single_file
+from dap.text.readers.decoding import check_code_page
+from dap.text.readers.dispatch import identify, normalised
+from dap.text.readers.document import Document, NotSourceTextError, Unit, counted
+from dap.text.readers.files import PassedOver, documents
+from dap.text.readers.formats import FORMATS, Kind, kind_by_name
 from dap.text.readers.options import ReadOptions
-from dap.text.segments import normalise
+from dap.text.readers.own_files import check_not_own
+from dap.text.readers.settings_files import check_name
+from dap.text.readers.translations import vetted
 
 _LISTED = 3
 
@@ -28,57 +30,19 @@ class FileReport:
     skipped: dict[str, int]  # by reason
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
 def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
 
 
-def normalised(document: Document) -> Iterator[Unit]:
-    """Every unit of the document, blank ones too, within the limits."""
-    longest = limits.SEGMENT_CHARACTERS
-    for number, (source, target, place, fuzzy, markup) in enumerate(units(document) if document.head(1) else (), 1):
-        if len(source) > longest or len(target) > longest:
-            raise DapError(
-                f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
-                "split it into sentences"
-            )
-        if number > limits.ENTRIES_PER_FILE:
-            raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
-        yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup)
-
-
-@contextmanager
-def line_file(path: str | Path, options: ReadOptions) -> Iterator[Document]:
-    """A file that is aligned by line, and so is read as plain text whatever it seems to hold."""
-    opened = documents([path], replace(options, format="text"), [])
-    document = None if Path(path).is_dir() else next(opened, None)
-    if document is None or document.format or format_by_name(document.name) not in (None, "text"):
-        raise DapError(f"{path} is not a plain text file; files aligned by line need one segment on each line")
-    if not document.head(1):
-        raise DapError(f"{document.name} is empty; it needs one segment on each line")
-    yield document
-    if next(opened, None):
-        raise DapError(f"{path} holds several files; unpack it and give the one that is aligned by line")
-
-
-def _aligned(sources: Document, targets: Document) -> Iterator[Unit]:
-    source_lines = target_lines = 0
-    uneven = False
-    for source, target in zip_longest(normalised(sources), normalised(targets)):
-        source_lines += source is not None
-        target_lines += target is not None
-        if source is not None and target is not None:
-            yield Unit(source.source, target.source, source.place)
-        elif (source or target).source:  # blank lines at the end of one file shift nothing
-            uneven = True
-    if uneven:
-        raise DapError(
-            f"{sources.name} has {counted(source_lines, 'line')} but {targets.name} has {target_lines:,}; "
-            "aligned files need the same number of lines"
-        )
+def _segments(document: Document) -> Iterator[Unit]:
+    """With the translations of its sibling, where they can be matched by key or by line."""
+    if (sibling := document.sibling) and kind_by_name(document.name) is not Kind.STRINGS:
+        if identify(document) == "text" and length(document) == length(sibling):
+            document.warn(f"the lines of {sibling.name} were read as its translations")
+            return aligned(document, sibling)
+        document.warn(f"{sibling.name} seems to translate it, but cannot be matched line by line and was not read")
+        document.sibling = None
+    return normalised(document)
 
 
 class Walk:
@@ -94,42 +58,61 @@ class Walk:
         return _some(["standard input" if str(given) == "-" else str(given) for given in self._inputs])
 
     def __iter__(self) -> Iterator[tuple[Unit, str]]:
-        passed_over: list[str] = []
-        if self._targets is None:
-            for document in documents(self._inputs, self._options, passed_over):
-                yield from self._kept(document, normalised(document))
-        elif len(self._inputs) != 1 or str(self._inputs[0]) == str(self._targets):
-            raise DapError(f"{self._targets} must be aligned with exactly one other file, the source text")
-        else:
-            with line_file(self._inputs[0], self._options) as left, line_file(self._targets, self._options) as right:
-                yield from self._kept(left, _aligned(left, right))
-                self.warnings += right.warnings
+        passed_over: PassedOver = defaultdict(list)
+        besides = () if self._targets is None else (self._inputs[-1], self._targets)
+        for document in documents(self._inputs[:-1] if besides else self._inputs, self._options, passed_over, besides):
+            try:
+                check_name(document)
+                check_not_own(document)
+                yield from self._kept(document, _segments(document))
+            except NotSourceTextError as error:
+                if document.named and len(self._inputs) == 1:
+                    raise
+                passed_over[error.kind].append(document.name)
+        if besides:
+            yield from self._with_targets(*besides)
         self._account(passed_over)
 
+    def _with_targets(self, source: str | Path, target: str | Path) -> Iterator[tuple[Unit, str]]:
+        if str(source) == str(target):
+            raise DapError(f"{target} must be aligned with exactly one other file, the source text")
+        by_key = kind_by_name(str(source)) is Kind.STRINGS
+        opened = single_file if by_key else line_file
+        with opened(source, self._options) as left, opened(target, self._options) as right:
+            left.sibling = right
+            yield from self._kept(left, normalised(left) if by_key else aligned(left, right))
+
     def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
-        segments = 0
-        for unit in found:
+        segments, translated = 0, False
+        for unit in vetted(found, document):
             if unit.source:
                 segments += 1
+                translated = translated or bool(unit.target)
                 yield unit, document.origin
             elif document.format != "text" or unit.target:  # a blank line is not worth a warning
                 document.skipped["without source text"] += 1
+        if pair := self._options.pair:
+            check_code_page(document, pair.source)
+            if translated:
+                check_code_page(document.sibling or document, pair.target)
+        document.source_languages.add(document.language)
+        if document.sibling:
+            document.target_languages.add(document.sibling.language)
+            document.warnings += document.sibling.warnings
         sources, targets = (sorted(codes - {""}) for codes in (document.source_languages, document.target_languages))
         skipped = dict(+document.skipped)
         self.files.append(FileReport(document.name, document.format or "text", sources, targets, segments, skipped))
         self.warnings += document.warnings
 
-    def _account(self, passed_over: list[str]) -> None:
+    def _account(self, passed_over: PassedOver) -> None:
         totals: Counter[str] = Counter()
         for file in self.files:
             totals.update(file.skipped)
         for reason, count in totals.items():
             names = _some([file.name for file in self.files if reason in file.skipped])
             self.warnings.append(f"Skipped {counted(count, 'entry', 'entries')} {reason} in {names}.")
-        if passed_over:
-            self.warnings.append(
-                f"Skipped {counted(len(passed_over), 'file')} of unknown format: {_some(passed_over)}."
-            )
+        for reason, files in passed_over.items():
+            self.warnings.append(f"Skipped {counted(len(files), 'file')} {reason}: {_some(files)}.")
         empty = [file.name for file in self.files if not file.segments]
         if len(empty) == len(self.files):
             if totals:

@@ -1,30 +1,26 @@
-"""XLIFF 1.2 and 2, with the status marks of Trados and memoQ."""
+"""XLIFF 1.2 and 2."""
 
 from collections.abc import Iterator
 
+from dap.text.readers import vendors
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.language_tags import canonical, distance
 from dap.text.readers.markup import Element, elements, inline_markup, local_name, words
+from dap.text.readers.typed_tags import TypedTags, typed_tags
 
-_SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
-_SDL_CONFIRMED = {"Translated", "ApprovedTranslation", "ApprovedSignOff"}
-_MEMOQ_UNFINISHED = {
-    "NotStarted",
-    "PreTranslated",
-    "PartiallyEdited",
-    "AssembledFromFragments",
-    "MachineTranslated",
-    "Rejected",
-}
 _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "leveraged-mt", "tm-suggestion"}
+_CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
 
 
-def _unfinished(unit: Element, target: Element) -> bool:
+def _finished(unit: Element, target: Element) -> bool | None:
+    """None where the file does not say."""
     if unit.get("approved") == "yes":
-        return False
+        return True
+    if (finished := vendors.is_finished(unit)) is not None:
+        return finished
     if state := target.get("state"):
-        return state == "new" or state.startswith("needs-")
-    return target.get("state-qualifier") in _SUGGESTIONS or unit.get("{MQXliff}status") in _MEMOQ_UNFINISHED
+        return False if state == "new" or state.startswith("needs-") else state in _CONFIRMED or None
+    return False if target.get("state-qualifier") in _SUGGESTIONS else None
 
 
 def _marked_segments(element: Element | None) -> dict[str, Element]:
@@ -32,19 +28,28 @@ def _marked_segments(element: Element | None) -> dict[str, Element]:
     return {mark.get("mid") or f"#{i}": mark for i, mark in enumerate(m for m in marks if m.get("mtype") == "seg")}
 
 
-def _unit(source: Element | None, target: Element | None, place: str, fuzzy: bool) -> Unit:
+def _unit(
+    source: Element | None, target: Element | None, place: str, finished: bool | None, tags: TypedTags | None
+) -> Unit:
     if source is None:
         return Unit("", "", place)
-    return Unit(words(source), "" if target is None else words(target), place, fuzzy, inline_markup(source))
+    text, translation = words(source), "" if target is None else words(target)
+    markup, within = inline_markup(source), ()
+    if tags and not markup:
+        within = (text,)
+        (text, markup), translation = tags.apart(text), tags.apart(translation)[0]
+    return Unit(text, translation, place, finished is False, markup, within, finished is True)
 
 
-def _version_1(unit: Element, document: Document) -> Iterator[Unit]:
+def _version_1(unit: Element, document: Document, datatype: str) -> Iterator[tuple[Unit, bool]]:
+    """Each segment, and whether it is locked."""
     parts = {local_name(child.tag): child for child in unit}
     place, target = f"unit {unit.get('id', '')}", parts.get("target")
-    fuzzy = target is not None and _unfinished(unit, target)
+    finished = None if target is None else _finished(unit, target)
+    tags, locked = typed_tags(unit, unit.get("datatype", datatype)), vendors.is_locked(unit)
     sources = _marked_segments(parts.get("seg-source"))
     if not sources:
-        yield _unit(parts.get("source"), target, place, fuzzy)
+        yield _unit(parts.get("source"), target, place, finished, tags), locked
         return
     targets = _marked_segments(target)
     if not targets and target is not None and words(target).strip():
@@ -52,17 +57,20 @@ def _version_1(unit: Element, document: Document) -> Iterator[Unit]:
             targets = dict.fromkeys(sources, target)
         else:
             document.warn("some translations are not split into segments as their sources are, and were not read")
-    drafts = {mark.get("id") for mark in unit.iter(f"{_SDL}seg") if mark.get("conf") not in _SDL_CONFIRMED}
+    marks = vendors.trados_segments(unit)
     for name, source in sources.items():
-        draft = name.replace("_x0020_", " ") in drafts  # Trados spells the ids of split segments in two ways
-        yield _unit(source, targets.get(name), f"{place}, segment {name}", fuzzy or draft)
+        confirmed, held = marks.get(name.replace("_x0020_", " "), (finished, False))  # ids of split segments differ
+        status = finished is not False and confirmed
+        yield _unit(source, targets.get(name), f"{place}, segment {name}", status, tags), locked or held
 
 
-def _version_2(unit: Element) -> Iterator[Unit]:
+def _version_2(unit: Element) -> Iterator[tuple[Unit, bool]]:
     for number, segment in enumerate(unit.iterchildren("{*}segment"), 1):
         parts = {local_name(child.tag): child for child in segment}
         place = f"unit {unit.get('id', '')}, segment {segment.get('id') or number}"
-        yield _unit(parts.get("source"), parts.get("target"), place, segment.get("state") == "initial")
+        finished = state in _CONFIRMED if (state := segment.get("state")) else None
+        locked = vendors.is_locked(unit) or vendors.is_locked(segment)
+        yield _unit(parts.get("source"), parts.get("target"), place, finished, None), locked
 
 
 def _inherited(element: Element, *names: str) -> str:
@@ -77,7 +85,7 @@ def _inherited(element: Element, *names: str) -> str:
 
 def read(document: Document) -> Iterator[Unit]:
     pair = document.options.pair
-    parent, source, target, original, translate = None, "", "", "", ""
+    parent, source, target, original, translate, datatype = None, "", "", "", "", ""
     # Groups and files are listed only so that they are freed.
     for element in elements(document, "trans-unit", "unit", "group", "file"):
         name = local_name(element.tag)
@@ -89,6 +97,8 @@ def read(document: Document) -> Iterator[Unit]:
             target = canonical(_inherited(parent, "target-language", "trgLang"))
             original = _inherited(parent, "original").replace("\\", "/").rpartition("/")[2]
             translate = _inherited(parent, "translate")
+            datatype = _inherited(parent, "datatype")
+            document.is_batch = original in ("batch", "test")
         if element.get("translate", translate) == "no":
             document.skipped['marked translate="no"'] += 1
             continue
@@ -98,8 +108,11 @@ def read(document: Document) -> Iterator[Unit]:
         foreign = pair and target and distance(target, pair.target) is None
         document.source_languages.add(source)
         document.target_languages.add(target)
-        for unit in _version_1(element, document) if name == "trans-unit" else _version_2(element):
+        for unit, locked in _version_1(element, document, datatype) if name == "trans-unit" else _version_2(element):
             if pair and foreign and unit.target.strip():
                 document.warn(f"its translations into {target} were not read, as the pair is {pair}")
+            if locked and (foreign or unit.fuzzy or unit.target.strip() in ("", unit.source.strip())):
+                document.skipped["marked locked"] += 1
+                continue
             place = f"{original}, {unit.place}" if original else unit.place
-            yield Unit(unit.source, "" if foreign else unit.target, place, unit.fuzzy, unit.markup)
+            yield Unit(unit.source, "" if foreign else unit.target, place, *unit[3:])

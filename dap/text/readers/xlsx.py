@@ -1,7 +1,8 @@
 """Excel workbooks."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -9,21 +10,44 @@ from dap.errors import DapError
 from dap.text.readers.columns import find_header
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.table import SAMPLED_ROWS, has_text, table_units
+from dap.text.readers.workbook_size import survey
+
+Rows = Callable[[], Iterator[list[str]]]
 
 
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     # The library leaves out empty columns on the left, but users count from A.
     margin = [""] * (sheet.start or (0, 0))[1]
-    return (margin + [_text(value) for value in row] for row in sheet.iter_rows())
+    return (margin + [_text(value) for value in row] for row in (sheet.iter_rows() if sheet.height else ()))
 
 
-def _sheets(document: Document) -> list[CalamineSheet]:
+def _scattered_rows(document: Document, name: str) -> Iterator[list[str]]:
+    """Calamine lays out the whole rectangle that a sheet's cells span. This is slower by the cell, but skips gaps."""
+    import openpyxl
+
+    try:
+        sheet = openpyxl.load_workbook(document.stream, read_only=True, data_only=True)[name]
+        sheet.reset_dimensions()
+        rows = (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
+        top = list(islice(rows, SAMPLED_ROWS))
+        width = max(map(len, top), default=0)
+        yield from (row and row + [""] * (width - len(row)) for row in chain(top, rows))
+    except (ValueError, LookupError, TypeError, SyntaxError, OSError) as error:
+        raise _damaged(document, error) from error
+
+
+def _damaged(document: Document, error: Exception) -> DapError:
+    return DapError(f"cannot read {document.name} as a workbook ({error}); save it again as XLSX or CSV")
+
+
+def _sheets(document: Document) -> dict[str, Rows]:
+    scattered = survey(document)
     document.stream.seek(0)
     book = CalamineWorkbook.from_filelike(document.stream)
     listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -35,24 +59,26 @@ def _sheets(document: Document) -> list[CalamineSheet]:
         names = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
         if len(names) < len(listed):
             document.warn("hidden sheets were not read; --sheet reads one")
-    return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+    if scattered:
+        return {name: partial(_scattered_rows, document, name) for name in names}
+    return {name: partial(_rows, book.get_sheet_by_name(name)) for name in names}
 
 
 def read(document: Document) -> Iterator[Unit]:
     try:
         sheets = _sheets(document)
     except CalamineError as error:
-        raise DapError(f"cannot read {document.name} as a workbook ({error}); save it again as XLSX or CSV") from error
-    headed = [
-        sheet
-        for sheet in sheets
-        if find_header(list(islice(filter(has_text, _rows(sheet)), SAMPLED_ROWS)), document.options) is not None
-    ]
-    if len(sheets) > 1 and not headed:
-        names = ", ".join(repr(sheet.name) for sheet in sheets)
-        raise DapError(f"{document.name} has text on sheets {names}, none with a header; pick one with --sheet")
-    for sheet in sheets:
-        if sheet in headed or not headed:
-            yield from table_units(_rows(sheet), document, f"sheet {sheet.name}, row")
-        else:
-            document.warn(f"the sheet {sheet.name!r} has no header and was not read; --sheet reads it")
+        raise _damaged(document, error) from error
+    names = list(sheets)
+    if len(names) > 1:
+        tops = {name: list(islice(filter(has_text, sheets[name]()), SAMPLED_ROWS)) for name in names}
+        filled = [name for name in names if tops[name]]
+        names = [name for name in filled if len(filled) == 1 or find_header(tops[name], document.options) is not None]
+        if filled and not names:
+            listing = ", ".join(map(repr, filled))
+            raise DapError(f"{document.name} has text on sheets {listing}, none with a header; pick one with --sheet")
+        for name in filled:
+            if name not in names:
+                document.warn(f"the sheet {name!r} has no header and was not read; --sheet reads it")
+    for name in names:
+        yield from table_units(sheets[name](), document, f"sheet {name}, row")

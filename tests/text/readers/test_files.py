@@ -108,11 +108,11 @@ def test_a_translation_anywhere_takes_the_segment_off_the_list(save: Save) -> No
     assert (text.untranslated, text.translated, text.segments, text.distinct) == (["three"], dict(PAIRS), 5, 3)
 
 
-def test_missing_files_and_word_documents_are_refused(save: Save, tmp_path: Path) -> None:
+def test_missing_files_and_other_office_documents_are_refused(save: Save, tmp_path: Path) -> None:
     with pytest.raises(DapError, match=r"cannot read .*gone\.txt"):
         read_text([tmp_path / "gone.txt"], AUTO)
     with pytest.raises(DapError, match="save it as text"):
-        read_text([save("a.docx", zipped({"[Content_Types].xml": b"<x/>"}))], AUTO)
+        read_text([save("a.odt", zipped({"mimetype": b"text"}))], AUTO)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)

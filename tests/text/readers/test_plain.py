@@ -24,7 +24,7 @@ def test_usual_encodings_and_line_ends_give_the_same_segments(save: Save, encodi
 def test_the_encoding_option_overrides(save: Save) -> None:
     path = save("a.txt", "Příliš žluťoučký".encode("cp1250"))
     assert read_text([path], ReadOptions(encoding="cp1250")).untranslated == ["Příliš žluťoučký"]
-    with pytest.raises(DapError, match=r"unusual encoding.*--encoding"):
+    with pytest.raises(DapError, match=r"not cp1252.*--encoding"):
         read_text([path], AUTO)
     with pytest.raises(DapError, match="not utf-8"):
         read_text([path], ReadOptions(encoding="utf-8"))
@@ -77,11 +77,6 @@ def test_decomposed_accents_and_no_break_spaces_are_the_composed_text(save: Save
     assert read_text([save("a.txt", typed)], AUTO).untranslated == LINES
 
 
-def test_a_paragraph_is_never_cut(save: Save) -> None:
-    paragraph = " ".join(["A sentence of a long paragraph."] * 2000)
-    assert read_text([save("a.txt", paragraph)], AUTO).untranslated == [paragraph]
-
-
 def test_repeats_are_counted_and_listed_once(save: Save) -> None:
     text = read_text([save("a.txt", "Press OK\n" * 9 + "\nStop\n")], AUTO)
     assert (text.segments, text.words, text.distinct, text.untranslated) == (10, 19, 2, ["Press OK", "Stop"])
@@ -94,8 +89,8 @@ def test_repeats_are_counted_and_listed_once(save: Save) -> None:
         (b"\xef\xbb\xbf \r\n\n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (b"a\n" * 40_000 + b"\0", "line 40001 holds binary"),
-        (b"%PDF-1.7\n", "none of the formats"),
-        (b'[\n {"text": "x"}\n]', "none of the formats"),
+        (b"{\\rtf1 text}", "none of the formats"),
+        (b'<?xml version="1.0"?><project/>', "none of the formats"),
     ],
     ids=range(6),
 )

@@ -1,0 +1,31 @@
+"""The code inside a segment: placeholders, tags and ICU syntax. It stays in the text, and is not billed."""
+
+import re
+
+GAP = "\0"  # stands where code was; no segment holds it
+TAG = r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++(?:\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+\s*/?>"""
+BREAKING_TAG = r"(?i:</?(?:br|p|div|li|ul|ol|td|th|tr|h[1-6]|hr)(?![\w:-])[^<>]*+>)"
+
+_PLACEHOLDER = "|".join(
+    [
+        r"\{\{[^{}]{0,200}\}\}\}?|\{%[^{}]{0,200}%\}",  # i18next, Mustache, Liquid
+        r"[%$#]?\{\s*[\w.@$-]*\s*(?:[,:!][^{}]{0,80})?\}",  # ICU, .NET, Python, Ruby
+        r"%(?:\d+\$)?#@\w+@|%\w+%|\$[A-Za-z_]\w*\$|\$t\([^()]{0,200}\)",  # Apple, Symfony, Chrome, i18next
+        r"%(?:\d+\$|\(\w+\))?[-+#,]?\d*(?:\.\d+)?(?:ll|[lhz])?[A-Za-z@]|%[1-9](?!\w)",  # printf, Qt
+        # "Press <Enter>" has two words, so a bare name is a tag only if something closes it.
+        r"(?=</|<[^<>]*[=/]|<(?P<name>\w+)>.{0,2000}?</(?P=name)>)" + TAG,
+        r"</?\d+/?>",
+    ]
+)
+_CASE = r"\s*(?:=\d+|[\w-]+)\s*\{"
+_CHOICE = rf"\{{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?{_CASE}"
+_CODE = re.compile(rf"(?P<apart>{BREAKING_TAG})|{_PLACEHOLDER}")
+# Scanning from the left takes whole placeholders first, so a brace that is left over closes a case.
+_CODE_WITH_CHOICES = re.compile(rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#")
+_HAS_CHOICE = re.compile(_CHOICE)
+
+
+def without_code(segment: str) -> str:
+    """The segment with a GAP for each piece of code, and a space too where that parts words."""
+    code = _CODE_WITH_CHOICES if _HAS_CHOICE.search(segment) else _CODE
+    return code.sub(lambda found: f"{GAP} {GAP}" if found["apart"] else GAP, segment)

@@ -1,0 +1,96 @@
+"""Which reader a file needs, and what becomes of that reader's units."""
+
+import importlib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dap.errors import DapError
+from dap.text.readers import limits
+from dap.text.readers.decoding import decoded
+from dap.text.readers.document import Document, NotSourceTextError, Unit
+from dap.text.readers.formats import FORMATS, Kind, format_by_name
+from dap.text.readers.options import SPLITS
+from dap.text.readers.prose import sentence_units
+from dap.text.readers.strings import string_units
+from dap.text.segments import normalise
+
+_PROLOGUE = r"(?:<!--(?s:.*?)-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"
+_OPENINGS = {
+    "tmx": _PROLOGUE + r"<(?:\w+:)?tmx\b",
+    "xliff": _PROLOGUE + r"<(?:\w+:)?xliff\b",
+    "vtt": r"WEBVTT\b",
+    "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+    "po": r'(?:#.*\n\s*)*+msg(?:id|ctxt) +"',
+    "jsonl": r'\{\s*"[^"\n]*"\s*:.*\}\s*?(?:\n|$)',
+    "csv": r'(?i)(?:"?\w*"?[,;])*"?source"?[,;]"?\w+"?(?:[,;]"?\w*"?)*\r?\n',
+}
+# These could also be the first line of a text, so a name that ends in .txt overrules them.
+_WEAK_OPENINGS = {
+    "html": rf"(?i)<!DOCTYPE html|{_PROLOGUE}<html\b",
+    "android": _PROLOGUE + r"<resources\b",
+    "resx": _PROLOGUE + r"<root>(?s:.*?)<resheader\b",
+    "json": r'[\[{]\s*[\[{]?\s*"[^"\n]*"\s*[:,]',
+}
+_OTHER_OPENINGS = r"(?i)\{\\rtf|<\?xml|<!DOCTYPE"
+_OLD_OR_LOCKED_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def _format_by_content(document: Document, by_name: str | None) -> str:
+    if document.head(5) == b"%PDF-":
+        return "pdf"
+    with decoded(replace(document, warnings=[])) as text:
+        start = text.read(2**16).lstrip()
+    for name, opening in (_OPENINGS if by_name == "text" else _OPENINGS | _WEAK_OPENINGS).items():
+        if re.match(opening, start):
+            return name
+    if by_name == "android" or (not by_name and re.match(_OTHER_OPENINGS, start)):
+        advice = f"it is in none of the formats that DaP reads, so export it as one of {', '.join(FORMATS)}"
+        raise NotSourceTextError(document.name, "of unknown format", advice)
+    tabbed = ["\t" in line.strip() for line in start.split("\n") if line.strip()]
+    # Excel saves tab-separated tables as .txt.
+    chosen_columns = document.options.source_column or document.options.target_column
+    return "tsv" if sum(tabbed) > (0 if chosen_columns else 0.8 * len(tabbed)) else "text"
+
+
+def identify(document: Document) -> str:
+    """Set `document.format`, and return it."""
+    name = document.format or document.options.format
+    if document.head(4) == _OLD_OR_LOCKED_OFFICE and (name or format_by_name(document.name)) != "xlsx":
+        raise DapError(
+            f"{document.name} has a password, or is in the format of Office 2003; "
+            "save it as DOCX, PPTX or XLSX without a password"
+        )
+    if not name:
+        name = format_by_name(document.name)
+        if name in (None, "text", "android"):  # many formats end in .xml
+            name = _format_by_content(document, name)
+    if name not in FORMATS:
+        raise DapError(f"{name!r} is not a format; choose from {', '.join(FORMATS)}")
+    document.format = name
+    return name
+
+
+def _units(document: Document) -> Iterator[Unit]:
+    if document.options.split not in (None, *SPLITS):
+        raise DapError(f"{document.options.split!r} is no way to split; choose from {', '.join(SPLITS)}")
+    module, kind, _ = FORMATS[identify(document)]
+    read = importlib.import_module(f"dap.text.readers.{module}").read
+    if kind is Kind.DOCUMENT:
+        return sentence_units(read(document), document)
+    return string_units(read, document) if kind is Kind.STRINGS else read(document)
+
+
+def normalised(document: Document) -> Iterator[Unit]:
+    """Every unit of the document, blank ones too, within the limits."""
+    longest = limits.SEGMENT_CHARACTERS
+    for number, unit in enumerate(_units(document) if document.head(1) else (), 1):
+        source, target, place = unit[:3]
+        if len(source) > longest or len(target) > longest:
+            raise DapError(
+                f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
+                "split it into sentences"
+            )
+        if number > limits.ENTRIES_PER_FILE:
+            raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
+        yield Unit(normalise(source), target and normalise(target), *unit[2:])

@@ -1,0 +1,130 @@
+"""Files that are one text in several languages, told by their paths: `en.json` and `de.json`, `values-de/`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from dap.text.languages import Pair, base_language
+from dap.text.readers.formats import Kind, kind_by_name
+from dap.text.readers.language_tags import distance, language_of
+
+_ANDROID_FOLDER = re.compile(r"values-(?:b\+([\w+]+)|([a-z]{2,3})(?:-r([A-Z]{2}))?)(-.*)?")
+_RARELY_CODES = ("id", "no", "fil", "yue", "ckb", "haw", "kab", "ast", "ceb")  # but they are in a file's path
+_ALSO_WORDS = {"am", "an", "as", "be", "cv", "hr", "id", "in", "is", "it", "ml", "my", "no", "or", "os", "so", "to"}
+
+
+@dataclass(frozen=True)
+class Role:
+    """What to do with a file. One without a role is in another language, or is read with its source."""
+
+    language: str = ""
+    sibling: str | None = None
+    sibling_language: str = ""
+
+
+@dataclass(frozen=True)
+class _Mark:
+    text: tuple[str, ...]  # the path without the language
+    language: str
+    home: tuple[str, ...]  # the path as far as the language
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(part for part in PurePath(name).parts if part != "Base.lproj")
+
+
+def _marks(name: str, expected: tuple[str, ...]) -> Iterator[_Mark]:
+    """Each way to find a language in the path, the deepest first."""
+    parts, path = _parts(name), PurePath(name)
+    for start in (0, *(found.end() for found in re.finditer(r"[-_. ]", path.stem))):
+        if language := language_of(path.stem[start:], expected):
+            yield _Mark((*parts[:-1], path.stem[: max(start - 1, 0)] + path.suffix), language, parts)
+            break
+    for i in reversed(range(len(parts) - 1)):
+        label, rest = parts[i].removesuffix(".lproj"), []
+        if android := _ANDROID_FOLDER.fullmatch(label):
+            label = "-".join(filter(None, android.group(1, 2, 3))).replace("+", "-")
+            rest = [f"values{android[4] or ''}"]
+        if language := language_of(label, expected):
+            yield _Mark((*parts[:i], *rest, *parts[i + 1 :]), language, parts[: i + 1])
+
+
+def closest(languages: Mapping[str, str], wanted: str) -> str | None:
+    """The name whose language code comes nearest."""
+    ranked = [(gap, name) for name, code in languages.items() if code and (gap := distance(code, wanted)) is not None]
+    return min(ranked)[1] if ranked else None
+
+
+def _source(languages: Mapping[str, str], sizes: Mapping[str, int], wanted: str) -> str | None:
+    marked = closest(languages, wanted)
+    plain = next((name for name, code in languages.items() if not code), None)
+    if not (marked and plain):
+        return marked or plain
+    # Beside a default file, which is usually English, `en_GB` or a much smaller `en` only overrides some strings.
+    partial = distance(languages[marked], wanted) != 0 or sizes[marked] < sizes[plain] / 2
+    return plain if partial and base_language(wanted) == "en" else marked
+
+
+def _group_roles(languages: dict[str, str], sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
+    wanted, any_name = pair.source if pair else "en", next(iter(languages))
+    if any_name.endswith(".sdlxliff"):
+        # A Trados project has a copy of each document for every language, and all of them hold the source.
+        target = closest(languages, pair.target) if pair else max(languages, key=sizes.__getitem__)
+        return {target or closest(languages, wanted) or any_name: Role()}
+    source = _source(languages, sizes, wanted)
+    others = {name: code for name, code in languages.items() if name != source and code}
+    target = closest(others, pair.target) if pair else next(iter(others)) if len(others) == 1 else None
+    roles = {}
+    if kind_by_name(any_name) is not Kind.STRINGS and not (source and languages[source]):
+        # Among documents, `hr` and `it` are more often departments.
+        roles = {name: Role() for name, code in others.items() if not source or code in _ALSO_WORDS}
+        if source and pair and target:
+            roles.pop(target, None)
+    if source:
+        target = None if target in roles else target
+        roles[source] = Role(languages[source], target, languages[target] if target else "")
+    return roles
+
+
+def _may_have_siblings(name: str) -> bool:
+    path = PurePath(name)
+    if path.suffix == ".xml":
+        return path.parent.name.startswith("values") or "strings" in path.name
+    return path.suffix == ".sdlxliff" or kind_by_name(name) not in (None, Kind.BILINGUAL)
+
+
+def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
+    """The files to read as source text, among those of these names and sizes."""
+    names = [name for name in sizes if _may_have_siblings(name)]
+    if len(names) == 1 and kind_by_name(names[0]) is not Kind.STRINGS:
+        names = []
+    expected = (*((pair.source, pair.target) if pair else ()), *_RARELY_CODES)
+    marks = {name: list(_marks(name, expected)) for name in names}
+    candidates: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+    for name in names:
+        candidates[_parts(name)].add("")
+        for mark in marks[name]:
+            candidates[mark.text].add(mark.language)
+    # In `locales/en/hr.json`, the language is the part that most other files differ in.
+    chosen = {name: max(marks[name], key=lambda mark: len(candidates[mark.text]), default=None) for name in names}
+    groups: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    homes = set()
+    for name, mark in chosen.items():
+        if mark and len(candidates[mark.text]) >= max(2, len(candidates[_parts(name)])):
+            groups[mark.text][name] = mark.language
+            homes.add(mark.home)
+        else:
+            groups[_parts(name)][name] = ""
+    found = {name: Role() for name in sizes.keys() - set(names)}
+    wanted = pair.source if pair else "en"
+    for languages in groups.values():
+        if len(languages) > 1:
+            found |= _group_roles(languages, sizes, pair)
+            continue
+        [name] = languages
+        own = next((mark.language for mark in marks[name] if distance(mark.language, wanted) is not None), "")
+        if own or kind_by_name(name) is not Kind.STRINGS or not any(mark.home in homes for mark in marks[name]):
+            found[name] = Role(own)
+    return found

@@ -1,0 +1,41 @@
+"""A string file's values as segments, with the translations that its sibling has under the same keys."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from dap.errors import DapError
+from dap.text.readers.document import Document, NotSourceTextError, Unit
+from dap.text.readers.settings_files import check_values, is_doubtful
+from dap.text.segments import has_letters
+
+_ADDRESS = re.compile(r"\s*(?:\w+://|mailto:)\S*\s*")
+_PLURAL_FORM = re.compile(r"(?<=[._\[])(?:zero|one|two|few|many)(?=\]?$)")
+
+
+def _values(read: Callable[[Document], Iterator[Unit]], document: Document) -> Iterator[Unit]:
+    if not is_doubtful(document):
+        return read(document)
+    try:
+        units = list(read(document))
+    except NotSourceTextError:
+        raise
+    except DapError as error:  # templates and settings with comments are no damaged string files
+        raise NotSourceTextError(document.name, f"that could not be read as {document.format}") from error
+    check_values(units, document)
+    return iter(units)
+
+
+def string_units(read: Callable[[Document], Iterator[Unit]], document: Document) -> Iterator[Unit]:
+    translations: dict[str, str] = {}
+    if (sibling := document.sibling) and sibling.head(1):
+        sibling.format = document.format
+        translations = {unit.place: unit.source for unit in read(sibling)}
+    for unit in _values(read, document):
+        if not has_letters(unit.source) or _ADDRESS.fullmatch(unit.source):
+            document.skipped["without words"] += bool(unit.source.strip())
+        elif translations and not unit.target:
+            # A language that lacks one of the source's plural forms uses "other" for it.
+            key = unit.place if unit.place in translations else _PLURAL_FORM.sub("other", unit.place)
+            yield Unit(unit.source, translations.get(key, ""), *unit[2:])
+        else:
+            yield unit

@@ -1,0 +1,62 @@
+"""What stands where a translation should, but is none: a spreadsheet's error, or a copy of the source."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from dap.text.languages import base_language
+from dap.text.readers.document import Document, Unit
+from dap.text.segments import has_letters
+
+_SAMPLED_UNITS = 200
+# Spreadsheets translate the names of their errors: #N/A is #NV in German, and #VALUE! is #¡VALOR! in Spanish.
+_ERROR = re.compile(
+    r"#(?:N/[ABD]|NV|I/T|YOK|HIÁNYZIK|Н/Д|GETTING_DATA|#{3,}|[¡¿]?[A-ZÀ-ÞĀ-žА-Я/0_.]{2,}[!?])|Err:\d{3}"
+)
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?=[.,;:!?]?(?!\S))")
+# Corpora for measuring come in these formats, and hold copies on purpose.
+_CORPUS_FORMATS = ("text", "tsv")
+
+
+def _is_sentence(text: str) -> bool:
+    """Names and terms are often the same in two languages; running text is not."""
+    return sum(word == word.lower() for word in _LOWER_CASE_WORD.findall(text)) >= 3
+
+
+def _is_copy(unit: Unit) -> bool:
+    return unit.target == unit.source and not (unit.confirmed or unit.fuzzy) and has_letters(unit.source)
+
+
+def _is_prefilled(sample: list[Unit]) -> bool:
+    """Whether a tool has filled the targets with the source."""
+    copies = [unit.source for unit in sample if _is_copy(unit)]
+    return len(copies) > max(1, sum(bool(unit.target) for unit in sample) / 2)
+
+
+def _is_one_language(document: Document) -> bool:
+    """From British into American English, most good translations are copies."""
+    pair = document.options.pair
+    sides = ({pair.source}, {pair.target}) if pair else (document.source_languages, document.target_languages)
+    sources, targets = (set(map(base_language, side - {""})) for side in sides)
+    return bool(sources & targets)
+
+
+def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
+    """Errors are taken away, and copies marked as unfinished. The units are normalised."""
+    sample = list(islice(units, _SAMPLED_UNITS))
+    copies_are_fine, prefilled = _is_one_language(document), _is_prefilled(sample)
+    # A translator who leaves a segment of a batch as it is has been paid for it.
+    doubts_sentences = not document.is_batch and document.format not in _CORPUS_FORMATS
+    for unit in chain(sample, units):
+        source, target = unit[:2]
+        if source.startswith(("#", "Err:")) and _ERROR.fullmatch(source):
+            document.skipped["with a spreadsheet error as the source"] += 1
+            continue
+        if target.startswith(("#", "Err:")) and _ERROR.fullmatch(target):
+            document.warn("spreadsheet errors such as #N/A were not read as translations")
+            unit = unit._replace(target="")
+        elif target == source and not copies_are_fine and _is_copy(unit):  # noqa: SIM102
+            if prefilled or (doubts_sentences and _is_sentence(source)):
+                document.warn("some targets are copies of their source, and count as unfinished")
+                unit = unit._replace(fuzzy=True)
+        yield unit

@@ -1,0 +1,31 @@
+"""A paragraph as sentences."""
+
+import re
+
+from dap.text.languages import base_language
+from dap.text.segments import has_letters
+
+_LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
+_QUOTING_PARTICLES = ("と", "って")
+
+
+def _is_unfinished(sentence: str, following: str) -> bool:
+    """The splitter also cuts after the "1." of a list, and between Japanese speech and the verb that reports it."""
+    if not has_letters(sentence) or _LIST_MARK.fullmatch(sentence):
+        return True
+    return sentence.endswith(("」", "』")) and following.startswith(_QUOTING_PARTICLES)
+
+
+def split_sentences(paragraph: str, language: str) -> list[str]:
+    """The sentences of a normalised paragraph. Together they hold all of its text."""
+    import sentencex
+
+    sentences: list[str] = []
+    sentence: list[str] = []
+    pieces = sentencex.segment(base_language(language), paragraph)
+    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
+        sentence.append(piece)
+        if not following or not _is_unfinished(piece, following):
+            sentences.append("".join(sentence).strip())
+            sentence = []
+    return sentences
