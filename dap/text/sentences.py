@@ -5,13 +5,16 @@ import re
 from dap.text.languages import base_language
 from dap.text.segments import has_letters
 
+SENTENCE_END = re.compile(r"""[.!?:。！？][)"'”’»]*$""")
 _LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
 _QUOTING_PARTICLES = ("と", "って")
 
 
 def _is_unfinished(sentence: str, following: str) -> bool:
-    """The splitter also cuts after the "1." of a list, and between Japanese speech and the verb that reports it."""
+    """The splitter also cuts after a list's "1.", inside "photo.JPG", and between Japanese speech and its verb."""
     if not has_letters(sentence) or _LIST_MARK.fullmatch(sentence):
+        return True
+    if sentence[-1] in ".?!" and following[0].isascii():
         return True
     return sentence.endswith(("」", "』")) and following.startswith(_QUOTING_PARTICLES)
 

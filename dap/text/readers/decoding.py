@@ -13,14 +13,14 @@ from dap.text.readers.document import Document
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
-_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(1, 32)), b" " * 31)  # a few of them make no file binary
+_CONTROLS_AS_TABS = bytes.maketrans(bytes(range(1, 32)), b"\t" * 31)  # a few of them make no file binary
 
 
 def _encoding(document: Document) -> str | None:
     import chardet
 
-    # The closing spaces say that the last character is whole.
-    sample = document.head(_WINDOW + 4).translate(_CONTROLS_AS_SPACES) + b" " * 4
+    # Twice, or the "é" that ends a short file would pass for the first half of a character in UTF-8.
+    sample = document.head(_WINDOW).translate(_CONTROLS_AS_TABS) * 2
     return chardet.detect(sample, max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 

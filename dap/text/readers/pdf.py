@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,13 +13,14 @@ from pypdfium2 import raw
 from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.page_layout import HYPHEN, Line, paragraphs
+from dap.text.readers.page_layout import HYPHEN, LIST_MARK, Line, paragraphs
 
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\\r\\n{HYPHEN}]*{HYPHEN}?")
 _WORD = re.compile(r"\S+")
+_MARGIN = 0.12  # of the page's height, at the top and at the bottom
 _CELL_GAP = 1.2  # in heights of the line; even justified text has narrower spaces
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": ""})
-_FIXED_WIDTH = re.compile(rb"(?i)courier|mono(?!type)|consol|menlo|cmtt")
+_FIXED_WIDTH = re.compile(rb"(?i)courier|mon(?:o(?!type)|l-)|consol|menlo|cmtt")
 
 
 def _characters(page: pypdfium2.PdfTextPage) -> str:
@@ -43,11 +45,20 @@ def _cells(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> list
     cells: list[tuple[int, int]] = []
     for word in _WORD.finditer(text, start, end):
         left, bottom, _, top = page.get_charbox(word.start(), loose=True)
-        if cells and left - page.get_charbox(cells[-1][1] - 1, loose=True)[2] < _CELL_GAP * (top - bottom):
+        gap = left - page.get_charbox(cells[-1][1] - 1, loose=True)[2] if cells else math.inf
+        # A bullet or number stands far from its item, but is no cell.
+        if gap < _CELL_GAP * (top - bottom) or (len(cells) == 1 and LIST_MARK.fullmatch(text, start, word.start())):
             cells[-1] = (cells[-1][0], word.end())
         else:
             cells.append(word.span())
     return cells
+
+
+def _baseline_and_size(page: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    raw.FPDFText_GetCharOrigin(page, index, x, y)
+    raw.FPDFText_GetMatrix(page, index, matrix)
+    return y.value, raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
 
 
 def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
@@ -57,30 +68,27 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
         for line in _LINE.finditer(text):
             cells = _cells(layer, text, line.start(), line.start() + len(line[0].rstrip()))
             for start, end in cells:
-                left, right = layer.get_charbox(start, loose=True)[0], layer.get_charbox(end - 1, loose=True)[2]
-                _, bottom, _, top = layer.get_charbox(
-                    (start + end) // 2 - (text[(start + end) // 2] == " "), loose=True
+                words = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+                if not (words := words.translate(_LIGATURES).strip()):
+                    continue
+                # Any one character may be a footnote's mark or a name in another font.
+                probes = [i for i in (start, (start + end) // 2, end - 1) if text[i] != " "]
+                baseline, size = max((_baseline_and_size(layer, i) for i in probes), key=lambda found: found[1])
+                boxes = [layer.get_charbox(i, loose=True) for i in (start, end - 1)]
+                yield Line(
+                    words,
+                    number,
+                    left=min(box[0] for box in boxes),
+                    right=max(box[2] for box in boxes),
+                    baseline=ceiling - baseline,
+                    size=max(size, 1),
+                    in_margin=min(ceiling - baseline, baseline - floor) < _MARGIN * (ceiling - floor),
+                    is_cell=len(cells) > 1,
+                    is_fixed_width=all(_is_fixed_width(layer, i) for i in probes),
                 )
-                words = (
-                    text[start:end].translate(_LIGATURES).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-                )
-                code = _is_fixed_width(layer, start) and _is_fixed_width(layer, end - 1)
-                height = (ceiling - (top + bottom) / 2) / max(ceiling - floor, 1)
-                if words.strip():
-                    yield Line(
-                        words,
-                        number,
-                        min(left, right),
-                        max(left, right),
-                        -bottom,
-                        top - bottom,
-                        height,
-                        len(cells) > 1,
-                        code,
-                    )
 
 
-def _pages(document: Document) -> Iterator[list[Line]]:
+def _printed(document: Document) -> Iterator[Line]:
     document.stream.seek(0)
     # PDFium jumps about in the file, which a compressed stream does slowly.
     source = document.stream if isinstance(document.stream, io.BufferedReader) else document.stream.read()
@@ -92,17 +100,17 @@ def _pages(document: Document) -> Iterator[list[Line]]:
                 lines = list(_lines(page, number))
                 if not lines and next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None):
                     document.warn("some pages are pictures without a text layer, and were not read; run OCR on them")
-                yield lines
+                yield from lines
 
 
 def read(document: Document) -> Iterator[Unit]:
     try:
-        pages = list(_pages(document))
+        lines = list(_printed(document))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise DapError(f"{document.name} is encrypted; save a copy without a password") from error
         raise DapError(f"{document.name} is damaged or is no PDF; copy or export it again") from error
-    if not any(pages):
+    if not lines:
         advice = "it has no text layer, so run OCR on it or give the document that it was made from"
         raise NotSourceTextError(document.name, "of scanned pages", advice)
-    return (Unit(text, "", f"page {page}") for page, text in paragraphs(pages))
+    return (Unit(text, "", f"page {page}") for page, text in paragraphs(lines))

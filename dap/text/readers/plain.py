@@ -7,11 +7,11 @@ from itertools import chain, groupby, islice, pairwise
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.prose import sentence_units, sentences_of
+from dap.text.sentences import SENTENCE_END
 
 _SAMPLED_LINES = 500
 _LONG_LINE = 150  # bytes of UTF-8, which say about as much in every script
 _MARGINS = range(40, 133)  # the columns at which editors wrap lines
-_SENTENCE_END = re.compile(r"""[.!?:。！？][)"'”’»]*$""")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
 
 
@@ -25,11 +25,11 @@ def _margin(sample: list[Unit]) -> int | None:
     blocks = [[unit.source.rstrip() for unit in block] for block in _blocks(sample)]
     blocks = [block for block in blocks if len(block) > 1]
     breaks = [pair for block in blocks for pair in pairwise(block)]
-    if len(breaks) < 3 or sum(bool(_SENTENCE_END.search(block[-1])) for block in blocks) <= len(blocks) / 2:
+    if len(breaks) < 3 or sum(bool(SENTENCE_END.search(block[-1])) for block in blocks) <= len(blocks) / 2:
         return None
     margin = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     full = sum(_is_full(line, following, margin) for line, following in breaks)
-    running = sum(not _SENTENCE_END.search(line) and following.lstrip()[0].islower() for line, following in breaks)
+    running = sum(not SENTENCE_END.search(line) and following.lstrip()[0].islower() for line, following in breaks)
     return margin if margin in _MARGINS and full > 0.7 * len(breaks) and running > 0.4 * len(breaks) else None
 
 
