@@ -1,4 +1,4 @@
-"""Time and memory of `dap inspect` on 100,000 and 1,000,000 segments, in every format.
+"""Time and memory of `dap inspect` on 100,000 and 1,000,000 segments, in every format but PPTX and PDF.
 
     python experiments/reading_speed.py --out results/benchmarks/reading.csv
 
@@ -49,7 +49,19 @@ LAYOUTS = {
     "po": ("", 'msgid "{source}"\nmsgstr "{target}"\n\n', ""),
     "srt": ("", "{i}\n00:00:01,000 --> 00:00:02,000\n{source}\n\n", ""),
     "vtt": ("WEBVTT\n\n", "00:01.000 --> 00:02.000\n{source}\n\n", ""),
+    "docx": ('<document xmlns="urn:w"><body>', "<p><r><t>{source}</t></r></p>", "</body></document>"),
+    "html": ("<html><body>\n", "<p><b>{source}</b></p>\n", "</body></html>"),
+    "md": ("", "{source}\n\n", ""),
+    "json": ("{", '"key{i}": "{source}",\n', '"end": ""}'),
+    "yml": ("en:\n", "  key{i}: {source}\n", ""),
+    "properties": ("", "key{i}={source}\n", ""),
+    "xml": ("<resources>\n", '<string name="key{i}">{source}</string>\n', "</resources>"),
+    "resx": ("<root>\n", '<data name="key{i}"><value>{source}</value></data>\n', "</root>"),
+    "strings": ("", '"key{i}" = "{source}";\n', ""),
+    "xcstrings": ('{"sourceLanguage": "en", "strings": {', '"{source}": {{}},\n', '"": {}}}'),
 }
+# The one part of an Office file that holds the entries.
+PARTS = {"xlsx": "xl/worksheets/sheet1.xml", "docx": "word/document.xml"}
 
 
 def pieces(suffix: str, segments: int) -> Iterator[str]:
@@ -64,17 +76,20 @@ def pieces(suffix: str, segments: int) -> Iterator[str]:
 
 
 def write(path: Path, suffix: str, segments: int) -> None:
-    if suffix != "xlsx":
+    if suffix not in PARTS:
         with path.open("w", encoding="utf-8") as file:
             file.writelines(pieces(suffix, segments))
         return
-    # A spreadsheet library would take longer to write the rows than DaP takes to read them.
-    empty, sheet = path.with_name("empty.xlsx"), "xl/worksheets/sheet1.xml"
-    Workbook(empty).close()
-    with zipfile.ZipFile(empty) as shell, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        for name in set(shell.namelist()) - {sheet}:
-            book.writestr(name, shell.read(name))
-        with book.open(sheet, "w") as member:
+    # An Office library would take longer to write the entries than DaP takes to read them.
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        if suffix == "xlsx":
+            Workbook(empty := path.with_name("empty.xlsx")).close()
+            with zipfile.ZipFile(empty) as shell:
+                for name in set(shell.namelist()) - {PARTS[suffix]}:
+                    package.writestr(name, shell.read(name))
+        else:
+            package.writestr("[Content_Types].xml", "<Types/>")
+        with package.open(PARTS[suffix], "w") as member:
             member.writelines(piece.encode() for piece in pieces(suffix, segments))
 
 

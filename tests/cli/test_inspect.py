@@ -71,4 +71,10 @@ def test_plain_text_loads_no_model_and_no_other_reader(tmp_path: Path) -> None:
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "a.txt"], capture_output=True, text=True, check=True)
     loaded = set(run.stdout.split())
     assert "dap.text.readers.plain" in loaded
-    assert not loaded & {"torch", "transformers", "numpy", "polib", "python_calamine", "webvtt"}
+    assert not loaded & {"torch", "transformers", "numpy", "polib", "python_calamine", "webvtt", "pypdfium2", "yaml"}
+
+
+def test_the_split_flag_reaches_the_reader(dap):
+    Path("a.txt").write_text("Stop. Wait here.\n")
+    assert dap("inspect a.txt --text").out == "Stop. Wait here.\n"
+    assert dap("inspect a.txt --text --split sentences").out == "Stop.\nWait here.\n"

@@ -23,6 +23,7 @@ PassedOver: TypeAlias = defaultdict[str, list[str]]  # names of files, by a reas
 
 _ARCHIVES = (".zip", ".mqxlz", ".sdlppx", ".sdlrpx", ".wsxz")
 _OFFICE_FOLDERS = {"xl": "xlsx", "word": "docx", "ppt": "pptx"}
+_NOT_ENGLISH = "in another language than English (--pair chooses the source)"
 _UNKNOWN = "of unknown format"
 
 
@@ -103,7 +104,7 @@ def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: Passed
             continue  # Trados keeps each original beside its XLIFF
         if name not in found:
             if name not in siblings and not name.endswith(".sdlxliff"):
-                passed_over[f"in a language other than {options.pair or 'the source'}"].append(name)
+                passed_over[f"in a language outside {options.pair}" if options.pair else _NOT_ENGLISH].append(name)
             continue
         role = found[name]
         other, language = files.get(role.sibling or ""), role.sibling_language

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePath
 
 from dap.text.languages import Pair, base_language
@@ -67,27 +68,6 @@ def _source(languages: Mapping[str, str], sizes: Mapping[str, int], wanted: str)
     return plain if partial and base_language(wanted) == "en" else marked
 
 
-def _group_roles(languages: dict[str, str], sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
-    wanted, any_name = pair.source if pair else "en", next(iter(languages))
-    if any_name.endswith(".sdlxliff"):
-        # A Trados project has a copy of each document for every language, and all of them hold the source.
-        target = closest(languages, pair.target) if pair else max(languages, key=sizes.__getitem__)
-        return {target or closest(languages, wanted) or any_name: Role()}
-    source = _source(languages, sizes, wanted)
-    others = {name: code for name, code in languages.items() if name != source and code}
-    target = closest(others, pair.target) if pair else next(iter(others)) if len(others) == 1 else None
-    roles = {}
-    if kind_by_name(any_name) is not Kind.STRINGS and not (source and languages[source]):
-        # Among documents, `hr` and `it` are more often departments.
-        roles = {name: Role() for name, code in others.items() if not source or code in _ALSO_WORDS}
-        if source and pair and target:
-            roles.pop(target, None)
-    if source:
-        target = None if target in roles else target
-        roles[source] = Role(languages[source], target, languages[target] if target else "")
-    return roles
-
-
 def _may_have_siblings(name: str) -> bool:
     path = PurePath(name)
     if path.suffix == ".xml":
@@ -95,36 +75,56 @@ def _may_have_siblings(name: str) -> bool:
     return path.suffix == ".sdlxliff" or kind_by_name(name) not in (None, Kind.BILINGUAL)
 
 
+def _groups(marks: Mapping[str, list[_Mark]]) -> list[dict[str, _Mark]]:
+    """In `locales/en/hr.json`, the language is the part that most other files differ in."""
+    options = {name: [*found, _Mark(_parts(name), "", ())] for name, found in marks.items()}
+    languages = defaultdict(set)
+    for mark in chain.from_iterable(options.values()):
+        languages[mark.text].add(mark.language)
+    groups: defaultdict[tuple[str, ...], dict[str, _Mark]] = defaultdict(dict)
+    for name, found in options.items():
+        mark = max(found, key=lambda mark: len(languages[mark.text]))
+        mark = mark if len(languages[mark.text]) > 1 else found[-1]
+        groups[mark.text][name] = mark
+    return list(groups.values())
+
+
 def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
     """The files to read as source text, among those of these names and sizes."""
     names = [name for name in sizes if _may_have_siblings(name)]
     if len(names) == 1 and kind_by_name(names[0]) is not Kind.STRINGS:
-        names = []
-    expected = (*((pair.source, pair.target) if pair else ()), *_RARELY_CODES)
+        names = []  # spares loading the names of languages
+    wanted, expected = pair.source if pair else "en", (*((pair.source, pair.target) if pair else ()), *_RARELY_CODES)
     marks = {name: list(_marks(name, expected)) for name in names}
-    candidates: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
-    for name in names:
-        candidates[_parts(name)].add("")
-        for mark in marks[name]:
-            candidates[mark.text].add(mark.language)
-    # In `locales/en/hr.json`, the language is the part that most other files differ in.
-    chosen = {name: max(marks[name], key=lambda mark: len(candidates[mark.text]), default=None) for name in names}
-    groups: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
-    homes = set()
-    for name, mark in chosen.items():
-        if mark and len(candidates[mark.text]) >= max(2, len(candidates[_parts(name)])):
-            groups[mark.text][name] = mark.language
-            homes.add(mark.home)
+    groups = _groups(marks)
+    # Folders and files that siblings show to be in one language. Without a pair, only strings are presumed English.
+    homes = {
+        mark.home for group in groups for name, mark in group.items() if pair or kind_by_name(name) is Kind.STRINGS
+    }
+    found = dict.fromkeys(sizes.keys() - marks.keys(), Role())
+    for group in groups:
+        languages = {name: mark.language for name, mark in group.items()}
+        kind = kind_by_name(next(iter(group)))
+        source = _source(languages, sizes, wanted) if len(group) > 1 else None
+        others = {name: code for name, code in languages.items() if name != source and code}
+        target = closest(others, pair.target) if pair else min(others) if len(others) == 1 else None
+        if kind is Kind.BILINGUAL:
+            # A Trados project has a copy of each document for every language, and all of them hold the source.
+            found[target or source or min(group)] = Role()
+        elif source:
+            if kind is not Kind.STRINGS and not languages[source]:
+                # Among documents, `hr` and `it` are more often departments.
+                found |= {
+                    name: Role() for name in others if others[name] in _ALSO_WORDS and not (pair and name == target)
+                }
+            target = None if target in found else target
+            found[source] = Role(languages[source], target, languages.get(target or "", ""))
         else:
-            groups[_parts(name)][name] = ""
-    found = {name: Role() for name in sizes.keys() - set(names)}
-    wanted = pair.source if pair else "en"
-    for languages in groups.values():
-        if len(languages) > 1:
-            found |= _group_roles(languages, sizes, pair)
-            continue
-        [name] = languages
-        own = next((mark.language for mark in marks[name] if distance(mark.language, wanted) is not None), "")
-        if own or kind_by_name(name) is not Kind.STRINGS or not any(mark.home in homes for mark in marks[name]):
-            found[name] = Role(own)
+            for name in group:
+                own = next((mark.language for mark in marks[name] if distance(mark.language, wanted) is not None), "")
+                foreign = [
+                    mark for mark in marks[name] if mark.home in homes and distance(mark.language, wanted) is None
+                ]
+                if not any(mark.language not in _ALSO_WORDS or (kind is Kind.STRINGS and not own) for mark in foreign):
+                    found[name] = Role(own)
     return found

@@ -1,10 +1,14 @@
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from dap.errors import DapError
+from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, limits, read_lines, read_pairs, read_text
 
 Save = Callable[[str, str | bytes], Path]
@@ -104,3 +108,34 @@ def test_length_limits_name_the_line(save: Save) -> None:
         read_text([save("a.txt", "a\n" + "b" * (limits.SEGMENT_CHARACTERS + 1))], AUTO)
     with pytest.raises(DapError, match=r"line 1 is longer than the limit of 1,000,000"):
         read_text([save("a.txt", "b" * (limits.LINE_CHARACTERS + 1))], AUTO)
+
+
+@given(
+    st.text("a é€’ßÃ©+~{\n\x1b", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+)
+@example("Café", "cp1252")
+@example("5 €", "utf-8")
+def test_short_files_are_decoded_exactly(tmp_path_factory, text, encoding):
+    path = tmp_path_factory.getbasetemp() / "short.txt"
+    path.write_bytes(content := f"a{text}".encode(encoding))
+    with suppress(UnicodeError):  # such as "Ã©", whose bytes are also "é" in UTF-8
+        text = content.decode("utf-8-sig")[1:]
+    assert " ".join(read_lines(path, AUTO)).split() == f"a{text}".split()
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "encoding"),
+    [("uk", "Зачиніть двері", "cp1251"), ("pl", "Proszę zamknąć", "cp1250"), ("zh", "请关门", "gbk")],
+)
+def test_another_code_page_is_not_taken_for_windows_1252(save, language, line, encoding):
+    path, english = save("a.txt", line.encode(encoding)), save("b.txt", "Shut the café".encode("cp1252"))
+    into = ReadOptions(Pair("en", language))
+    for inputs, options, targets in [
+        ([path], ReadOptions(Pair(language, "en")), None),
+        ([english], into, path),
+        ([save("c.tsv", f"Shut it\t{line}".encode(encoding))], into, None),
+    ]:
+        with pytest.raises(DapError, match="--encoding"):
+            read_text(inputs, options, targets)
+    assert read_text([english], into).untranslated == ["Shut the café"]
+    assert read_text([path], ReadOptions(Pair(language, "en"), encoding)).untranslated == [line]

@@ -63,3 +63,24 @@ def test_a_syntax_error_names_its_line(save: Save, monkeypatch: pytest.MonkeyPat
     monkeypatch.setattr("dap.text.readers.po._CHUNK_LINES", 1)
     with pytest.raises(DapError, match="line 4 is not valid PO"):
         read_text([save("a.po", 'msgid "a"\nmsgstr ""\nmsgid "b"\nnonsense\n')], AUTO)
+
+
+@pytest.mark.parametrize(
+    ("charset", "spelt"), [("UTF-8", r"\305\274"), ("UTF-8", r"\xc5\xbc"), ("ISO-8859-2", r"\277")]
+)
+def test_escapes_are_bytes_of_the_charset(save, charset, spelt):
+    content = f'msgid ""\nmsgstr "Content-Type: text/plain; charset={charset}\\n"\n\n'
+    content += f'msgid "{spelt}ur \\42in\\42 C:\\\\101"\nmsgstr ""\n'
+    assert read_text([save("a.po", content)], AUTO).untranslated == ['żur "in" C:\\101']
+
+
+@pytest.mark.parametrize("comment", ["#note", '#msgid "Old"', "#.note", "#:a.c:1", "####", "#| odd", "#~ odd", "  #x"])
+def test_any_line_that_starts_with_a_hash_is_a_comment(save, comment):
+    content = f'{comment}\nmsgid "a"\nmsgstr "A"\n{comment}\n#,fuzzy\nmsgid "b"\nmsgstr "B"\n'
+    text = read_text([save("a.po", content)], AUTO)
+    assert (text.translated, text.untranslated) == ({"a": "A"}, ["b"])
+
+
+def test_a_script_and_a_region_can_name_the_same_language(save):
+    content = 'msgid ""\nmsgstr "Language: zh_Hant\\n"\n\nmsgid "Door"\nmsgstr "門"\n'
+    assert read_text([save("a.po", content)], ReadOptions(Pair("en", "zh_tw"))).translated == {"Door": "門"}

@@ -67,3 +67,29 @@ def test_one_segment_a_cue(
 def test_text_that_is_not_subtitles_is_refused(save: Save) -> None:
     with pytest.raises(DapError, match="does not start with WEBVTT"):
         read_text([save("a.vtt", "Just text\n")], AUTO)
+
+
+def spoken(save, kind, cues, between="\n\n"):
+    mark, start = (",", "") if kind == "srt" else (".", "WEBVTT\n\n")
+    timed = (f"{i}\n00:00:{i:02}{mark}000 --> 00:00:{i:02}{mark}900\n{cue}" for i, cue in enumerate(cues, 1))
+    found = []
+    read_text([save(f"a.{kind}", start + between.join(timed))], AUTO, observe=lambda unit, _: found.append(unit.source))
+    return found
+
+
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+@pytest.mark.parametrize("between", ["\n\n", "\n \n", "\n \n\n"])
+def test_a_line_of_spaces_ends_a_cue_only_before_the_next(save, kind, between):
+    assert spoken(save, kind, ["Gate two\n\t\nis shut", " \nGo on"], between) == ["Gate two is shut", "Go on"]
+
+
+@pytest.mark.parametrize("ruby", ["<ruby>門<rt>もん</rt></ruby>", "<ruby>門<rp>(</rp><rt.small><b>もん</b></ruby>"])
+def test_ruby_is_not_part_of_the_sentence(save, ruby):
+    assert spoken(save, "vtt", [f"{ruby}です"]) == ["門です"]
+
+
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+def test_rolling_lines_count_once_but_lines_said_twice_count_twice(save, kind):
+    rolling = ["first we", "first we\n ", "first we\nshut the", "shut the", "shut the\nmain tap", "main tap\nfirst we"]
+    assert spoken(save, kind, rolling) == ["first we", "shut the", "main tap", "first we"]
+    assert spoken(save, kind, ["Run!", "Run!", "Run!\nWhy?"]) == ["Run!", "Run!", "Run! Why?"]

@@ -7,12 +7,13 @@ from typing import Any
 
 import openpyxl
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dap.errors import DapError
 from dap.text.languages import Pair
-from dap.text.readers import ReadOptions, read_pairs, read_text
+from dap.text.readers import ReadOptions, limits, read_pairs, read_text
 from dap.text.segments import normalise
 
 Save = Callable[[str, str | bytes], Path]
@@ -207,3 +208,60 @@ def test_any_csv_dialect_reads_back(
 )
 def test_a_table_without_a_header_that_could_be_read_two_ways_says_so(save, content, message):
     assert message in read_text([save("a.tsv", content)], ReadOptions()).warnings[0]
+
+
+TEXTS = ["Where is my parcel today?", "It left the depot.", "Can I still cancel it?", "Yes, you can."]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv"])
+@pytest.mark.parametrize(
+    "labels",
+    ["faq.where faq_left faqCancel Q4", "Customer: Agent: Customer: Agent:", "Guest Host Guest Host", "ask say ok yes"],
+)
+def test_keys_and_speakers_are_not_the_source(save, name, labels):
+    rows = list(zip(labels.split(), TEXTS, strict=True))
+    text = read_text([save(name, table(rows, "\t"))], EN_DE)
+    assert (text.untranslated, text.translated) == (TEXTS, {})
+    assert "--source-column" in text.warnings[0]
+    assert read_pairs([save(name, table(rows, "\t"))], ReadOptions(source_column="1", target_column="2")).pairs == rows
+    assert read_pairs([save(name, table([(*row, "Ja") for row in rows], "\t"))], EN_DE).pairs[0] == (TEXTS[0], "Ja")
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("Name:", "Vorname:"), ("Town:", "Ort:")],
+        [("tap", "Hahn"), ("hose", "der Schlauch")],
+        [("关门", "Shut the door")],
+    ],
+)
+def test_a_glossary_has_no_labels(save, pairs):
+    assert read_pairs([save("a.tsv", table(pairs, "\t"))], AUTO).pairs == pairs
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx"])
+def test_spreadsheet_errors_are_no_translations(save, kind):
+    errors = ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "#¡VALOR!", "Err:502"]
+    rows = [("source", "target"), ("#N/A", "x"), ("Tag", "#SOMMER"), *((f"Row {error}", error) for error in errors)]
+    text = read_text([save(f"a.{kind}", in_format(kind, rows))], EN_DE)
+    assert (text.translated, text.with_target, len(text.untranslated)) == ({"Tag": "#SOMMER"}, 1, len(errors))
+
+
+def test_a_stray_cell_far_away_costs_no_memory(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([("source", "target"), *PAIRS, ("Last", None)]):
+            sheet.write_row(row, 1, cells)
+        sheet.write("XFD70000", "stray")  # laid out in full, that would be 36 GB
+    text = read_text([path], EN_DE)
+    assert (text.translated, text.untranslated, sum(text.files[0].skipped.values())) == (dict(PAIRS), ["Last"], 1)
+
+
+def test_a_shared_string_counts_toward_the_limit_in_every_cell(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 500_000)
+    for rows in (45, 55):
+        with xlsxwriter.Workbook(tmp_path / f"{rows}.xlsx") as book:
+            book.add_worksheet().write_column(0, 0, ["a" * 10_000] * rows)
+    assert read_text([tmp_path / "45.xlsx"], AUTO).segments == 45
+    with pytest.raises(DapError, match=r"55\.xlsx .*repeat long strings"):
+        read_text([tmp_path / "55.xlsx"], AUTO)

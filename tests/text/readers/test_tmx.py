@@ -78,3 +78,11 @@ def test_a_memory_longer_than_one_block_is_read_whole_or_refused_when_cut(save: 
     assert read_pairs([save("a.tmx", content)], EN_DE).pairs == pairs
     with pytest.raises(DapError, match=r"not well-formed XML.*line"):
         read_pairs([save("a.tmx", content[:-500])], EN_DE)
+
+
+@pytest.mark.parametrize(
+    ("signed", "usable"), [('creationid="MT!"', {}), ('creationid="MT!" changeid="ed"', {"a": "A"})]
+)
+def test_a_machines_translation_is_unfinished_until_someone_changes_it(save, signed, usable):
+    unit = f'<tu {signed}><tuv lang="en"><seg>a</seg></tuv><tuv lang="de"><seg>A</seg></tuv></tu>'
+    assert read_text([save("a.tmx", f"<tmx><body>{unit}</body></tmx>")], ReadOptions()).translated == usable

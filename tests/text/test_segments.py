@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dap.text.segments import count_characters, count_words, normalise
+from dap.text.sentences import split_sentences
+
+
+@pytest.mark.parametrize(
+    ("segment", "words"),
+    [
+        ("Add 5 % - or 50%off - for $3", 9),
+        ("Hello, {name}!", 1),
+        ("{{ user.name }} sent %1$s to %@ (%(count)d, %.2f%%)", 2),
+        ("Total: {0:N2} ${sum} %{count} $USER$ %name% %#@files@ {when, date, short}", 1),
+        ("{count, plural, offset:1 =0 {No jars} one {# jar} other {{name} has # jars}}.", 5),
+        ("{who, select, her {{n, plural, one {Jar} other {Jars}}} other {Nothing}} left", 4),
+        ('<a href="/x" class="big red">Un<b>do</b></a> it<br/>now <0>please</0>', 4),
+        ("Press <Enter> if a < b and {see the chart}", 10),
+        ("请关门，谢谢。", 5),
+        ("USB端口有2个", 6),
+        ("ドアを閉めて。", 6),
+        ("你好{name}", 2),
+        ("문을 닫아 주세요", 3),
+        ("กรุณาปิดประตู", 3),
+        ("เปิด Wi-Fi", 2),
+    ],
+)
+def test_words(segment, words):
+    assert count_words(segment) == words
+
+
+def test_placeholders_are_not_billed_as_characters():
+    assert count_characters("Hi {name}, bye") == 6
+
+
+@given(st.lists(st.sampled_from(["jar", "naïve", "5", "{0}", "%s", "{{n}}", "<br/>", "门"])))
+def test_each_piece_counts_on_its_own(pieces):
+    assert count_words(" ".join(pieces)) == sum(piece in ("jar", "naïve", "5", "门") for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("en", ["Dr. Moss paid $3.50, e.g. for Fig. 3.", "Is photo.JPG there?", "Yes."]),
+        ("en", ["1. Open the lid.", "Wait."]),
+        ("de_at", ["Am 3. Oktober kommt z. B. der Kran.", "Er bleibt ca. 5 Tage."]),
+        ("zh", ["请关门。", "谢谢！"]),
+        ("ja", ["「閉めて。」と言った。", "次です。"]),
+    ],
+)
+def test_sentences(language, sentences):
+    assert split_sentences(("" if language in ("zh", "ja") else " ").join(sentences), language) == sentences
+
+
+@given(st.text('Ab1 .?!"(。门é', max_size=40).map(normalise))
+def test_splitting_loses_nothing(paragraph):
+    assert "".join(split_sentences(paragraph, "en")).replace(" ", "") == paragraph.replace(" ", "")
