@@ -23,7 +23,9 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 def normalise(text: str) -> str:
     """Composed accents and single plain spaces, so that text which looks the same is the same."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    text = unicodedata.normalize("NFC", text).strip()
+    # No white space but the plain one is printable, and most text needs no taking apart.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _billed(segment: str) -> str:

@@ -83,9 +83,8 @@ def _units(document: Document) -> Iterator[Unit]:
 
 def normalised(document: Document) -> Iterator[Unit]:
     """Every unit of the document, blank ones too, within the limits."""
-    longest = limits.SEGMENT_CHARACTERS
-    for number, unit in enumerate(_units(document) if document.head(1) else (), 1):
-        source, target, place = unit[:3]
+    longest, units = limits.SEGMENT_CHARACTERS, _units(document) if document.head(1) else ()
+    for number, (source, target, place, fuzzy, markup, within, confirmed) in enumerate(units, 1):
         if len(source) > longest or len(target) > longest:
             raise DapError(
                 f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
@@ -93,4 +92,4 @@ def normalised(document: Document) -> Iterator[Unit]:
             )
         if number > limits.ENTRIES_PER_FILE:
             raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
-        yield Unit(normalise(source), target and normalise(target), *unit[2:])
+        yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup, within, confirmed)

@@ -15,7 +15,7 @@ def _is_shown(run: Element) -> bool:
     hidden = run.find("{*}rPr/{*}vanish")
     if hidden is not None and attribute(hidden, "val") not in ("0", "false", "off"):
         return False
-    return not is_inside(run, "del", "moveFrom", "rt", "oMath")
+    return local_name(run.getparent().tag) == "p" or not is_inside(run, "del", "moveFrom", "rt", "oMath")
 
 
 def _text(paragraph: Element) -> str:

@@ -84,6 +84,8 @@ def parts_words(code: str) -> bool:
 
 
 def _is_spacing(code: Element) -> bool:
+    if not code.keys():
+        return parts_words(code.text or "")
     if is_line_break(code) or (code.get("ctype") or code.get("type")) in _SPACING_TYPES:
         return True
     return parts_words(code.text or "") or parts_words(code.get("equiv-text") or code.get("equiv") or "")

@@ -1,12 +1,13 @@
 """A document's paragraphs as segments."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from dap.text.readers.document import Document, Unit
 from dap.text.segments import has_letters, normalise
 from dap.text.sentences import split_sentences
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))  # hints for breaking lines
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")  # hints for breaking lines
 
 
 def sentences_of(paragraph: str, document: Document) -> list[str]:
@@ -17,7 +18,7 @@ def sentences_of(paragraph: str, document: Document) -> list[str]:
 def sentence_units(paragraphs: Iterable[Unit], document: Document) -> Iterator[Unit]:
     """Numbers and signs that stand alone are left out."""
     for paragraph in paragraphs:
-        text = paragraph.source if paragraph.source.isascii() else paragraph.source.translate(_INVISIBLE)
+        text = _INVISIBLE.sub("", paragraph.source)
         within = paragraph.within or (paragraph.source,)
         for sentence in [text] if document.options.split == "none" else sentences_of(text, document):
             if has_letters(sentence):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from pathlib import PurePath
 
@@ -32,6 +33,9 @@ class _Mark:
     home: tuple[str, ...]  # the path as far as the language
 
 
+_language_of = lru_cache(maxsize=4096)(language_of)  # the same folders recur in every path
+
+
 def _parts(name: str) -> tuple[str, ...]:
     return tuple(part for part in PurePath(name).parts if part != "Base.lproj")
 
@@ -40,7 +44,7 @@ def _marks(name: str, expected: tuple[str, ...]) -> Iterator[_Mark]:
     """Each way to find a language in the path, the deepest first."""
     parts, path = _parts(name), PurePath(name)
     for start in (0, *(found.end() for found in re.finditer(r"[-_. ]", path.stem))):
-        if language := language_of(path.stem[start:], expected):
+        if language := _language_of(path.stem[start:], expected):
             yield _Mark((*parts[:-1], path.stem[: max(start - 1, 0)] + path.suffix), language, parts)
             break
     for i in reversed(range(len(parts) - 1)):
@@ -48,7 +52,7 @@ def _marks(name: str, expected: tuple[str, ...]) -> Iterator[_Mark]:
         if android := _ANDROID_FOLDER.fullmatch(label):
             label = "-".join(filter(None, android.group(1, 2, 3))).replace("+", "-")
             rest = [f"values{android[4] or ''}"]
-        if language := language_of(label, expected):
+        if language := _language_of(label, expected):
             yield _Mark((*parts[:i], *rest, *parts[i + 1 :]), language, parts[: i + 1])
 
 

@@ -47,16 +47,21 @@ def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
     copies_are_fine, prefilled = _is_one_language(document), _is_prefilled(sample)
     # A translator who leaves a segment of a batch as it is has been paid for it.
     doubts_sentences = not document.is_batch and document.format not in _CORPUS_FORMATS
+
+    def is_doubted(unit: Unit) -> bool:
+        return (
+            not copies_are_fine and _is_copy(unit) and (prefilled or (doubts_sentences and _is_sentence(unit.source)))
+        )
+
     for unit in chain(sample, units):
-        source, target = unit[:2]
-        if source.startswith(("#", "Err:")) and _ERROR.fullmatch(source):
+        source, target = unit.source, unit.target
+        if source[:1] in "#E" and _ERROR.fullmatch(source):
             document.skipped["with a spreadsheet error as the source"] += 1
-            continue
-        if target.startswith(("#", "Err:")) and _ERROR.fullmatch(target):
+        elif target and target[0] in "#E" and _ERROR.fullmatch(target):
             document.warn("spreadsheet errors such as #N/A were not read as translations")
-            unit = unit._replace(target="")
-        elif target == source and not copies_are_fine and _is_copy(unit):  # noqa: SIM102
-            if prefilled or (doubts_sentences and _is_sentence(source)):
-                document.warn("some targets are copies of their source, and count as unfinished")
-                unit = unit._replace(fuzzy=True)
-        yield unit
+            yield unit._replace(target="")
+        elif target == source and is_doubted(unit):
+            document.warn("some targets are copies of their source, and count as unfinished")
+            yield unit._replace(fuzzy=True)
+        else:
+            yield unit

@@ -48,15 +48,16 @@ def survey(document: Document) -> bool:
     scattered, text = False, 0
     with damage_named(document.name), zipfile.ZipFile(document.stream) as archive:
         sizes = _string_sizes(archive)
+        stored = sum(sizes)
         for name in (name for name in archive.namelist() if re.search(r"sheet[^/]*\.xml$|worksheets/[^/]+$", name)):
             cells = height = width = 0
             for block in _blocks(archive, name, b"row>"):
                 if len(sizes) > 1:
                     text += sum(sizes[i] for i in map(int, _SHARED.findall(block)) if i < len(sizes))
-                if text > limits.UNPACKED_BYTES:
+                if text > stored + limits.REPEATED_BYTES:
                     raise DapError(
-                        f"{document.name} holds more than the limit of {limits.UNPACKED_BYTES / 1e9:g} GB of text, "
-                        "as its cells repeat long strings; delete the repeats or split it"
+                        f"{document.name} has cells that repeat long strings, past the limit of "
+                        f"{limits.REPEATED_BYTES / 1e6:g} MB of repeats; delete the repeats or split it"
                     )
                 columns = _COLUMN.findall(block)
                 cells += len(columns)

@@ -9,6 +9,7 @@ from dap.text.readers.markup import Element, elements, inline_markup, local_name
 from dap.text.readers.typed_tags import TypedTags, typed_tags
 
 _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "leveraged-mt", "tm-suggestion"}
+_PASSED_ON = {"translate", "datatype"}
 _CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
 
 
@@ -41,10 +42,10 @@ def _unit(
     return Unit(text, translation, place, finished is False, markup, within, finished is True)
 
 
-def _version_1(unit: Element, document: Document, datatype: str) -> Iterator[tuple[Unit, bool]]:
+def _version_1(unit: Element, place: str, document: Document, datatype: str) -> Iterator[tuple[Unit, bool]]:
     """Each segment, and whether it is locked."""
     parts = {local_name(child.tag): child for child in unit}
-    place, target = f"unit {unit.get('id', '')}", parts.get("target")
+    target = parts.get("target")
     finished = None if target is None else _finished(unit, target)
     tags, locked = typed_tags(unit, unit.get("datatype", datatype)), vendors.is_locked(unit)
     sources = _marked_segments(parts.get("seg-source"))
@@ -64,13 +65,21 @@ def _version_1(unit: Element, document: Document, datatype: str) -> Iterator[tup
         yield _unit(source, targets.get(name), f"{place}, segment {name}", status, tags), locked or held
 
 
-def _version_2(unit: Element) -> Iterator[tuple[Unit, bool]]:
+def _version_2(unit: Element, place: str) -> Iterator[tuple[Unit, bool]]:
     for number, segment in enumerate(unit.iterchildren("{*}segment"), 1):
         parts = {local_name(child.tag): child for child in segment}
-        place = f"unit {unit.get('id', '')}, segment {segment.get('id') or number}"
+        where = f"{place}, segment {segment.get('id') or number}"
         finished = state in _CONFIRMED if (state := segment.get("state")) else None
         locked = vendors.is_locked(unit) or vendors.is_locked(segment)
-        yield _unit(parts.get("source"), parts.get("target"), place, finished, None), locked
+        yield _unit(parts.get("source"), parts.get("target"), where, finished, None), locked
+
+
+def _holder(unit: Element) -> Element:
+    """The nearest ancestor that may pass something on. Some tools put every unit in a group of its own."""
+    holder = unit.getparent()
+    while holder is not None and local_name(holder.tag) == "group" and _PASSED_ON.isdisjoint(holder.keys()):
+        holder = holder.getparent()
+    return holder
 
 
 def _inherited(element: Element, *names: str) -> str:
@@ -91,8 +100,8 @@ def read(document: Document) -> Iterator[Unit]:
         name = local_name(element.tag)
         if name in ("group", "file"):
             continue
-        if element.getparent() is not parent:
-            parent = element.getparent()
+        if (holder := _holder(element)) is not parent:
+            parent = holder
             source = canonical(_inherited(parent, "source-language", "srcLang"))
             target = canonical(_inherited(parent, "target-language", "trgLang"))
             original = _inherited(parent, "original").replace("\\", "/").rpartition("/")[2]
@@ -108,11 +117,12 @@ def read(document: Document) -> Iterator[Unit]:
         foreign = pair and target and distance(target, pair.target) is None
         document.source_languages.add(source)
         document.target_languages.add(target)
-        for unit, locked in _version_1(element, document, datatype) if name == "trans-unit" else _version_2(element):
+        place = f"{original}, " * bool(original) + f"unit {element.get('id', '')}"
+        found = _version_1(element, place, document, datatype) if name == "trans-unit" else _version_2(element, place)
+        for unit, locked in found:
             if pair and foreign and unit.target.strip():
                 document.warn(f"its translations into {target} were not read, as the pair is {pair}")
             if locked and (foreign or unit.fuzzy or unit.target.strip() in ("", unit.source.strip())):
                 document.skipped["marked locked"] += 1
                 continue
-            place = f"{original}, {unit.place}" if original else unit.place
-            yield Unit(unit.source, "" if foreign else unit.target, place, *unit[3:])
+            yield unit._replace(target="") if foreign else unit

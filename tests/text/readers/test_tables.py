@@ -258,7 +258,7 @@ def test_a_stray_cell_far_away_costs_no_memory(tmp_path):
 
 
 def test_a_shared_string_counts_toward_the_limit_in_every_cell(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 500_000)
+    monkeypatch.setattr(limits, "REPEATED_BYTES", 500_000)
     for rows in (45, 55):
         with xlsxwriter.Workbook(tmp_path / f"{rows}.xlsx") as book:
             book.add_worksheet().write_column(0, 0, ["a" * 10_000] * rows)
