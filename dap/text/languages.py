@@ -1,13 +1,22 @@
-"""Language codes and pairs."""
+"""Language pairs, and the one matcher of language codes, for files and models alike.
+
+Aliases, macrolanguages and likely scripts are those of BCP 47 and the Unicode CLDR, through langcodes.
+"""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from dap.errors import DapError
 
 _CODE = r"[A-Za-z]{2,3}(?:_[A-Za-z0-9]{2,4})*"
 _TAG = r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})*"
 _SHAPES = (rf"({_CODE})-({_CODE})", rf"({_TAG})[:>]({_TAG})", r"([a-z]{2,3}-[A-Z]{2})-([a-z]{2,3}-[A-Z]{2})")
+# What translation tools mean by these, and the CLDR does not say. "pob" is OPUS's; the last three are NLLB's.
+_LANGUAGES = {"nb": "no", "pob": "pt_br", "fuv": "ff", "pbt": "ps", "quy": "qu"}
+_SCRIPTS = {"Hang": "Kore"}
 
 
 def base_language(code: str) -> str:
@@ -40,3 +49,106 @@ class Pair:
 
     def __str__(self) -> str:
         return f"{self.source}-{self.target}"
+
+
+class _Variety(NamedTuple):
+    language: str
+    script: str | None  # as stated, or as the region implies
+    region: str | None
+    likely_script: str | None
+    likely_region: str | None
+    broader: str | None  # the macrolanguage, as Arabic is of Egyptian Arabic
+
+
+@cache
+def _variety(code: str) -> _Variety:
+    """`zh_CN`, `zho_Hans` and `cmn_Hans` have one language and script. An ill-formed code keeps its first part."""
+    from langcodes import Language, LanguageTagError
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    try:
+        tag = Language.get(code.replace("@", "_")).prefer_macrolanguage()
+    except LanguageTagError:
+        base = base_language(code)
+        return _variety(base) if base != code else _Variety(base, None, None, None, None, None)
+    if tag.language in _LANGUAGES:
+        tag = tag.update(Language.get(_LANGUAGES[tag.language]))
+    language, script = tag.language or "und", _SCRIPTS.get(tag.script or "", tag.script)
+    likely_script = Language.make(language, script=script, territory=tag.territory).maximize().script
+    likely_region = Language.make(language, script=likely_script).maximize().territory
+    known_script = likely_script if script or tag.territory else None
+    return _Variety(language, known_script, tag.territory, likely_script, likely_region, MACROLANGUAGES.get(language))
+
+
+def standard_language(code: str) -> str:
+    """`de` for `deu_AT` or `ger`, and `zh` for `cmn`."""
+    return _variety(code).language
+
+
+def _agree(ours: str | None, theirs: str | None) -> bool:
+    return ours is None or theirs is None or ours == theirs
+
+
+@cache
+def distance(code: str, wanted: str) -> int | None:
+    """0 for the same variety, 1 where one code says more than the other, and None where they disagree."""
+    ours, theirs = _variety(code), _variety(wanted)
+    if ours.language != theirs.language or not (
+        _agree(ours.script, theirs.script) and _agree(ours.region, theirs.region)
+    ):
+        return None
+    return 0 if ours == theirs else 1
+
+
+def _has_several_scripts(variety: _Variety) -> bool:
+    from babel import localedata
+
+    return localedata.exists(f"{variety.language}_{variety.likely_script}")  # the CLDR names a script only then
+
+
+def english_name(code: str) -> str:
+    """`Portuguese (Brazil)`, or `Chinese (Traditional, Taiwan)`; the code where its language has no name."""
+    from babel import Locale
+
+    english, variety = Locale("en"), _variety(code)
+    if variety.language not in english.languages:
+        return code
+    usual = variety.script == _variety(variety.language).likely_script and not _has_several_scripts(variety)
+    details = [None if usual else english.scripts.get(variety.script), english.territories.get(variety.region)]
+    said = ", ".join(filter(None, details))
+    return english.languages[variety.language] + f" ({said})" * bool(said)
+
+
+def nearest(wanted: str, codes: Collection[str]) -> str | None:
+    """The best of a model's codes, which may be a near miss. Another language, or another script, is none."""
+    asked = _variety(wanted)
+
+    def rank(code: str) -> tuple[bool | str, ...]:
+        own = _variety(code)
+        return (
+            code.lower() != wanted.lower(),
+            own.language != asked.language,
+            own.likely_script != asked.likely_script,
+            own.region != asked.region,
+            own.region not in (None, asked.likely_region),
+            own.script is None,
+            base_language(code) != base_language(wanted),
+            code,
+        )
+
+    related = [code for code in codes if _variety(code).language in (asked.language, asked.broader)]
+    return min((code for code in related if _agree(_variety(code).script, asked.script)), key=rank, default=None)
+
+
+def is_near_miss(code: str, wanted: str, by_region: bool = True) -> bool:
+    """Whether a model's code, from `nearest`, may stand for another variety or script than the one wanted."""
+    own, asked = _variety(code), _variety(wanted)
+    if own == asked:
+        return False
+    if own.language != asked.language or own.likely_script != asked.likely_script:
+        return True
+    if asked.script is None and _has_several_scripts(asked):
+        return True
+    # Plain Portuguese is Brazil's to the CLDR, but to a model it is whatever it was trained on.
+    usual = None if asked.language == "pt" else asked.likely_region
+    return by_region and (own.region or usual) != (asked.region or usual)

@@ -3,7 +3,9 @@
 import re
 from functools import cache
 
-from dap.text.languages import base_language
+from dap.text.languages import base_language, distance, standard_language
+
+__all__ = ["canonical", "distance", "language_name", "language_of"]
 
 
 @cache
@@ -16,22 +18,8 @@ def _languages() -> dict[str, str]:
 @cache
 def canonical(tag: str) -> str:
     """`de_at` for `DE-at` or `deu_AT`; empty where the tag names no language."""
-    from babel.core import get_global
-
     base, *rest = re.split("[-_@]", tag.strip().lower())
-    if base in ("und", "*all*"):
-        return ""
-    base = base_language(get_global("language_aliases").get(base, base))
-    return "_".join(["no" if base == "nb" else base, *rest])
-
-
-@cache
-def distance(tag: str, wanted: str) -> int | None:
-    """0 for the same code, 1 where only one has a region or script, None for another language or region."""
-    ours, theirs = (canonical(code).split("_") for code in (tag, wanted))
-    if ours == theirs:
-        return 0
-    return 1 if ours[0] == theirs[0] and (set(ours) <= set(theirs) or set(theirs) <= set(ours)) else None
+    return "" if base in ("", "und", "*all*") else "_".join([standard_language(base), *rest])
 
 
 def language_name(code: str) -> str:
