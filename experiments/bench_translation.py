@@ -14,6 +14,7 @@ from timing import DOMAINS, pairs, report, sources
 
 from dap.translators.allocator import keep_freed_memory
 from dap.translators.fast.linear import arranged_weights
+from dap.translators.huggingface.families import load
 from dap.translators.huggingface.translator import HuggingFaceTranslator
 
 SEGMENTS, TUNED_PAIRS, BATCHES = 200, 64, (64, 200)  # CTranslate2 gets the better of these batch sizes
@@ -66,7 +67,7 @@ def against_engine(translator: HuggingFaceTranslator, engine: Any, segments: lis
 
 def stages(batch: list[tuple[str, str]]) -> Iterator[tuple[str, float, float, str]]:
     """Each with its seconds, the operations in its linear layers, and its precision."""
-    translator = HuggingFaceTranslator(SETUP.model, SETUP.pair)
+    translator = load(SETUP.model, SETUP.pair, "", "cpu")
     (encoder, cross, decoder), segments = weights(translator.model), [source for source, _ in batch]
     given = sorted(framed(translator, segments), key=len)
     with torch.inference_mode(), arranged_weights(translator.model, "float32"):
@@ -74,7 +75,7 @@ def stages(batch: list[tuple[str, str]]) -> Iterator[tuple[str, float, float, st
     yield "encoding", encoding, 2 * (encoder + cross) * sum(map(len, given)), "float32"
     whole, found = clocked(translator.analyse, segments, LIMIT)
     yield "decoding with statistics", whole - encoding, 2 * decoder * sum(map(len, found.steps)), "float32"
-    tuned = translator.fine_tune(batch[:TUNED_PAIRS], SETUP.recipe, 0)
+    tuned = translator.train(batch[:TUNED_PAIRS], SETUP.recipe, 0, None)
     targets = translator.tokenizer([target for _, target in batch[:TUNED_PAIRS]]).input_ids
     forward = (encoder + cross) * sum(map(len, framed(translator, segments[:TUNED_PAIRS]))) + decoder * sum(
         map(len, targets)
@@ -90,7 +91,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         ctranslate2.converters.TransformersConverter(SETUP.model).convert(folder, force=True)
         engine = ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
-    translator, rows, shares = HuggingFaceTranslator(SETUP.model, SETUP.pair), [], []
+    translator, rows, shares = load(SETUP.model, SETUP.pair, "", "cpu"), [], []
     for domain in DOMAINS:
         rows.append(
             {"domain": domain} | against_engine(translator, engine, sources(corpora, domain, "test")[:SEGMENTS])

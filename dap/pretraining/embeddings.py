@@ -1,17 +1,17 @@
 """Starting a baseline's embeddings from a BERT model's."""
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
-from dap.translators.hub import loading
+from dap.translators import hub
 from dap.translators.scratch.vocabulary import SPECIAL, Vocabulary
 
 
 @torch.no_grad()
 def start_from(name: str, vocabulary: Vocabulary, weight: torch.Tensor) -> None:
     """A token gets the mean of the word pieces that spell it, on the principal axes of all such means."""
-    with loading(name):
-        tokenizer, table = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).get_input_embeddings()
+    tokenizer = hub.read_tokenizer(name, hub.fetch(name))
+    table = hub.read_model(name, AutoModel, needed="word_embeddings").get_input_embeddings()
     tagged = range(vocabulary.outputs if vocabulary.design.units == "characters" else 0)
     spelt = [token[:-2] if at in tagged else token.replace("▁", "") for at, token in enumerate(vocabulary.tokens)]
     pieces = dict(enumerate(tokenizer(spelt, add_special_tokens=False).input_ids))

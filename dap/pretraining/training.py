@@ -21,9 +21,9 @@ from dap.text.languages import Pair
 from dap.translators import checkpoint
 from dap.translators.network import Tokens
 from dap.translators.recipe import Recipe
-from dap.translators.scratch import BASELINE_MANIFEST, storage
+from dap.translators.scratch import MANIFEST, storage
 from dap.translators.scratch.design import Design, Schedule
-from dap.translators.scratch.translator import BaselineTranslator
+from dap.translators.scratch.translator import ScratchTranslator
 from dap.translators.scratch.vocabulary import Vocabulary, prepared
 from dap.translators.training import CHECKPOINT_SECONDS
 
@@ -49,7 +49,7 @@ def _start(folder: Path, pair: Pair, splits: Splits, design: Design, schedule: S
     """A run may resume with more epochs or patience, and with nothing else changed."""
     training = {name: value for name, value in vars(schedule).items() if name not in ("epochs", "patience")}
     training["text"] = hashlib.sha256(repr([list(part) for part in vars(splits).values()]).encode()).hexdigest()
-    if not (folder / BASELINE_MANIFEST).exists():
+    if not (folder / MANIFEST).exists():
         storage.write_start(folder, pair, Vocabulary.learn(splits.train, design), training)
     with storage.reading(folder):
         manifest = storage.read_manifest(folder)
@@ -64,7 +64,7 @@ class _Run:
     def __init__(self, folder: Path, vocabulary: Vocabulary, splits: Splits, schedule: Schedule) -> None:
         self.folder, self.splits, self.schedule = folder, splits, schedule
         torch.manual_seed(schedule.seed)
-        self.translator = translator = BaselineTranslator(vocabulary, schedule.dropout)
+        self.translator = translator = ScratchTranslator(vocabulary, schedule.dropout)
         self.train, self.cut = translator.encoded(splits.train, translator.max_tokens)
         self.development = translator.encoded(splits.development, translator.max_tokens)[0]
         self.weights = [weight for weight in translator.model.parameters() if weight.requires_grad]
@@ -120,7 +120,7 @@ def train(
     folder: Path, pair: Pair, splits: Splits, design: Design, schedule: Schedule, tell: Callable[[str], None]
 ) -> list[Epoch]:
     """Leaves in `folder` the weights of the epoch with the lowest development loss."""
-    if folder.is_file() or not ((folder / BASELINE_MANIFEST).exists() or all(map(storage.is_own, folder.glob("*")))):
+    if folder.is_file() or not ((folder / MANIFEST).exists() or all(map(storage.is_own, folder.glob("*")))):
         raise DapError(f"{folder} exists and is not a baseline; choose a new folder")
     try:
         with FileLock(folder / ".work" / "lock", timeout=0):

@@ -1,6 +1,6 @@
 """What the rest of DaP needs from a translation model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +16,9 @@ class Translations:
 
     texts: list[str]
     steps: list[np.ndarray]  # [steps, 4], as dap_features.difficulty.STEP_STATISTICS; the end token is a step
-    states: list[np.ndarray]  # [tokens, width] last encoder states, without prefix, tag, end token or padding
+    states: list[
+        np.ndarray
+    ]  # [tokens, width] last layer's states over the source, without prompt, tag, end token or padding
     cut: np.ndarray  # whether the source or its translation met the length limit
 
 
@@ -29,8 +31,19 @@ class Training:
     seconds: float  # with those spent before a resumed checkpoint
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """Where a long fine-tuning run saves itself, and resumes from."""
+
+    path: Path
+    on_save: Callable[[], None] = lambda: None
+
+
 class Translator(Protocol):
+    """Its answers never change, so they can be cached and it can be shared."""
+
     device: str
+    revision: str  # of the weights that it started from: the hub's commit, or a digest of a folder's
     warnings: list[str]
 
     def without_prefix(self, segment: str) -> str:
@@ -43,12 +56,7 @@ class Translator(Protocol):
         """How many of the segments the model would have to cut."""
 
     def analyse(self, segments: Sequence[str], max_tokens: int) -> Translations:
-        """Translate greedily, keeping step statistics and encoder states."""
+        """Translate greedily, keeping step statistics and the source's states."""
 
     def translate(self, segments: Sequence[str], recipe: Recipe) -> tuple[list[str], int]:
         """Translate with the recipe's search. Returns the translations and how many were cut."""
-
-    def fine_tune(
-        self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Path | None = None
-    ) -> Training:
-        """Change the weights in place; a long run saves to `checkpoint` and resumes from it."""

@@ -24,13 +24,16 @@ def save(path: Path, optimiser: torch.optim.Optimizer, step: int, seconds: float
 
 
 def resume(path: Path, optimiser: torch.optim.Optimizer) -> tuple[int, float]:
-    """The next step and the seconds spent so far. Without a whole checkpoint, the run starts again."""
+    """The next step and the seconds spent so far. Without a whole checkpoint of these weights, the run starts again."""
     try:
         tensors = load_file(path)
     except (FileNotFoundError, SafetensorError):
         return 0, 0.0
-    stored = optimiser.state_dict()
-    for index, weight in enumerate(optimiser.param_groups[0]["params"]):
+    stored, weights = optimiser.state_dict(), optimiser.param_groups[0]["params"]
+    shapes = {name: tensor.shape for name, tensor in tensors.items() if name.endswith(".weight")}
+    if shapes != {f"{index}.weight": weight.shape for index, weight in enumerate(weights)}:
+        return 0, 0.0
+    for index, weight in enumerate(weights):
         weight.data.copy_(tensors[f"{index}.weight"])
         if f"{index}.step" in tensors:
             stored["state"][index] = {name: tensors[f"{index}.{name}"].clone() for name in _STATE}

@@ -5,28 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from dap.translators.hub import loading
+from dap.translators import hub
+from dap.translators.device import choose_device, fast_precision, shrinking
 
 LABSE = "sentence-transformers/LaBSE"
+_TEXTS_A_BATCH = 16
 
 
 class SentenceEncoder:
-    def __init__(self) -> None:
-        with loading(LABSE):
+    def __init__(self, device: str | None = None) -> None:
+        folder, self._device = hub.fetch(LABSE), choose_device(device)
+        with hub.loading(LABSE):
             from sentence_transformers import SentenceTransformer
 
-            self._model: Any = SentenceTransformer(LABSE)
+            self._model: Any = SentenceTransformer(str(folder), device=self._device)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width]. Batches of like token counts leave almost no padding."""
-        from dap.translators.device import best_device, fast_precision
         from dap.translators.fast.linear import arranged_weights
 
         order = np.argsort([len(tokens) for tokens in self._model.tokenizer(list(texts)).input_ids], kind="stable")
-        batches = [[texts[i] for i in order[at : at + 16]] for at in range(0, len(order), 16)]
-        with arranged_weights(self._model, fast_precision(best_device())):
-            vectors = np.concatenate([self._model.encode(batch, show_progress_bar=False) for batch in batches])
-        return vectors[np.argsort(order)]
+
+        def in_batches(size: int) -> np.ndarray:
+            batches = [[texts[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
+            return np.concatenate([self._model.encode(batch, show_progress_bar=False) for batch in batches])
+
+        with arranged_weights(self._model, fast_precision(self._device)):
+            return shrinking(in_batches, _TEXTS_A_BATCH)[0][np.argsort(order)]
 
     def too_long(self, texts: Sequence[str]) -> np.ndarray:
         limit = self._model.max_seq_length

@@ -1,35 +1,38 @@
-"""The translator interface for any encoder-decoder in torch. A back end supplies its tokens and its network."""
+"""The translator interface for any network in torch. A back end supplies its tokens and its network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
 from dap.translators import search, training
-from dap.translators.base import Training, Translations
-from dap.translators.device import best_device, fast_precision
+from dap.translators.base import Checkpoint, Training, Translations
+from dap.translators.device import enough_memory, fast_precision, shrinking
 from dap.translators.fast.linear import arranged_weights
-from dap.translators.framing import Framing
+from dap.translators.framing import Framing, Source
 from dap.translators.network import Network, Tokens
 from dap.translators.recipe import Recipe
+
+T = TypeVar("T")
+_BEAMS_A_BATCH = 16
+_SOURCE_TOKENS_A_BATCH = 8192
 
 
 class NeuralTranslator(ABC):
     """The baseline decodes in float32 on every processor, so that features do not depend on the machine."""
 
-    end: int
-    unknown: int
+    warnings: list[str]
+    unknown: int | None
     positions: int | None = None  # the most tokens a side that the architecture allows
     rows: int = 256  # decoded at once
+    takes_prompt = False
+    revision = ""
 
-    def __init__(self, model: Any, network: Network, framing: Framing) -> None:
-        self.device = best_device()
-        self.model, self.network, self.framing = model.to(self.device).eval(), network, framing
-        self.warnings = [framing.warning] if framing.warning else []
+    def __init__(self, model: Any, network: Network, framing: Framing, device: str) -> None:
+        self.model, self.network, self.framing, self.device = model.to(device).eval(), network, framing, device
         self._precision = "float32"
 
     @abstractmethod
@@ -55,19 +58,21 @@ class NeuralTranslator(ABC):
         """For a source's own tokens."""
         return max(1, self._limit(max_tokens) - len(self.framing.before) - len(self.framing.after))
 
-    def _sources(self, segments: Sequence[str], max_tokens: int) -> tuple[list[Tokens], np.ndarray]:
+    def _sources(self, segments: Sequence[str], max_tokens: int) -> list[Source]:
         before, after, room = self.framing.before, self.framing.after, self._room(max_tokens)
-        own = self._tokens([self.without_prefix(segment) for segment in segments])
-        return [before + tokens[:room] + after for tokens in own], np.array([len(t) > room for t in own], bool)
+        return [
+            Source(before + own[:room] + after, slice(len(before), len(before) + len(own[:room])), len(own) > room)
+            for own in self._tokens([self.without_prefix(segment) for segment in segments])
+        ]
 
     def encoded(self, pairs: Sequence[tuple[str, str]], max_tokens: int) -> tuple[list[tuple[Tokens, Tokens]], int]:
         """The pairs as the network's losses take them, and how many had a side cut."""
-        sources, cut = self._sources([source for source, _ in pairs], max_tokens)
-        start, own = self.framing.start, self._tokens([target for _, target in pairs], target=True)
+        sources = self._sources([source for source, _ in pairs], max_tokens)
+        both = list(zip(sources, self._tokens([target for _, target in pairs], target=True), strict=True))
+        start, end = self.framing.start, self.framing.ends[0]
         room = self._limit(max_tokens) - len(start)
-        cut |= np.array([len(tokens) > room for tokens in own], bool)
-        targets = [[*start, *tokens[:room], self.end] for tokens in own]
-        return list(zip(sources, targets, strict=True)), int(cut.sum())
+        cut = sum(source.cut or len(target) > room for source, target in both)
+        return [(source.tokens, [*start, *target[:room], end]) for source, target in both], cut
 
     def single_tokens(self, words: Sequence[str]) -> np.ndarray:
         return np.array([len(tokens) == 1 and tokens[0] != self.unknown for tokens in self._tokens(words)], bool)
@@ -75,47 +80,63 @@ class NeuralTranslator(ABC):
     def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
         # In ASCII a token holds at least a character, but for the mark that starts the segment.
         room = self._room(max_tokens)
-        return int(self._sources([s for s in segments if len(s) >= room or not s.isascii()], max_tokens)[1].sum())
+        doubtful = [segment for segment in segments if len(segment) >= room or not segment.isascii()]
+        return sum(source.cut for source in self._sources(doubtful, max_tokens))
 
     def analyse(self, segments: Sequence[str], max_tokens: int) -> Translations:
         return self._greedy(segments, max_tokens, statistics=True)
 
-    @torch.inference_mode()
     def translate(self, segments: Sequence[str], recipe: Recipe) -> tuple[list[str], int]:
         if recipe.beam == 1:
             translations = self._greedy(segments, recipe.max_tokens, statistics=False)
             return translations.texts, int(translations.cut.sum())
-        sources, cut = self._sources(segments, recipe.max_tokens)
-        texts, limit = [""] * len(sources), self._limit(recipe.max_tokens)
-        for batch in tqdm(list(search.batches(sources, 16)), "translating", unit="batch", leave=False, disable=None):
-            for i, tokens in zip(batch, self._beam([sources[i] for i in batch], recipe.beam, limit), strict=True):
-                texts[i] = self._text(tokens)
-                cut[i] |= self.end not in tokens
-        return texts, int(cut.sum())
+        sources, limit = self._sources(segments, recipe.max_tokens), self._limit(recipe.max_tokens)
+        found = _in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
+        return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
 
-    @torch.inference_mode()
+    def _cut(self, sources: Sequence[Source], translations: Sequence[Tokens]) -> np.ndarray:
+        ends, both = set(self.framing.ends), zip(sources, translations, strict=True)
+        return np.array([source.cut or ends.isdisjoint(tokens) for source, tokens in both], bool)
+
+    @enough_memory()
     def _greedy(self, segments: Sequence[str], max_tokens: int, statistics: bool) -> Translations:
-        sources, cut = self._sources(segments, max_tokens)
-        framing, limit = self.framing, self._limit(max_tokens)
-        texts, steps, states = [""] * len(sources), [np.empty(0)] * len(sources), [np.empty(0)] * len(sources)
-        progress = tqdm(desc="translating", total=len(sources), unit="segment", leave=False, disable=None)
-        with progress, arranged_weights(self.model, self._precision):
-            for batch in search.batches(sources, self.rows):
-                encoded, decoder = self.network.encode([sources[i] for i in batch], limit + len(framing.start))
-                found = search.greedy(decoder, len(batch), framing, self.end, limit, self.device, statistics)
-                del decoder  # its caches are the largest allocation; free them before the next batch's
-                for i, all_states, tokens, steps[i] in zip(batch, encoded, *found, strict=True):
-                    texts[i] = self._text(tokens)
-                    cut[i] |= tokens[-1] != self.end
-                    states[i] = all_states[len(framing.before) : -len(framing.after)].cpu().numpy()
-                progress.update(len(batch))
-        return Translations(texts, steps, states, cut)
+        sources, limit = self._sources(segments, max_tokens), self._limit(max_tokens)
 
-    def fine_tune(
-        self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Path | None = None
+        def decode(batch: Sequence[Tokens]) -> list[tuple[Tokens, np.ndarray, np.ndarray]]:
+            states, decoder = self.network.encode(batch, limit + len(self.framing.start))
+            found = search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics)
+            return list(zip(*found, (each.cpu().numpy() for each in states), strict=True))
+
+        with arranged_weights(self.model, self._precision):
+            found = _in_batches(sources, self.rows, decode)
+        tokens, steps, states = ([each[part] for each in found] for part in range(3))
+        own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
+        return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
+
+    @enough_memory()
+    def train(
+        self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Checkpoint | None
     ) -> Training:
+        """Changes the weights, and so is no part of `Translator`: `fine_tune` calls it on one that nothing else has."""
         encoded, cut = self.encoded(pairs, recipe.max_tokens)
         precision = self._precision = self._training_precision()
         training.prepare(self.model, recipe, seed)
         seconds = training.train(self.model, self.network, encoded, recipe, seed, precision, checkpoint)
         return Training(precision, cut, seconds)
+
+
+@torch.inference_mode()
+def _in_batches(sources: Sequence[Source], rows: int, work: Callable[[Sequence[Tokens]], list[T]]) -> list[T]:
+    """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
+    order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()
+
+    def next_batch(size: int) -> list[T]:
+        size = max(1, min(size, _SOURCE_TOKENS_A_BATCH // len(sources[order[len(done)]].tokens)))
+        return work([sources[i].tokens for i in order[len(done) : len(done) + size]])
+
+    with tqdm(desc="translating", total=len(sources), unit="segment", leave=False, disable=None) as progress:
+        while len(done) < len(sources):
+            results, rows = shrinking(next_batch, rows)
+            done += results
+            progress.update(len(results))
+    return [done[i] for i in np.argsort(order)]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from dap.errors import DapError
 from dap.storage.settings import Rule, checked
 
 _RULES = {
@@ -21,6 +22,7 @@ _RULES = {
     "beam": Rule(int, 1, 32),
     "lora_rank": Rule(int, 1, 1024),
     "lora_alpha": Rule(int, 1, 4096),
+    "prompt": Rule(str),
 }
 _ALWAYS_SIGNED = 12  # the first settings; a later one enters the signature only where it is not at its default
 
@@ -41,13 +43,22 @@ class Recipe:
     beam: int = 1
     lora_rank: int = 16
     lora_alpha: int = 32
+    prompt: str = (
+        ""  # of an instruction-tuned model, with {text} and perhaps {source} and {target}; empty for DaP's own
+    )
+
+    def __post_init__(self) -> None:
+        if self.prompt and self.prompt.count("{text}") != 1:
+            raise DapError("the prompt must have {text} in it once, as in 'Translate into {target}: {text}'")
 
     def changed(self, settings: Mapping[str, Any]) -> "Recipe":
         """This recipe with some settings replaced, each of them checked."""
         return dataclasses.replace(self, **checked(dict(settings), _RULES, "the recipe"))
 
     def differences(self, other: "Recipe") -> str:
-        mine, theirs = dataclasses.asdict(self), dataclasses.asdict(other)
+        mine, theirs = (
+            vars(each) | {"prompt": repr(each.prompt) if each.prompt else "DaP's own"} for each in (self, other)
+        )
         return ", ".join(f"{name} {mine[name]}, not {theirs[name]}" for name in mine if mine[name] != theirs[name])
 
     @property
@@ -63,4 +74,5 @@ class Recipe:
             return "fine-tuning in another toolkit"
         method = "full fine-tuning" if self.method == "full" else f"LoRA of rank {self.lora_rank}"
         search = "greedy decoding" if self.beam == 1 else f"beam {self.beam}"
+        search += ", a prompt of its own" * bool(self.prompt)
         return f"{method}, {self.epochs} epochs, learning rate {self.learning_rate:g}, batch {self.batch}, {search}"

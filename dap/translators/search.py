@@ -3,8 +3,6 @@
 No generation config reaches it, so penalties and forced tokens cannot bend the statistics.
 """
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -13,29 +11,19 @@ from dap.errors import DapError
 from dap.translators.framing import Framing
 from dap.translators.network import Decoder, Tokens
 
-_SOURCE_TOKENS_A_BATCH = 8192
 _ROWS_IN_CACHE = 8  # of logits
 _LEAST_LOG_ODDS = -60  # smaller odds add nothing, and as denormal numbers they are slow
 
 
-def batches(sources: Sequence[Tokens], most: int) -> Iterator[list[int]]:
-    """Positions of sources of like length, the longest first."""
-    order = sorted(range(len(sources)), key=lambda i: -len(sources[i]))
-    while order:
-        size = max(1, min(most, _SOURCE_TOKENS_A_BATCH // len(sources[order[0]])))
-        yield order[:size]
-        order = order[size:]
-
-
 def _likeliest(logits: Tensor) -> Tensor:
-    """[rows, 1]. On a CPU, NumPy's argmax is seven times as fast as torch's."""
+    """[rows, vocabulary] -> [rows, 1]. On a CPU, NumPy's argmax is seven times as fast as torch's."""
     return torch.from_numpy(logits.numpy().argmax(1, keepdims=True)) if logits.is_cpu else logits.argmax(1, True)
 
 
 def _step_statistics(logits: Tensor, chosen: Tensor) -> Tensor:
-    """[rows, 4]: the probability of the chosen token, of the likeliest and of the next, and the entropy in nats.
+    """[rows, vocabulary] logits, which are overwritten, and [rows, 1] tokens -> [rows, 4].
 
-    The logits are overwritten.
+    They are the probability of the chosen token, of the likeliest and of the next, and the entropy in nats.
     """
     best = _likeliest(logits)
     odds = logits.sub_(logits.gather(1, best)).clamp_(min=_LEAST_LOG_ODDS).exp()
@@ -55,7 +43,7 @@ def _fill_gaps(going: np.ndarray) -> np.ndarray:
 
 
 def greedy(
-    decoder: Decoder, rows: int, framing: Framing, end: int, limit: int, device: str, statistics: bool
+    decoder: Decoder, rows: int, framing: Framing, limit: int, device: str, statistics: bool
 ) -> tuple[list[Tokens], list[np.ndarray]]:
     """Each row's chosen tokens, with its end token if it came within `limit`, and [steps, 4] statistics if asked."""
     for forced in framing.start[:-1]:
@@ -75,7 +63,7 @@ def greedy(
             size = _ROWS_IN_CACHE if logits.is_cpu else rows
             parts = zip(logits.split(size), best.split(size), strict=True)
             steps[active, at] = torch.cat([_step_statistics(*part) for part in parts]).cpu().numpy()
-        going = chosen[active, at] != end
+        going = ~np.isin(chosen[active, at], framing.ends)
         if not going.any():
             break
         if not going.all():

@@ -12,7 +12,7 @@ from dap.translators.scratch import beam
 from dap.translators.scratch.attention import Attention
 from dap.translators.scratch.copying import Pointer
 from dap.translators.scratch.design import Design
-from dap.translators.scratch.translator import BaselineTranslator
+from dap.translators.scratch.translator import ScratchTranslator
 from dap.translators.scratch.vocabulary import END, Vocabulary
 
 PAIRS = toy_text.pairs(60)
@@ -26,7 +26,7 @@ DESIGNS = {
 
 def untrained(design):
     torch.manual_seed(0)
-    return BaselineTranslator(Vocabulary.learn(PAIRS, design))
+    return ScratchTranslator(Vocabulary.learn(PAIRS, design))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from dap.bank.store import Bank
 from dap.predictors import storage
-from dap.translators.scratch.translator import BaselineTranslator
+from dap.translators.scratch.translator import ScratchTranslator
 
 STORED = Path(__file__).parent.parent / "stored"
 
@@ -37,7 +37,7 @@ def test_a_stored_predictor_forecasts_as_it_did(stored):
 @pytest.mark.parametrize("folder", sorted(STORED.glob("baselines/*")), ids=lambda folder: folder.name)
 def test_a_stored_baseline_scores_a_translation_as_it_did(folder):
     for name, expected in json.loads((folder / "answers.json").read_text()).items():
-        [found] = BaselineTranslator.load(folder / name).log_probabilities(
+        [found] = ScratchTranslator.load(folder / name).log_probabilities(
             [("Nobody buys bread.", "Niemand kauft Brot.")]
         )
         assert found == pytest.approx(expected, abs=1e-3), name

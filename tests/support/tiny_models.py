@@ -31,12 +31,13 @@ def _vocabulary_file(folder, tokens):
     return str(folder / "pieces.json")
 
 
-def _t5(folder, **settings):
+def _t5(folder, tags=(), **settings):
     _, pieces = _sentencepiece(folder)
-    tokenizer = hf.T5Tokenizer(vocab=[("<pad>", 0.0), ("</s>", 0.0), ("<unk>", 0.0), *pieces], extra_ids=0)
+    whole = [(token, 0.0) for token in ("<pad>", "</s>", "<unk>", *tags)]
+    tokenizer = hf.T5Tokenizer(vocab=[*whole, *pieces], extra_ids=0)
     config = hf.T5Config(
         vocab_size=len(tokenizer), d_model=32, d_kv=8, d_ff=48, num_layers=2, num_heads=4, decoder_start_token_id=0,
-        task_specific_params={"translation_en_to_de": {}}, **settings,
+        task_specific_params=None if tags else {"translation_en_to_de": {}}, **settings,
     )  # fmt: skip
     return tokenizer, hf.T5ForConditionalGeneration(config)
 
@@ -65,7 +66,7 @@ def _m2m100(folder):
 
 def _nllb(folder):
     tokens = ["<s>", "<pad>", "</s>", "<unk>", *"▁äöüß.,", *string.ascii_letters]
-    tags = ["eng_Latn", "deu_Latn", "zho_Hans", "zho_Hant"]
+    tags = ["eng_Latn", "deu_Latn", "zho_Hans", "zho_Hant", "srp_Cyrl", "por_Latn"]
     tokenizer = hf.NllbTokenizer(vocab={t: i for i, t in enumerate(tokens)}, merges=[], extra_special_tokens=tags)
     return tokenizer, _m2m_model(len(tokenizer))
 
@@ -82,8 +83,11 @@ def _mbart(folder, kind):
 FAMILIES = {
     "t5": _t5,
     "flan-t5": lambda folder: _t5(folder, feed_forward_proj="gated-gelu", tie_word_embeddings=False),
+    "madlad": lambda folder: _t5(
+        folder, ("<2en>", "<2de>", "<2zh>", "<2zh_Hant>", "<2Latn>"), feed_forward_proj="gated-gelu"
+    ),
     "marian": _marian,
-    "marian-multi": lambda folder: _marian(folder, (">>deu<<", ">>nld<<")),
+    "marian-multi": lambda folder: _marian(folder, (">>deu<<", ">>nld<<", ">>cmn_Hans<<", ">>cmn_Hant<<")),
     "m2m100": _m2m100,
     "nllb": _nllb,
     "mbart": lambda folder: _mbart(folder, hf.MBartTokenizer),

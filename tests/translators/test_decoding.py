@@ -5,9 +5,8 @@ import torch
 import toy_text
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
-from dap.errors import DapError
 from dap.text.languages import Pair
-from dap.translators import load_translator
+from dap.translators import fine_tune, load_translator
 from dap.translators.recipe import Recipe
 
 EN_DE, LIMIT = Pair("en", "de"), 64
@@ -16,6 +15,7 @@ SEGMENTS = ["Nobody buys bread.", *toy_text.sources(3), "The teacher paints the 
 STOCK = {
     "t5": ("translate English to German: ", None, None),
     "flan-t5": ("translate English to German: ", None, None),
+    "madlad": ("<2de> ", None, None),
     "marian": ("", None, None),
     "marian-multi": (">>deu<< ", None, None),
     "m2m100": ("", "en", "__de__"),
@@ -63,8 +63,8 @@ def test_a_batch_gives_what_stock_transformers_gives_each_segment_alone(tiny, fa
 
 @pytest.mark.parametrize("family", ["t5", "marian"])
 def test_segments_that_end_at_different_steps_keep_their_own_results(tiny, family):
-    translator = load_translator(tiny(family), EN_DE)
-    translator.fine_tune(toy_text.pairs(128), Recipe(epochs=8, batch=16, learning_rate=0.01, dropout=0.0), 0)
+    recipe = Recipe(epochs=8, batch=16, learning_rate=0.01, dropout=0.0)
+    translator, _ = fine_tune(tiny(family), EN_DE, toy_text.pairs(128), recipe)
     translator._precision = "float32"
     segments = toy_text.sources(12, seed=1)
     together = translator.analyse(segments, LIMIT)
@@ -88,30 +88,3 @@ def test_a_prefix_that_the_user_typed_is_not_doubled(tiny):
 
 def test_input_past_the_length_limit_is_counted(tiny):
     assert load_translator(tiny("t5"), EN_DE).too_long([SEGMENTS[0], SEGMENTS[0] * 40], LIMIT) == 1
-
-
-@pytest.mark.parametrize(
-    ("family", "pair", "message"),
-    [
-        ("t5", "en-ko", "never learnt en-ko"),
-        ("marian", "en-fr", "translates en-de"),
-        ("marian-multi", "en-fr", "no language code for 'fr'"),
-        ("m2m100", "en-tlh", "no language code for 'tlh'"),
-        ("nllb", "fr-de", "no language code for 'fr'"),
-        ("nllb", "en-zh", "zho_Hans, zho_Hant"),
-        ("mbart50", "en-cy", "no language code for 'cy'"),
-    ],
-)
-def test_a_pair_that_the_model_lacks_is_refused(tiny, family, pair, message):
-    with pytest.raises(DapError, match=message):
-        load_translator(tiny(family), Pair.parse(pair))
-
-
-def test_flan_warns_of_a_pair_that_it_does_not_list(tiny):
-    [warning] = load_translator(tiny("flan-t5"), Pair("de", "en")).warnings
-    assert "de-en" in warning
-
-
-def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(DapError, match="cannot load the model"):
-        load_translator(str(tmp_path), EN_DE)

@@ -6,7 +6,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedu
 
 from dap.errors import DapError
 from dap.text.languages import Pair
-from dap.translators import checkpoint, load_translator, training
+from dap.translators import Checkpoint, checkpoint, fine_tune, load_translator, training
 from dap.translators.fast.loss import summed_cross_entropy
 from dap.translators.fast.packing import Dropout
 from dap.translators.recipe import Recipe
@@ -14,6 +14,7 @@ from dap.translators.recipe import Recipe
 EN_DE, PAIRS = Pair("en", "de"), toy_text.pairs(20)
 CODES = {"m2m100": ("en", "de"), "nllb": ("eng_Latn", "deu_Latn"), "mbart": ("en_XX", "de_DE")}
 CODES["mbart50"] = CODES["mbart"]
+TAGS = {"marian-multi": ">>deu<< ", "madlad": "<2de> "}
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +30,9 @@ def stock_fine_tuning(folder, family, steps, learning_rate):
     """One batch of all the pairs, so that their order cannot matter."""
     languages = dict(zip(("src_lang", "tgt_lang"), CODES.get(family, ()), strict=False))
     tokenizer, model = AutoTokenizer.from_pretrained(folder, **languages), AutoModelForSeq2SeqLM.from_pretrained(folder)
-    prefix = "translate English to German: " if family.endswith("t5") else ">>deu<< " * (family == "marian-multi")
+    prefix = "translate English to German: " if family.endswith("t5") else TAGS.get(family, "")
+    for name, weight in model.named_parameters():  # Marian's positions are constants, which `from_pretrained` forgets
+        weight.requires_grad_(not ("marian" in family and "embed_positions" in name))
     sources, targets = [prefix + source for source, _ in PAIRS], [target for _, target in PAIRS]
     batch = tokenizer(sources, text_target=targets, padding=True, return_tensors="pt")
     batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
@@ -50,9 +53,8 @@ def stock_fine_tuning(folder, family, steps, learning_rate):
 @pytest.mark.parametrize(("family", "densest"), [*((family, 0) for family in tiny_models.FAMILIES), ("t5", 1)])
 def test_fine_tuning_moves_the_weights_as_a_stock_loop_does(tiny, family, densest, monkeypatch):
     monkeypatch.setattr("dap.translators.fast.sparse._DENSEST", densest)  # 1 always takes the sparse path
-    translator = load_translator(tiny(family), EN_DE)
-    before = weights(translator.model)
-    translator.fine_tune(PAIRS, Recipe(epochs=4, learning_rate=1e-3, dropout=0.0), 0)
+    before = weights(load_translator(tiny(family), EN_DE).model)
+    translator, _ = fine_tune(tiny(family), EN_DE, PAIRS, Recipe(epochs=4, learning_rate=1e-3, dropout=0.0))
     ours, theirs = (
         weights(translator.model) - before,
         weights(stock_fine_tuning(tiny(family), family, 4, 1e-3)) - before,
@@ -77,18 +79,32 @@ def test_dropout_drops_its_share_and_keeps_the_mean(dtype):
 
 
 def test_lora_trains_adapters_alone(tiny):
-    translator = load_translator(tiny("t5"), EN_DE)
-    frozen = [(weight, weight.clone()) for weight in translator.model.parameters()]
-    before = translator.analyse(["Nobody buys bread."], 48).states[0]
-    translator.fine_tune(PAIRS, Recipe(method="lora", learning_rate=0.01), 0)
-    assert all(torch.equal(*pair) for pair in frozen)
-    assert abs(translator.analyse(["Nobody buys bread."], 48).states[0] - before).max() > 0.01
+    baseline = load_translator(tiny("t5"), EN_DE)
+    tuned, _ = fine_tune(tiny("t5"), EN_DE, PAIRS, Recipe(method="lora", learning_rate=0.01))
+    kept = [weight.flatten() for name, weight in tuned.model.named_parameters() if "lora_" not in name]
+    assert torch.equal(torch.cat(kept), weights(baseline.model))
+    before, after = (each.analyse(["Nobody buys bread."], 48).states[0] for each in (baseline, tuned))
+    assert abs(after - before).max() > 0.01
+
+
+def test_fine_tuning_changes_no_translator_that_was_loaded_before_or_after_it(tiny):
+    shared = load_translator(tiny("t5"), EN_DE)
+    before = weights(shared.model)
+    tuned, _ = fine_tune(tiny("t5"), EN_DE, PAIRS, Recipe())
+    assert not torch.equal(weights(tuned.model), before)
+    assert torch.equal(weights(shared.model), before)
+    assert torch.equal(weights(load_translator(tiny("t5"), EN_DE).model), before)
+
+
+def test_marians_positions_stay_fixed(tiny):
+    before, after = load_translator(tiny("marian"), EN_DE), fine_tune(tiny("marian"), EN_DE, PAIRS, Recipe())[0]
+    for side in ("encoder", "decoder"):
+        assert torch.equal(*(getattr(each.model.model, side).embed_positions.weight for each in (before, after)))
 
 
 def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
-    recipe, file, save = Recipe(batch=8), tmp_path / "run.safetensors", checkpoint.save
-    whole, broken, resumed = (load_translator(tiny("t5"), EN_DE) for _ in range(3))
-    whole.fine_tune(PAIRS, recipe, 0)
+    run, file, save = (tiny("t5"), EN_DE, PAIRS, Recipe(batch=8), 0), Checkpoint(tmp_path / "run"), checkpoint.save
+    whole, _ = fine_tune(*run)
     saved = []
 
     def save_then_stop(path, optimiser, step, seconds):
@@ -100,14 +116,21 @@ def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(checkpoint, "save", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
-        broken.fine_tune(PAIRS, recipe, 0, file)
-    resumed.fine_tune(PAIRS, recipe, 0, file)
+        fine_tune(*run, file)
+    resumed, _ = fine_tune(*run, file)
     assert saved == list(range(1, 10))
     torch.testing.assert_close(weights(resumed.model), weights(whole.model))
+
+
+def test_a_checkpoint_of_other_weights_is_passed_over(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    run, file = (EN_DE, PAIRS, Recipe(epochs=2), 0), Checkpoint(tmp_path / "run")
+    fine_tune(tiny("marian"), *run, file)
+    assert torch.equal(*(weights(fine_tune(tiny("t5"), *run, each)[0].model) for each in (file, None)))
 
 
 def test_a_loss_that_is_not_a_number_is_an_error(tiny):
     translator = load_translator(tiny("t5"), EN_DE)
     translator.model.shared.weight.data[:] = torch.nan
     with pytest.raises(DapError, match="not a number"):
-        translator.fine_tune(PAIRS, Recipe(), 0)
+        translator.train(PAIRS, Recipe(), 0, None)

@@ -35,9 +35,9 @@ def run(args: argparse.Namespace) -> None:
     lines = read_lines(args.file, ReadOptions(encoding=args.encoding))
     if not (segments := [line for line in lines if line]):
         raise DapError(f"{args.file} holds no text; give a segment on each line")
-    from dap.translators.scratch.translator import BaselineTranslator
+    from dap.translators.scratch.translator import ScratchTranslator
 
-    translator = BaselineTranslator.load(args.model)
+    translator = ScratchTranslator.load(args.model)
     if args.attention and translator.vocabulary.design.architecture == "transformer":
         raise DapError("--attention draws that of a gru or an lstm, and this model is a transformer")
     if long := translator.too_long(segments, translator.max_tokens):

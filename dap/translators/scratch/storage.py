@@ -13,7 +13,7 @@ from dap.errors import DapError
 from dap.storage.versions import Format
 from dap.storage.writing import write_bytes, write_json
 from dap.text.languages import Pair
-from dap.translators.scratch import BASELINE_MANIFEST
+from dap.translators.scratch import MANIFEST
 from dap.translators.scratch.design import Design
 from dap.translators.scratch.vocabulary import Vocabulary
 
@@ -31,10 +31,10 @@ def reading(folder: Path) -> Iterator[None]:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / BASELINE_MANIFEST).is_file():
-        raise DapError(f"{folder} has no {BASELINE_MANIFEST}; give a folder that 'dap baseline train' wrote")
+    if not (folder / MANIFEST).is_file():
+        raise DapError(f"{folder} has no {MANIFEST}; give a folder that 'dap baseline train' wrote")
     with reading(folder):
-        return FORMAT.read(folder / BASELINE_MANIFEST)
+        return FORMAT.read(folder / MANIFEST)
 
 
 def read_pair(folder: Path) -> Pair:
@@ -58,7 +58,7 @@ def write_start(folder: Path, pair: Pair, vocabulary: Vocabulary, training: dict
         write_bytes(folder / _PIECES, vocabulary.pieces)
     write_json(folder / _TOKENS, {name: getattr(vocabulary, name) for name in ("target_only", "outputs", "tokens")})
     manifest = {"pair": str(pair), "design": dataclasses.asdict(vocabulary.design)}
-    FORMAT.write(folder / BASELINE_MANIFEST, manifest | {"training": training})
+    FORMAT.write(folder / MANIFEST, manifest | {"training": training})
 
 
 def is_own(file: Path) -> bool:

@@ -1,4 +1,4 @@
-"""A baseline behind the translator interface, with what reranking and the attention picture need besides."""
+"""DaP's own networks as a translator, with what reranking and the attention picture need besides."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,8 +8,9 @@ import torch
 from tqdm import tqdm
 
 from dap.errors import DapError
-from dap.text.languages import Pair
-from dap.translators.framing import Framing
+from dap.text.languages import Pair, nearest
+from dap.translators.device import choose_device
+from dap.translators.framing import Framing, language_code
 from dap.translators.network import Tokens
 from dap.translators.neural import NeuralTranslator
 from dap.translators.recipe import Recipe
@@ -26,28 +27,33 @@ def default_recipe(folder: Path, method: str) -> Recipe:
     return Recipe(method=method, max_tokens=storage.read_vocabulary(folder).design.max_tokens)
 
 
-class BaselineTranslator(NeuralTranslator):
-    end, unknown = END, UNKNOWN
+class ScratchTranslator(NeuralTranslator):
+    unknown = UNKNOWN
 
-    def __init__(self, vocabulary: Vocabulary, dropout: float = 0.0) -> None:
+    def __init__(self, vocabulary: Vocabulary, dropout: float = 0.0, device: str | None = None) -> None:
         """With random weights."""
         self.vocabulary, self.max_tokens = vocabulary, vocabulary.design.max_tokens
-        framing = Framing([], [END], [END], banned=(PAD, UNKNOWN))
+        self.warnings = []
+        framing, device = Framing([], [END], [END], (END,), banned=(PAD, UNKNOWN)), choose_device(device)
         if vocabulary.design.architecture == "transformer":
             from dap.translators.scratch import transformer
             from dap.translators.stock import StockNetwork
 
             model, self.positions = transformer.build(vocabulary, dropout), transformer.POSITIONS
-            super().__init__(model, StockNetwork(model, _PAIRS_A_PART), framing)
+            super().__init__(model, StockNetwork(model, _PAIRS_A_PART), framing, device)
         else:
             recurrent = Recurrent(vocabulary, dropout)
-            super().__init__(recurrent, recurrent, framing)
+            super().__init__(recurrent, recurrent, framing, device)
 
     @classmethod
-    def load(cls, folder: Path, pair: Pair | None = None) -> "BaselineTranslator":
-        if pair and (own := storage.read_pair(folder)).base != pair.base:
-            raise DapError(f"the baseline {folder} translates {own}, not {pair}; check --pair and --model")
-        translator = cls(storage.read_vocabulary(folder))
+    def load(cls, folder: Path, pair: Pair | None = None, device: str | None = None) -> "ScratchTranslator":
+        translator = cls(storage.read_vocabulary(folder), device=device)
+        if pair:
+            own = storage.read_pair(folder)
+            for wanted, code, target in ((pair.source, own.source, False), (pair.target, own.target, True)):
+                if not nearest(wanted, [code]):
+                    raise DapError(f"the baseline {folder} translates {own}, not {pair}; check --pair and --model")
+                language_code(wanted, [code], translator.warnings, target)
         storage.read_weights(folder, translator.model)
         return translator
 
@@ -69,7 +75,8 @@ class BaselineTranslator(NeuralTranslator):
     @torch.inference_mode()
     def n_best(self, segments: Sequence[str], width: int) -> Iterator[list[tuple[str, float]]]:
         """For each segment, its translations with their scores, the best first."""
-        sources, size = self._sources(segments, self.max_tokens)[0], max(1, _ROWS_A_BATCH // width)
+        sources = [source.tokens for source in self._sources(segments, self.max_tokens)]
+        size = max(1, _ROWS_A_BATCH // width)
         for at in tqdm(range(0, len(sources), size), "translating", unit="batch", leave=False, disable=None):
             for found in self._search(sources[at : at + size], width, self.max_tokens):
                 yield [(self._text(each.tokens), each.score) for each in found]

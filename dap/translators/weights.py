@@ -1,0 +1,72 @@
+"""What a folder's weights are, found without loading them."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, NamedTuple
+
+_PIECES, _PIECE_BYTES = 16, 1024  # read of each tensor, evenly spread
+_UNUSED = "EncDecAttention.relative_attention_bias.weight"  # in T5's published files; transformers drops it
+_KNOWN = {  # by `digest`
+    "d5136152b13c41e6": "google-t5/t5-small",
+    "012ebd8e02146ef7": "google-t5/t5-base",
+    "8472461d243dfcbc": "google/flan-t5-small",
+}
+
+
+class _Tensor(NamedTuple):
+    start: int  # in its file, in bytes
+    size: int
+    parameters: int
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
+
+
+def _tensors(path: Path) -> Iterator[_Tensor]:
+    """From the header of a safetensors file. A pickled one is not opened, and counts as one float32 tensor."""
+    size = path.stat().st_size
+    if path.suffix == ".bin":
+        yield _Tensor(0, size, size // 4)
+        return
+    with path.open("rb") as file:
+        length = min(int.from_bytes(file.read(8), "little"), 10**8)
+        header = json.loads(file.read(length))
+    for name, entry in header.items():
+        if name != "__metadata__" and not name.endswith(_UNUSED):
+            start, stop = entry["data_offsets"]
+            yield _Tensor(8 + length + start, stop - start, math.prod(entry["shape"]))
+
+
+def _sample(file: IO[bytes], tensor: _Tensor) -> bytes:
+    sha, stride = hashlib.sha256(str(tensor.size).encode()), max(_PIECE_BYTES, tensor.size // _PIECES)
+    for at in range(0, tensor.size, stride):
+        file.seek(tensor.start + at)
+        sha.update(file.read(min(_PIECE_BYTES, tensor.size - at)))
+    return sha.digest()
+
+
+def parameters(folder: Path) -> int:
+    return sum(tensor.parameters for path in _files(folder) for tensor in _tensors(path))
+
+
+def digest(folder: Path) -> str:
+    """Of samples of every tensor. Names, order, shards and tied copies do not count, so saving again keeps it."""
+    samples = set()
+    for path in _files(folder):
+        with path.open("rb") as file:
+            samples |= {_sample(file, tensor) for tensor in _tensors(path)}
+    return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
+
+
+def known_model(model: str) -> str | None:
+    """The hub name of the model that this folder is an unchanged copy of, if DaP knows it."""
+    if Path(model, "adapter_config.json").exists():
+        return None
+    try:
+        return _KNOWN.get(digest(Path(model)))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):  # damaged; loading it will say so
+        return None
