@@ -5,6 +5,7 @@ import json
 import string
 
 import sentencepiece
+import tokenizers
 import torch
 import toy_text
 import transformers as hf
@@ -95,10 +96,39 @@ FAMILIES = {
 }
 
 
+def _chat_tokenizer(template, end):
+    """Byte pairs that join a space to the word after it, as most language models' do."""
+    splitter = tokenizers.ByteLevelBPETokenizer()
+    lines = [side for pair in toy_text.pairs(300) for side in pair]
+    special = ["<eos>", "<turn>", "<over>", "<stop>"]
+    splitter.train_from_iterator(lines, 600, special_tokens=special, show_progress=False)
+    whole = tokenizers.Tokenizer.from_str(splitter.to_str())
+    return hf.PreTrainedTokenizerFast(tokenizer_object=whole, eos_token=end, chat_template=template)
+
+
+def _chat(architecture, end="<over>", gap="\n", **settings):
+    template = "<turn>system\nBe brief.<over>{% for m in messages %}<turn>{{ m.role }}:" + gap + "{{ m.content }}<over>"
+    template += "{% endfor %}{% if add_generation_prompt %}<turn>assistant:{{ '" + gap.strip(" ") + "' }}{% endif %}"
+    tokenizer = _chat_tokenizer(template, end)
+    config = architecture.config_class(
+        vocab_size=len(tokenizer), hidden_size=32, intermediate_size=48, num_hidden_layers=2, num_attention_heads=4,
+        num_key_value_heads=2, head_dim=8, max_position_embeddings=256, initializer_range=0.3, bos_token_id=None,
+        pad_token_id=None, eos_token_id=[tokenizer.eos_token_id, 3], **settings,
+    )  # fmt: skip
+    return tokenizer, architecture(config)
+
+
+CHAT_MODELS = {
+    "llama": lambda folder: _chat(hf.LlamaForCausalLM),
+    # A sliding window, capped logits, a turn that ends with another token than a text, and a space before an answer.
+    "gemma": lambda folder: _chat(hf.Gemma2ForCausalLM, "<eos>", " ", sliding_window=16, final_logit_softcapping=3.0),
+}
+
+
 def build(family, folder):
     """Its generation config would bend any statistics that `generate` gave."""
     torch.manual_seed(0)
-    tokenizer, model = FAMILIES[family](folder)
+    tokenizer, model = (FAMILIES | CHAT_MODELS)[family](folder)
     model.generation_config.update(num_beams=3, repetition_penalty=5.0, no_repeat_ngram_size=2)
     tokenizer.save_pretrained(folder)
     model.save_pretrained(folder)

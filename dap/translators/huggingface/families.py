@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dap.translators.huggingface.translator import HuggingFaceTranslator
 
 # Modules of this package, each with its translator as `FAMILY`. The first that recognises a model gets it.
-FAMILIES = ("madlad", "t5", "marian", "m2m100", "mbart")
+FAMILIES = ("madlad", "t5", "marian", "m2m100", "mbart", "chat")
 
 
 def _recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
