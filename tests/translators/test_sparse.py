@@ -31,6 +31,18 @@ def test_values_and_gradients_are_those_of_the_stock_layer(rate, width, units):
     torch.testing.assert_close(*(torch.autograd.grad(each, inputs, arriving) for each in (ours, theirs)))
 
 
+def test_without_torchs_private_operator_the_gradients_are_the_same(monkeypatch):
+    dense, normed = mostly_silent()
+
+    def gradients():
+        output = sparse.feed_forward(dense, normed, dense.wi(normed), Dropout(0.1, 5))
+        return torch.autograd.grad(output.square().sum(), (normed, dense.wi.weight))
+
+    expected = gradients()
+    monkeypatch.setattr("dap.translators.fast.sparse.torch.ops.aten", object())
+    torch.testing.assert_close(gradients(), expected, rtol=0, atol=0)
+
+
 def test_a_value_that_is_not_a_number_reaches_the_output():
     dense, normed = mostly_silent()
     normed.data[9, 1] = torch.nan

@@ -1,11 +1,13 @@
 """Faster linear layers for decoding on an x86 CPU.
 
 A decoding step multiplies a few rows by every weight. torch's default rearranges each weight for every product;
-oneDNN, which torch includes, lets that be done once.
+oneDNN, which torch includes, lets that be done once. Its operators are private, so torch's default stays
+wherever they are missing or have changed.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 from torch import Tensor
@@ -19,10 +21,22 @@ def _arranged(layer: torch.nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], 
     return lambda rows: torch.ops.mkldnn._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "").float()
 
 
+@cache
+def _usable(precision: str) -> bool:
+    if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
+        return False
+    layer = torch.nn.Linear(2, 1, device="meta")  # which draws no random numbers
+    layer.weight, layer.bias = torch.nn.Parameter(torch.tensor([[2.0, 3.0]])), torch.nn.Parameter(torch.ones(1))
+    try:
+        return _arranged(layer, getattr(torch, precision))(torch.tensor([[1.0, 2.0]])).tolist() == [[9.0]]
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
 @contextmanager
 def arranged_weights(model: torch.nn.Module, precision: str) -> Iterator[None]:
     """Within the block the model's matrix products run in `precision`, and its weights must not change."""
-    usable = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    usable = _usable(precision)
     layers = [each for each in model.modules() if usable and type(each) is torch.nn.Linear and each.weight.is_cpu]
     try:
         for layer in layers:

@@ -36,10 +36,19 @@ class _Pattern:
         ]
         return torch.cat(sums, 1)
 
+    def _dots(self, left: Tensor, right: Tensor) -> Tensor:
+        """[height, strip] and [width, strip] -> [entries]: the gradient of `times` by its entries."""
+        try:
+            private = torch.ops.aten._embedding_bag_per_sample_weights_backward
+            return private(left, right, self.columns, self._starts, self.rows, 0)
+        except (AttributeError, RuntimeError):  # autograd gives the same numbers, after a needless forward pass
+            with torch.enable_grad():
+                entries = torch.zeros(len(self.columns), requires_grad=True)
+                return torch.autograd.grad(self.times(entries, [right]), entries, left)[0]
+
     def entries_of(self, left: Sequence[Tensor], right: Sequence[Tensor]) -> Tensor:
         """These places of left @ right.T, both given in strips."""
-        dots = torch.ops.aten._embedding_bag_per_sample_weights_backward
-        parts = [dots(*pair, self.columns, self._starts, self.rows, 0) for pair in zip(left, right, strict=True)]
+        parts = [self._dots(*pair) for pair in zip(left, right, strict=True)]
         return torch.stack(parts).sum(0)
 
     def transposed(self, width: int) -> tuple["_Pattern", Tensor]:
