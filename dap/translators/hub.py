@@ -64,9 +64,11 @@ def _has_weights(folder: Path) -> bool:
     return False
 
 
-def _advice(model: str, error: Exception) -> str:
+def _advice(model: str, error: BaseException) -> str:
     from huggingface_hub import constants, errors
 
+    if isinstance(error, errors.LocalEntryNotFoundError):
+        error = error.__cause__ or error
     if isinstance(error, errors.GatedRepoError):
         return f"it is gated; accept its terms at {constants.ENDPOINT}/{model}, and log in with 'hf auth login'"
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from dap.errors import DapError
+
+_LONGEST_HEADER = 10**8  # bytes, as the format says
 _PIECES, _PIECE_BYTES = 16, 1024  # read of each tensor, evenly spread
 _UNUSED = "EncDecAttention.relative_attention_bias.weight"  # in T5's published files; transformers drops it
 _KNOWN = {  # by `digest`
@@ -32,13 +35,16 @@ def _tensors(path: Path) -> Iterator[_Tensor]:
     if path.suffix == ".bin":
         yield _Tensor(0, size, size // 4)
         return
-    with path.open("rb") as file:
-        length = min(int.from_bytes(file.read(8), "little"), 10**8)
-        header = json.loads(file.read(length))
-    for name, entry in header.items():
-        if name != "__metadata__" and not name.endswith(_UNUSED):
-            start, stop = entry["data_offsets"]
-            yield _Tensor(8 + length + start, stop - start, math.prod(entry["shape"]))
+    try:
+        with path.open("rb") as file:
+            length = min(int.from_bytes(file.read(8), "little"), _LONGEST_HEADER)
+            header = json.loads(file.read(length))
+        for name, entry in header.items():
+            if name != "__metadata__" and not name.endswith(_UNUSED):
+                start, stop = entry["data_offsets"]
+                yield _Tensor(8 + length + start, stop - start, math.prod(entry["shape"]))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DapError(f"{path} is not a whole safetensors file; save or download it again") from error
 
 
 def _sample(file: IO[bytes], tensor: _Tensor) -> bytes:
@@ -68,5 +74,5 @@ def known_model(model: str) -> str | None:
         return None
     try:
         return _KNOWN.get(digest(Path(model)))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):  # damaged; loading it will say so
+    except (OSError, DapError):  # loading it will say what is wrong
         return None
