@@ -49,7 +49,7 @@ def measure_anchor(job: Job, checkpoint: Path | None = None, on_save: Callable[[
         texts, cut = baseline.texts, int(baseline.cut.sum())
     else:
         texts, cut = translator.translate(sources, recipe)
-    scores = score(texts, references)
+    scores = score(texts, references, pair.target)
     seconds = round(training.seconds + time.monotonic() - began, 2)
     general = None
     if job.general:

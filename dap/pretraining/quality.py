@@ -15,8 +15,8 @@ class Quality:
     ribes: float
 
     @classmethod
-    def of(cls, translations: Sequence[str], references: Sequence[str]) -> "Quality":
-        scores = score(translations, references)
+    def of(cls, translations: Sequence[str], references: Sequence[str], language: str | None = None) -> "Quality":
+        scores = score(translations, references, language)
         ribes = fmean(map(sentence_ribes, translations, references))
         return cls(round(scores.bleu, 2), round(scores.chrf, 2), round(ribes, 4))
 

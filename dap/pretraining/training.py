@@ -107,7 +107,10 @@ class _Run:
         loss = sum(float(each) for batch in _batches(self.development, 64, (0,)) for each in self._losses(batch))
         sources, references = zip(*self.splits.scored, strict=True)
         translations = translator.translate(sources, Recipe(max_tokens=translator.max_tokens))[0]
-        quality = Quality.of(translations, [prepared(each, translator.vocabulary.design) for each in references])
+        design = translator.vocabulary.design
+        # Other units than pieces need text that is split into words already, and BLEU counts those.
+        language = storage.read_pair(self.folder).target if design.units == "pieces" else None
+        quality = Quality.of(translations, [prepared(each, design) for each in references], language)
         return Epoch(number, round(loss / _tokens(self.development), 5), quality)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import sacrebleu
 import toy_text
 from matplotlib.image import imread
 
@@ -146,3 +147,10 @@ def test_a_later_format_is_told_to_upgrade(baseline):
     file = Path("model/baseline.json")
     file.write_text(json.dumps(json.loads(file.read_text()) | {"format": 2}))
     assert "upgrade DaP" in baseline("translate model test.en").refusal
+
+
+def test_the_pair_chooses_bleus_tokenizer(dap):
+    Path("out.txt").write_text("这座房子很小。", encoding="utf-8")
+    Path("ref.txt").write_text("这座房子非常小。", encoding="utf-8")
+    expected = sacrebleu.corpus_bleu(["这座房子很小。"], [["这座房子非常小。"]], tokenize="zh").score
+    assert dap("baseline score out.txt ref.txt --pair en-zh --json").json["bleu"] == pytest.approx(expected, abs=0.01)

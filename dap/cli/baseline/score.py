@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from dap.cli.score import aligned, configure
+from dap.cli.score import aligned, configure, target_language
 from dap.pretraining.quality import Quality
 
 __all__ = ["configure", "run"]
@@ -11,7 +11,8 @@ __all__ = ["configure", "run"]
 
 def run(args: argparse.Namespace) -> None:
     pairs, skipped = aligned(args)
-    quality = Quality.of(*zip(*pairs, strict=True))
+    texts, references = zip(*pairs, strict=True)
+    quality = Quality.of(texts, references, target_language(args))
     if args.json:
         print(json.dumps({"format": 1, "segments": len(pairs), "skipped": skipped, **vars(quality)}, indent=2))
     else:
