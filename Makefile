@@ -74,3 +74,9 @@ bench: .venv/installed
 # The README's picture.
 picture: demo
 	cp demo/curve.png docs/demo.png
+
+# The tests, with every library at its lower bound. TESTS picks some, as in TESTS=tests/translators.
+.PHONY: test-oldest
+test-oldest:
+	VENV=.venv/oldest OLDEST=1 tools/install.sh dev
+	.venv/oldest/bin/pytest -q $(TESTS)

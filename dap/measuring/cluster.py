@@ -1,16 +1,23 @@
-"""Spreading anchors over a Ray cluster, a task for each. Only this process writes to the bank."""
+"""Spreading anchors over a Ray cluster, a task for each. Only the machine that asks for them needs to keep files."""
 
 import logging
+import math
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
 from dap.errors import DapError
-from dap.measuring.anchor import measure_anchor
+from dap.measuring.anchor import Job, Outcome, measure_anchor
 from dap.measuring.runner import Listener, Loaded, Recorder, progress_bar, work
+from dap.storage.writing import write_bytes
+from dap.translators import hub, weights
 
 RETRIES = 3
+_BASE_BYTES = 1.5e9  # the libraries, and a batch's activations
 
 
 def _knock(address: str) -> None:
@@ -20,7 +27,8 @@ def _knock(address: str) -> None:
         socket.create_connection((parts.hostname, parts.port), timeout=10).close()
 
 
-def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener) -> None:
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
     try:
         import ray
     except ImportError as error:
@@ -31,34 +39,80 @@ def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener) ->
     except (OSError, ValueError, RuntimeError) as error:
         raise DapError(f"cannot reach a Ray cluster at {address} ({error}); check it with 'ray status'") from error
     try:
-        _run(steps, listener)
+        yield ray
     finally:
         ray.shutdown()
 
 
-def _run(steps: Sequence[Loaded], listener: Listener) -> None:
-    import ray
+def _resources(job: Job, nodes: Sequence[dict[str, float]]) -> dict[str, float]:
+    """Ray would wait for ever for more than any node has, so the estimate of memory stops at that."""
+    gpus = job.device != "cpu" and any(node.get("GPU") for node in nodes)
+    parameters = weights.parameters(hub.fetch(job.setup.model))
+    # Each has 4 bytes, and 4 in a copy arranged for decoding; training it adds a gradient and AdamW's two moments.
+    needed = _BASE_BYTES + parameters * (20 if job.train and job.setup.recipe.method == "full" else 8)
+    offers = [node.get("memory", 0) for node in nodes if node.get("GPU" if gpus else "CPU")]
+    return {"num_cpus": 1, "num_gpus": int(gpus), "memory": int(min(needed, max(offers, default=math.inf)))}
 
-    gpus = 1 if ray.cluster_resources().get("GPU") else 0
-    task: Any = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=RETRIES)(measure_anchor)
-    left = {(step.bank.path, run): step for step in steps for run in step.left()}
-    # Checkpoints let a retry resume wherever the workers see the bank's folder at the same path.
-    pending = {
-        task.remote(step.job(run), step.checkpoint(run).resolve()): (step, run) for (_, run), step in left.items()
-    }
-    recorder, failures = Recorder(listener), []
-    with progress_bar(steps) as progress:
+
+def _exchange(path: Path, content: bytes | None = None) -> bytes:
+    """Writes a checkpoint, or without content reads it. One that cannot be kept only costs time."""
+    with suppress(DapError, OSError):
+        if content is None:
+            return path.read_bytes()
+        write_bytes(path, content)
+    return b""
+
+
+def _measure(job: Job, checkpoint: Path, home: str) -> Outcome:
+    """On a worker. The checkpoint is kept on the node `home`, so that a retry resumes wherever it runs."""
+    import ray
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    there = NodeAffinitySchedulingStrategy(home, soft=False)
+    exchange: Any = ray.remote(num_cpus=0, scheduling_strategy=there)(_exchange)
+    with TemporaryDirectory() as folder:
+        own = Path(folder, "checkpoint.safetensors")
+        if job.train:
+            own.write_bytes(ray.get(exchange.remote(checkpoint)))
+        return measure_anchor(job, own, lambda: ray.get(exchange.remote(checkpoint, own.read_bytes())))
+
+
+def measure_on_cluster(
+    address: str, jobs: Sequence[Job], checkpoints: Sequence[Path] = ()
+) -> Iterator[tuple[int, Outcome]]:
+    """Each job's position and outcome, as it ends. Failures are raised once the other jobs are done.
+
+    Without `checkpoints`, a path for each job, they last only as long as this call.
+    """
+    failures = []
+    with TemporaryDirectory() as folder, _connected(address) as ray:
+        paths = [path.resolve() for path in checkpoints] or [Path(folder, str(at)) for at in range(len(jobs))]
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        task, home = ray.remote(max_retries=RETRIES)(_measure), ray.get_runtime_context().get_node_id()
+        pending = {
+            task.options(**_resources(job, nodes)).remote(job, path, home): at
+            for at, (job, path) in enumerate(zip(jobs, paths, strict=True))
+        }
         while pending:
             [finished], _ = ray.wait(list(pending))
-            step, run = pending.pop(finished)
+            at = pending.pop(finished)
             try:
                 outcome = ray.get(finished)
             except ray.exceptions.RayError as error:
-                failures.append(f"{run} failed: {str(getattr(error, 'cause', error)).splitlines()[0]}")
+                failures.append(f"{jobs[at].run} failed: {hub.first_line(getattr(error, 'cause', None) or error)}")
             else:
-                recorder.record(step, outcome)
-            progress.update(work([run]))
+                yield at, outcome
     if failures:
         raise DapError(f"{failures[0]}; {len(failures)} runs are left, and the same command will try them again")
+
+
+def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener) -> None:
+    left = list({(step.bank.path, run): (step, run) for step in steps for run in step.left()}.values())
+    jobs, checkpoints = [step.job(run) for step, run in left], [step.checkpoint(run) for step, run in left]
+    recorder = Recorder(listener)
+    with progress_bar(steps) as progress:
+        for at, outcome in measure_on_cluster(address, jobs, checkpoints):
+            recorder.record(left[at][0], outcome)
+            progress.update(work([outcome.anchor.run]))
     for step in steps:
         recorder.record(step, None)

@@ -6,38 +6,103 @@ from pathlib import Path
 
 import pytest
 
+from dap.bank.records import Run, Setup
 from dap.bank.store import Bank
+from dap.errors import DapError
+from dap.measuring import cluster
+from dap.measuring.anchor import Job
+from dap.text.languages import Pair
+from dap.translators.recipe import Recipe
 
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # read on import, on Linux too: keeps Ray on the loopback
-cluster_utils = pytest.importorskip("ray.cluster_utils", reason="the ray extra is not installed")
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+from ray.cluster_utils import Cluster
+
+NODE = {"node_ip_address": "127.0.0.1", "object_store_memory": 10**8}
+QUICK = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300, "health_check_failure_threshold": 3}
+
+
+@pytest.fixture(scope="module")
+def two_nodes():
+    """The cluster and its workers. Its head, which the tests connect from, runs no anchor."""
+    head = {"num_cpus": 0, "include_dashboard": False, "_system_config": QUICK, **NODE}
+    running = Cluster(True, head_node_args=head)
+    try:
+        yield running, [running.add_node(num_cpus=1, num_gpus=0, **NODE) for _ in range(2)]
+    finally:
+        running.shutdown()
 
 
 def scores(bank):
     return {anchor.run.sentences: anchor.chrf for anchor in Bank.open(Path(bank)).anchors()}
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_bank(flags, dap, monkeypatch):
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    command, local = f"measure {flags} --domain toy --sizes 0,24,48,72,96,120 --bank", {"node_ip_address": "127.0.0.1"}
-    cluster = cluster_utils.Cluster(True, head_node_args={"num_cpus": 0, "include_dashboard": False, **local})
-    left_when_killed = []
+def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_same_bank(
+    two_nodes, flags, dap, monkeypatch, tmp_path
+):
+    running, workers = two_nodes
+    real, stuck, resumed = cluster._measure, tmp_path / "stuck", tmp_path / "resumed"
 
-    def kill_one(worker):
-        while not Path("spread/anchors.csv").exists():
-            time.sleep(0.02)
-        left_when_killed.append(6 - len(scores("spread")))
-        cluster.remove_node(worker, allow_graceful=False)
+    def measure(job, checkpoint, home):
+        """On a worker: the largest run hangs after its third step, until its node is lost."""
+        import ray
 
-    try:
-        workers = [cluster.add_node(num_cpus=1, **local) for _ in range(2)]
-        threading.Thread(target=kill_one, args=workers[:1], daemon=True).start()
-        ran = dap(f"{command} spread --ray {cluster.address}")
-    finally:
-        cluster.shutdown()
+        from dap.translators import checkpoint as files
+        from dap.translators import training
+
+        save, largest = files.save, job.run.sentences == 48
+
+        def save_or_hang(path, optimiser, step, seconds):
+            if stuck.exists() and not resumed.exists():
+                resumed.write_text(f"{step} {path != checkpoint} {ray.get_runtime_context().get_assigned_resources()}")
+                training.CHECKPOINT_SECONDS = 300
+            elif step == 4:
+                stuck.write_text(ray.get_runtime_context().get_node_id())
+                threading.Event().wait()
+            save(path, optimiser, step, seconds)
+
+        training.CHECKPOINT_SECONDS, files.save = (0, save_or_hang) if largest else (300, save)
+        return real(job, checkpoint, home)
+
+    def lose_the_node():
+        while not (stuck.exists() and stuck.read_text()):
+            time.sleep(0.05)
+        running.remove_node(next(node for node in workers if node.node_id == stuck.read_text()), allow_graceful=False)
+
+    monkeypatch.setattr(cluster, "_measure", measure)
+    threading.Thread(target=lose_the_node, daemon=True).start()
+    command = f"measure {flags} --domain toy --sizes 0,24,48 --bank"
+    ran = dap(f"{command} spread --ray {running.address}")
     assert ran.status == 0, ran.err
-    assert left_when_killed[0] >= 2
+    assert resumed.read_text().startswith("4 True") and "memory" in resumed.read_text()
+    assert not list(Path("spread/.work").glob("*.safetensors"))
     dap(f"{command} alone")
     assert scores("spread") == pytest.approx(scores("alone"), abs=1e-3)
+
+
+def test_an_error_without_a_message_is_named_after_the_other_jobs_end(two_nodes, tiny_baseline, monkeypatch):
+    def measure(job, checkpoint, home):
+        if job.run.seed == 0:
+            raise KeyError
+        return job.run.seed
+
+    monkeypatch.setattr(cluster, "_measure", measure)
+    jobs = [Job(Setup(tiny_baseline, Pair("en", "de"), Recipe()), Run("toy", 0, seed), [], []) for seed in (0, 7)]
+    found = []
+    with pytest.raises(DapError, match="toy at 0 failed: KeyError; 1 runs are left"):
+        found.extend(cluster.measure_on_cluster(two_nodes[0].address, jobs))
+    assert found == [(1, 7)]
+
+
+def test_a_task_asks_for_memory_by_the_models_size_but_for_no_more_than_a_node_has(monkeypatch, tmp_path):
+    monkeypatch.setattr(cluster.weights, "parameters", lambda folder: 10**9)
+    nodes = [{"memory": 99e9}, {"CPU": 2, "memory": 16e9}]
+
+    def asked(method):
+        job = Job(Setup(str(tmp_path), Pair("en", "de"), Recipe(method)), Run("toy", 1), [("a", "b")], [])
+        return cluster._resources(job, nodes)["memory"]
+
+    assert 4e9 < asked("lora") < asked("full") == 16e9
 
 
 def test_an_address_where_nothing_listens_is_refused(flags, dap):
