@@ -70,7 +70,7 @@ def test_plain_text_loads_no_model_and_no_other_reader(tmp_path: Path) -> None:
     script = "import sys; from dap.cli.main import main; main(['inspect', sys.argv[1]]); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "a.txt"], capture_output=True, text=True, check=True)
     loaded = set(run.stdout.split())
-    assert "dap.text.readers.plain" in loaded
+    assert "dap.text.readers.documents.plain" in loaded
     assert not loaded & {"torch", "transformers", "numpy", "polib", "python_calamine", "webvtt", "pypdfium2", "yaml"}
 
 

@@ -11,7 +11,7 @@ from dap.errors import DapError
 from dap.text.readers.decoding import lines
 from dap.text.readers.dispatch import normalised
 from dap.text.readers.document import Document, Unit, counted
-from dap.text.readers.files import documents
+from dap.text.readers.files.listing import documents
 from dap.text.readers.formats import format_by_name
 from dap.text.readers.options import ReadOptions
 

@@ -9,10 +9,10 @@ from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document, NotSourceTextError, Unit
+from dap.text.readers.documents.prose import sentence_units
 from dap.text.readers.formats import FORMATS, Kind, format_by_name
 from dap.text.readers.options import SPLITS
-from dap.text.readers.prose import sentence_units
-from dap.text.readers.strings import string_units
+from dap.text.readers.strings.values import string_units
 from dap.text.segments import normalise
 
 _PROLOGUE = r"(?:<!--(?s:.*?)-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"

@@ -10,11 +10,11 @@ from dap.text.readers.aligned import aligned, length, line_file, single_file
 from dap.text.readers.decoding import check_code_page
 from dap.text.readers.dispatch import identify, normalised
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted
-from dap.text.readers.files import PassedOver, documents
+from dap.text.readers.files.listing import PassedOver, documents
+from dap.text.readers.files.own_files import check_not_own
+from dap.text.readers.files.settings_files import check_name
 from dap.text.readers.formats import FORMATS, Kind, kind_by_name
 from dap.text.readers.options import ReadOptions
-from dap.text.readers.own_files import check_not_own
-from dap.text.readers.settings_files import check_name
 from dap.text.readers.translations import vetted
 
 _LISTED = 3

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from dap.text.readers.csv import NEEDS_APOSTROPHE
+from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
 from dap.text.writers.batch import COLUMNS, Batch
 
 

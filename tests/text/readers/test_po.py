@@ -41,7 +41,7 @@ msgstr ""
 @pytest.mark.parametrize("charset", ["UTF-8", "ISO-8859-15"])
 @pytest.mark.parametrize("chunk", [1, 5000])
 def test_entries(save: Save, monkeypatch: pytest.MonkeyPatch, charset: str, chunk: int) -> None:
-    monkeypatch.setattr("dap.text.readers.po._CHUNK_LINES", chunk)
+    monkeypatch.setattr("dap.text.readers.bilingual.po._CHUNK_LINES", chunk)
     path = save("a.po", (CATALOGUE % charset).encode(charset))
     text = read_text([path], EN_DE)
     assert text.translated == {"Open the door": "Tür für 5 € öffnen", "One file": "Eine Datei"}
@@ -60,7 +60,7 @@ def test_a_line_separator_stays_inside_its_entry(save: Save) -> None:
 
 
 def test_a_syntax_error_names_its_line(save: Save, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("dap.text.readers.po._CHUNK_LINES", 1)
+    monkeypatch.setattr("dap.text.readers.bilingual.po._CHUNK_LINES", 1)
     with pytest.raises(DapError, match="line 4 is not valid PO"):
         read_text([save("a.po", 'msgid "a"\nmsgstr ""\nmsgid "b"\nnonsense\n')], AUTO)
 

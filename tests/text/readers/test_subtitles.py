@@ -58,7 +58,7 @@ If 1 &lt; 2 &amp; 3 &gt; 2
 def test_one_segment_a_cue(
     save: Save, monkeypatch: pytest.MonkeyPatch, name: str, content: str, end: str, chunk: int
 ) -> None:
-    monkeypatch.setattr("dap.text.readers.subtitles._CHUNK_LINES", chunk)
+    monkeypatch.setattr("dap.text.readers.documents.subtitles._CHUNK_LINES", chunk)
     text = read_text([save(name, content.replace("\n", end).encode("utf-8-sig"))], AUTO)
     assert text.untranslated == ["Two lines in one cue", "1984", "If 1 < 2 & 3 > 2"]
     assert sum(text.files[0].skipped.values()) == 1

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, Unit
+from dap.text.readers.files.siblings import closest
 from dap.text.readers.language_tags import language_of
-from dap.text.readers.siblings import closest
 
 _PARENT_CHARACTERS = 100  # of a key that is repeated in the place of every value below it
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dap.errors import DapError
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.escapes import unescaped
+from dap.text.readers.strings.escapes import unescaped
 
 _SPACE = r"(?:\s++|/\*.*?\*/|//[^\n]*+)*+"
 _STRING = r'("(?:[^"\\]++|\\.)*+"|[\w.$:/-]++)'

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
 from dap.text.placeholders import TAG
+from dap.text.readers.bilingual.vendors import PHRASE
 from dap.text.readers.markup import Element, parts_words
-from dap.text.readers.vendors import PHRASE
 
 _HTML = re.compile(rf"(<!--.*?(?:-->|$)|<(?i:script|style)\b.*?(?:</(?i:script|style)>|$)|{TAG})", re.DOTALL)
 _BRACES = re.compile(r"(\{(?:\d+|[biu_^]{1,4})>|<(?:\d+|[biu_^]{1,4})\}|\{(?:\d+|j)\})")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from dap.errors import DapError
-from dap.text.readers import jsonl
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.escapes import whole_characters
-from dap.text.readers.tree import Leaf, below, tree_units
+from dap.text.readers.strings.escapes import whole_characters
+from dap.text.readers.strings.tree import Leaf, below, tree_units
+from dap.text.readers.tables import jsonl
 
 _MESSAGE_KEYS = ("defaultMessage", "message", "string", "translation", "value")
 _NOTE_KEYS = {"id", "description", "placeholders", "comment", "context", "developer_comment", "character_limit"}

@@ -9,7 +9,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.html import paragraphs
+from dap.text.readers.documents.html import paragraphs
 
 _TOML_FRONT_MATTER = re.compile(r"\A\+\+\+\s*\n.*?\n\+\+\+", re.DOTALL)
 _MARKS = re.compile(r"^\[(?:[ xX]|![A-Z]+)\]|^:::.*|\s\{#[\w-]+\}$", re.MULTILINE)  # tasks, call-outs and anchors

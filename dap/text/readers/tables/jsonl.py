@@ -7,10 +7,10 @@ from itertools import chain, islice
 from typing import Any
 
 from dap.errors import DapError
-from dap.text.readers.columns import choose, targets
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.table import SAMPLED_ROWS
+from dap.text.readers.tables.columns import choose, targets
+from dap.text.readers.tables.rows import SAMPLED_ROWS
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from dap.errors import DapError
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.escapes import whole_characters
-from dap.text.readers.json import parsed
+from dap.text.readers.files.siblings import closest
 from dap.text.readers.language_tags import canonical
-from dap.text.readers.siblings import closest
+from dap.text.readers.strings.escapes import whole_characters
+from dap.text.readers.strings.json import parsed
 from dap.text.segments import has_letters
 
 

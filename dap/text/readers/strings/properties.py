@@ -8,7 +8,7 @@ import javaproperties
 from dap.errors import DapError
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.escapes import whole_characters
+from dap.text.readers.strings.escapes import whole_characters
 
 _ARGUMENT = re.compile(r"\{\d")
 

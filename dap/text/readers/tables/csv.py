@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from dap.errors import DapError
-from dap.text.readers.columns import find_header
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.table import SAMPLED_ROWS, has_text, table_units
+from dap.text.readers.tables.columns import find_header
+from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
 
 # What a spreadsheet would take for a formula, number or date. A batch writes an apostrophe before such a cell.
 NEEDS_APOSTROPHE = re.compile(r"'*(?:[=+\-@]|[\d.,:/% -]+$)")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from dap.errors import DapError
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.settings_files import check_values, is_doubtful
+from dap.text.readers.files.settings_files import check_values, is_doubtful
 from dap.text.segments import has_letters
 
 _ADDRESS = re.compile(r"\s*(?:\w+://|mailto:)\S*\s*")

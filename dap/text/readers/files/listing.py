@@ -13,11 +13,11 @@ from typing import IO, TypeAlias
 
 from dap.errors import DapError
 from dap.text.readers.document import Document, damage_named
+from dap.text.readers.files.settings_files import LIBRARY_FOLDERS
+from dap.text.readers.files.siblings import Role, roles
+from dap.text.readers.files.unpacking import check_size, check_unpacked, seekable, unpacked
 from dap.text.readers.formats import Kind, format_by_name, kind_by_name
 from dap.text.readers.options import ReadOptions
-from dap.text.readers.settings_files import LIBRARY_FOLDERS
-from dap.text.readers.siblings import Role, roles
-from dap.text.readers.unpacking import check_size, check_unpacked, seekable, unpacked
 
 PassedOver: TypeAlias = defaultdict[str, list[str]]  # names of files, by a reason that follows the word "file"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from dap.text.readers import limits
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.escapes import unescaped
 from dap.text.readers.markup import Element, elements, local_name
+from dap.text.readers.strings.escapes import unescaped
 
 _QUOTE_OR_ESCAPE = re.compile(r'(\\.)|"|(<[^<>]*>)', re.DOTALL)
 _REFERENCE = re.compile(r"\s*[@?][\w.:+]*/[\w.]+\s*|\s*@null\s*")

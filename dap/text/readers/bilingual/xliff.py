@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from dap.text.readers import vendors
+from dap.text.readers.bilingual import vendors
+from dap.text.readers.bilingual.typed_tags import TypedTags, typed_tags
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.language_tags import canonical, distance
 from dap.text.readers.markup import Element, elements, inline_markup, local_name, words
-from dap.text.readers.typed_tags import TypedTags, typed_tags
 
 _SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "leveraged-mt", "tm-suggestion"}
 _PASSED_ON = {"translate", "datatype"}

@@ -13,7 +13,7 @@ from pypdfium2 import raw
 from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.page_layout import HYPHEN, LIST_MARK, Line, paragraphs
+from dap.text.readers.documents.page_layout import HYPHEN, LIST_MARK, Line, paragraphs
 
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\\r\\n{HYPHEN}]*{HYPHEN}?")
 _WORD = re.compile(r"\S+")

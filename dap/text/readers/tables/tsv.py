@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from dap.text.readers.columns import find_header
-from dap.text.readers.csv import quoted_rows
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.table import SAMPLED_ROWS, has_text, table_units
+from dap.text.readers.tables.columns import find_header
+from dap.text.readers.tables.csv import quoted_rows
+from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
 
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\r\n])')
 

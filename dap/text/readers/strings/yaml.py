@@ -9,7 +9,7 @@ import yaml
 from dap.errors import DapError
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.tree import Leaf, below, tree_units
+from dap.text.readers.strings.tree import Leaf, below, tree_units
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOT_TEXT = re.compile(r"true|false|null|:\w+")  # the last is a Ruby symbol

@@ -7,10 +7,10 @@ from itertools import chain, islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from dap.errors import DapError
-from dap.text.readers.columns import find_header
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.table import SAMPLED_ROWS, has_text, table_units
-from dap.text.readers.workbook_size import survey
+from dap.text.readers.tables.columns import find_header
+from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
+from dap.text.readers.tables.workbook_size import survey
 
 Rows = Callable[[], Iterator[list[str]]]
 

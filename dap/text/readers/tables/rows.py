@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from dap.text.readers.columns import Row, choose, find_header
 from dap.text.readers.document import Document, Unit
+from dap.text.readers.tables.columns import Row, choose, find_header
 
 SAMPLED_ROWS = 200
 

@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice, pairwise
 
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.prose import sentence_units, sentences_of
+from dap.text.readers.documents.prose import sentence_units, sentences_of
 from dap.text.sentences import SENTENCE_END
 
 _SAMPLED_LINES = 500

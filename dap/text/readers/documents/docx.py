@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from dap.text.readers.document import Document, Unit
+from dap.text.readers.documents.office import Package, attribute, is_inside
 from dap.text.readers.markup import Element, local_name
-from dap.text.readers.office import Package, attribute, is_inside
 
 _SIGNS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _CODE_OR_CONTENTS = re.compile(r"(?i)(?<![a-z])code(?![a-z])|source ?code|code ?block|preformatted|macro|^toc ?\d")

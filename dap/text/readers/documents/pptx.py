@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dap.text.readers.document import Document, Unit
+from dap.text.readers.documents.office import Package, is_inside
 from dap.text.readers.markup import Element, local_name
-from dap.text.readers.office import Package, is_inside
 
 _MARGINS = ("hdr", "ftr", "dt", "sldNum")
 

@@ -1,0 +1,1 @@
+"""Running text in one language: plain text, documents and subtitles."""

@@ -1,0 +1,1 @@
+"""Which files are opened, and which of them are source text."""

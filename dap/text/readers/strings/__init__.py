@@ -1,0 +1,1 @@
+"""The string files of software."""
