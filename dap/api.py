@@ -29,6 +29,7 @@ class Reading(TypedDict, total=False):
     target_column: str | None
     format: str | None
     sheet: str | None
+    split: str | None
 
 
 def _path(file: File | None) -> Path | None:

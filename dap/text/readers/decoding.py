@@ -6,40 +6,39 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from dap.errors import DapError
-from dap.text.languages import base_language
 from dap.text.readers import limits
 from dap.text.readers.document import Document
 
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
-_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
-_CONTROLS_AS_TABS = bytes.maketrans(bytes(range(1, 32)), b"\t" * 31)  # a few of them make no file binary
 
 
-def _encoding(document: Document) -> str | None:
+def _encoding(document: Document, declared: str | None) -> str:
     import chardet
 
-    # Twice, or the "é" that ends a short file would pass for the first half of a character in UTF-8.
-    sample = document.head(_WINDOW).translate(_CONTROLS_AS_TABS) * 2
-    return chardet.detect(sample, max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    found = chardet.detect(document.head(_WINDOW), max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)
+    if found["encoding"] in ("ascii", None):  # None for text with many control characters
+        return "utf-8"
+    if found["encoding"] != "cp1252":
+        return found["encoding"]
+    if declared and not declared.lower().startswith(("utf", "ascii", "us-")):
+        return declared
+    document.code_page_assumed = True
+    document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
+    return "cp1252"
 
 
 @contextmanager
 def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]:
-    """The text from its start. `declared` is the encoding that the file itself names."""
-    encoding = document.options.encoding or _encoding(document) or ""
-    if not document.options.encoding:
-        code_page = declared if declared and not declared.lower().startswith(("utf", "ascii", "us-")) else None
-        document.code_page_assumed = encoding == "cp1252" and not code_page
-        encoding = {"ascii": "utf-8", "cp1252": code_page or "cp1252"}.get(encoding, encoding)
+    """The text from its start. `declared` is the code page that the file itself names."""
+    encoding = document.options.encoding or _encoding(document, declared)
     try:
-        start = document.head(2**16).decode(encoding, "ignore") if encoding else "\0"
+        start = document.head(2**16).decode(encoding, "ignore")
     except (LookupError, UnicodeError) as error:
         raise DapError(f"cannot read {document.name} as {encoding!r}; give an --encoding such as cp1252") from error
     if "\0" in start:
-        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_ADVICE}")
-    if document.code_page_assumed:
-        document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
+        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {ADVICE}")
     # CR ends lines only where it is the file's habit: a stray one must not shift aligned lines.
     carriage_returns = start.count("\r") - start.count("\r\n") > start.count("\n")
     text = io.TextIOWrapper(document.stream, encoding, newline=None if carriage_returns else "\n")
@@ -48,23 +47,10 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
             text.read(1)
         yield text
     except UnicodeError as error:
-        raise DapError(f"{document.name} has bytes that are not {encoding}; {_ADVICE}") from error
+        raise DapError(f"{document.name} has bytes that are not {encoding}; {ADVICE}") from error
     finally:
         if not document.stream.closed:
             text.detach()
-
-
-def check_code_page(document: Document, language: str) -> None:
-    """Refuse a file that was read as Windows-1252 if that lacks the letters of its language."""
-    if not document.code_page_assumed:
-        return
-    from babel import Locale, localedata
-
-    if localedata.exists(code := base_language(language)):
-        locale = Locale(code)
-        names = "".join([*locale.months["format"]["wide"].values(), *locale.days["format"]["wide"].values()])
-        if any(letter.isalpha() and not letter.encode("cp1252", "ignore") for letter in names):
-            raise DapError(f"{document.name} is not UTF-8, and {locale.english_name} is not Windows-1252; {_ADVICE}")
 
 
 def whole_text(document: Document, declared: str | None = None) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dap.errors import DapError
 from dap.text.readers.aligned import aligned, length, line_file, single_file
-from dap.text.readers.decoding import check_code_page
+from dap.text.readers.code_page import check_code_page
 from dap.text.readers.dispatch import identify, normalised
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted
 from dap.text.readers.files.listing import PassedOver, documents

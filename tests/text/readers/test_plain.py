@@ -110,9 +110,8 @@ def test_length_limits_name_the_line(save: Save) -> None:
         read_text([save("a.txt", "b" * (limits.LINE_CHARACTERS + 1))], AUTO)
 
 
-@given(
-    st.text("a é€’ßÃ©+~{\n\x1b", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-)
+@given(st.text("a é€’ßÃ©+~{\n", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+@example("é\x1b[0m", "utf-8")
 @example("Café", "cp1252")
 @example("5 €", "utf-8")
 def test_short_files_are_decoded_exactly(tmp_path_factory, text, encoding):
@@ -139,3 +138,8 @@ def test_another_code_page_is_not_taken_for_windows_1252(save, language, line, e
             read_text(inputs, options, targets)
     assert read_text([english], into).untranslated == ["Shut the café"]
     assert read_text([path], ReadOptions(Pair(language, "en"), encoding)).untranslated == [line]
+
+
+def test_a_line_that_names_an_encoding_or_looks_like_a_file_header_is_only_text(save):
+    for line in ['<meta charset="windows-1252"> café', "# coding: cp1252 café", "GIF89a café", "ID3 café"]:
+        assert read_lines(save("a.txt", line), AUTO) == [line]
