@@ -19,6 +19,10 @@ _CHARACTER_WORD = re.compile(f"[{_HAN_AND_KANA}]")
 _THAI_CHARACTER = re.compile(f"[{_THAI_AND_KIN}]")
 _UNSPACED = re.compile(f"[{_HAN_AND_KANA}{_THAI_AND_KIN}]")
 _LETTER = re.compile(r"[^\W\d_]")
+# A web or mail address, a file's path, a colour, or vue-i18n's link to another string.
+_ADDRESS = re.compile(
+    r"\s*(?:(?:\w+://|mailto:|www\.|\.{0,2}/\w+[/.]|@:)[!-~]+|[\w.+-]+@[\w-]+\.[\w.]+|#[\dA-Fa-f]{6})\s*", re.ASCII
+)
 
 
 def normalise(text: str) -> str:
@@ -36,6 +40,10 @@ def _billed(segment: str) -> str:
 def has_letters(segment: str) -> bool:
     """Whether there is anything to translate beside numbers, signs and placeholders."""
     return bool(_LETTER.search(_billed(segment)))
+
+
+def is_translatable(segment: str) -> bool:
+    return has_letters(segment) and not _ADDRESS.fullmatch(segment)
 
 
 def count_words(segment: str) -> int:

@@ -43,6 +43,7 @@ def test_each_piece_counts_on_its_own(pieces):
     ("language", "sentences"),
     [
         ("en", ["Dr. Moss paid $3.50, e.g. for Fig. 3.", "Is photo.JPG there?", "Yes."]),
+        ("en", ["It weighs approx. 3 kg.", "It failed.", "5 tanks leaked."]),
         ("en", ["1. Open the lid.", "Wait."]),
         ("de_at", ["Am 3. Oktober kommt z. B. der Kran.", "Er bleibt ca. 5 Tage."]),
         ("zh", ["请关门。", "谢谢！"]),

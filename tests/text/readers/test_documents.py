@@ -12,6 +12,8 @@ from docx.oxml import parse_xml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 from reportlab import platypus
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
@@ -58,6 +60,7 @@ def word_file():
     paragraph.add_run("pu").bold = True
     paragraph.add_run("mp.\tBolt it\ndown.")
     paragraph.add_run("Hidden remark").font.hidden = True
+    paragraph.add_run("Struck out").font.strike = True
     document.add_comment(paragraph.runs[0], "A reviewer's comment")
     document.add_paragraph("pump --start", document.styles.add_style("Source Code", 1))
     cells = document.add_table(1, 3).rows[0].cells
@@ -104,13 +107,16 @@ def test_powerpoint_is_read_in_the_order_shown(save):
     hidden.element.set("show", "0")
     first.shapes.add_group_shape().shapes.add_textbox(0, 0, 9, 9).text = "They last. They are quiet."
     first.shapes.add_table(1, 1, 0, 0, 9, 9).table.cell(0, 0).text = "Flow rate"
+    (data := CategoryChartData()).categories = ["2030"]
+    data.add_series("", [1])
+    first.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, data).chart.chart_title.text_frame.text = "Pumps sold"
     first.notes_slide.notes_text_frame.text = "Smile here."
     footer = last.shapes.add_textbox(0, 0, 9, 9)
     footer.text = "Page footer"
     footer.element.find(".//{*}nvPr").append(parse_xml('<ph type="ftr"/>'))
     order = deck.element.find("{*}sldIdLst")
     order.insert(0, order[-1])
-    expected = ["Our pumps", "They last.", "They are quiet.", "Flow rate", "Smile here.", "Thanks"]
+    expected = ["Our pumps", "They last.", "They are quiet.", "Flow rate", "Pumps sold", "Smile here.", "Thanks"]
     assert segments(save("a.pptx", saved(deck))) == expected
 
 
@@ -126,6 +132,24 @@ PAGE = """<!DOCTYPE html><html translate="no"><head><meta charset="%s"><title>Pu
 def test_html(save, name, charset):
     expected = ["Pumps", "Lift the pump out.", "Run start in the café & go.", "One item", "Before", "Flow", "after"]
     assert segments(save(name, (PAGE % charset).encode(charset))) == [*expected, "A red pump"]
+
+
+def test_the_links_of_a_menu_are_apart_and_those_of_a_sentence_are_not(save):
+    page = "<nav><a>Home</a> <a>Shop</a></nav><div><a>Terms</a><a>Help</a></div><p>See <a>red</a> <a>pumps</a>."
+    assert segments(save("a.html", page)) == ["Home", "Shop", "Terms", "Help", "See red pumps."]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('!!! note "Careful"\n    It is hot.', ["Careful", "It is hot."]),
+        ("$$\nflow = area\n$$\n\nPay $5 or $6.", ["Pay $5 or $6."]),
+        ("Type <your-name> in the box.", ["Type in the box."]),
+        ("<https://example.com/a>\n\nhelp@example.com\n\nand/or", ["and/or"]),
+    ],
+)
+def test_markdown_as_manuals_are_written(save, content, expected):
+    assert segments(save("a.md", content)) == expected
 
 
 MARKDOWN = """---
@@ -276,3 +300,14 @@ def test_bilingual_and_aligned_files_are_never_split(save):
     assert read_text([save("a.tsv", "\n".join(PARAGRAPHS))], options).untranslated == PARAGRAPHS
     text = read_text([save("a.en", "\n".join(PARAGRAPHS))], options, save("a.de", "A\nB\nC\nD"))
     assert list(text.translated) == PARAGRAPHS
+
+
+def test_a_scanners_stamp_is_no_text_layer(save):
+    canvas = Canvas(content := io.BytesIO())
+    for _ in range(2):
+        canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0)
+        canvas.drawString(400, 20, "Scanned by the front desk")
+        canvas.showPage()
+    canvas.save()
+    with pytest.raises(DapError, match="of scanned pages"):
+        segments(save("a.pdf", content.getvalue()))

@@ -12,8 +12,9 @@ _CODE_OR_CONTENTS = re.compile(r"(?i)(?<![a-z])code(?![a-z])|source ?code|code ?
 
 
 def _is_shown(run: Element) -> bool:
-    hidden = run.find("{*}rPr/{*}vanish")
-    if hidden is not None and attribute(hidden, "val") not in ("0", "false", "off"):
+    style = run.find("{*}rPr")
+    marks = () if style is None else style.iterchildren("{*}vanish", "{*}strike", "{*}dstrike")
+    if any(attribute(mark, "val") not in ("0", "false", "off") for mark in marks):
         return False
     return local_name(run.getparent().tag) == "p" or not is_inside(run, "del", "moveFrom", "rt", "oMath")
 

@@ -21,7 +21,10 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none")
 class _Paragraphs:
     """A target for lxml's parser, which reports the end of every element, also where the page leaves it out."""
 
-    def __init__(self) -> None:
+    def __init__(self, inline: bool) -> None:
+        self._inline = inline
+        self._link_ended = False  # and no text has followed
+        self._menus = 0  # open `nav` elements
         self._found: list[str] = []
         self._pieces: list[str] = []
         self._pictures: list[str] = []
@@ -30,7 +33,9 @@ class _Paragraphs:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         unread, protected = self._open[-1]
-        if tag not in _INLINE and not unread:
+        self._menus += tag == "nav"
+        next_in_menu = tag == "a" and (self._link_ended or self._menus)
+        if (self._is_block(tag) or next_in_menu) and not unread:
             self._end_paragraph()
         unread = unread or tag in _UNREAD or tag in _UNREAD_INLINE or "hidden" in attributes
         unread = unread or bool(_HIDING_STYLE.search(attributes.get("style", "")))
@@ -46,10 +51,16 @@ class _Paragraphs:
 
     def end(self, tag: str) -> None:
         unread, _ = self._open.pop() if len(self._open) > 1 else self._open[0]
-        if tag not in _INLINE and not unread:
+        self._menus -= tag == "nav"
+        self._link_ended = tag == "a"
+        if self._is_block(tag) and not unread:
             self._end_paragraph()
 
+    def _is_block(self, tag: str) -> bool:
+        return not self._inline and tag not in _INLINE
+
     def data(self, text: str) -> None:
+        self._link_ended = False
         unread, protected = self._open[-1]
         if not unread:
             self._pieces.append(text)
@@ -64,8 +75,9 @@ class _Paragraphs:
         return self._found
 
 
-def paragraphs(markup: str) -> list[str]:
-    parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", no_network=True, huge_tree=True)
+def paragraphs(markup: str, inline: bool = False) -> list[str]:
+    """With `inline`, the markup is known to lie within one paragraph."""
+    parser = etree.HTMLParser(target=_Paragraphs(inline), encoding="utf-8", no_network=True, huge_tree=True)
     return etree.fromstring(markup.encode(), parser) if markup.strip() else []
 
 

@@ -1,9 +1,11 @@
-"""Markdown, with tables, footnotes and embedded HTML."""
+"""Markdown, with tables, footnotes, call-outs and embedded HTML."""
 
 import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -18,6 +20,7 @@ _MARKS = re.compile(r"^\[(?:[ xX]|![A-Z]+)\]|^:::.*|\s\{#[\w-]+\}$", re.MULTILIN
 def read(document: Document) -> Iterator[Unit]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False).add_render_rule("footnote_ref", lambda *_: "")
+    parser.use(admon_plugin).use(dollarmath_plugin).disable("math_inline")  # "$5 or $6" is no formula
     text = _TOML_FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), whole_text(document))
     lines = re.split(r"\r\n?|\n", text)
     for token in parser.parse(text):
@@ -27,6 +30,6 @@ def read(document: Document) -> Iterator[Unit]:
         if token.children and all(child.type in ("text", "softbreak") for child in token.children):
             found = ["".join(child.content if child.type == "text" else "\n" for child in token.children)]
         else:
-            found = paragraphs(parser.renderer.render([token], parser.options, {}))
+            found = paragraphs(parser.renderer.render([token], parser.options, {}), token.type == "inline")
         for paragraph in found:
             yield Unit(_MARKS.sub("", paragraph), "", f"line {start + 1}", within=tuple(lines[start:end]))

@@ -105,12 +105,12 @@ def _printed(document: Document) -> Iterator[Line]:
 
 def read(document: Document) -> Iterator[Unit]:
     try:
-        lines = list(_printed(document))
+        found = list(paragraphs(list(_printed(document))))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise DapError(f"{document.name} is encrypted; save a copy without a password") from error
         raise DapError(f"{document.name} is damaged or is no PDF; copy or export it again") from error
-    if not lines:
+    if not found:  # a scanner's stamp on each page is a footer
         advice = "it has no text layer, so run OCR on it or give the document that it was made from"
         raise NotSourceTextError(document.name, "of scanned pages", advice)
-    return (Unit(text, "", f"page {page}") for page, text in paragraphs(lines))
+    return (Unit(text, "", f"page {page}") for page, text in found)

@@ -1,4 +1,4 @@
-"""PowerPoint presentations: each slide with its tables and diagrams, then its speaker's notes."""
+"""PowerPoint presentations: each slide with its tables, diagrams and chart titles, then its speaker's notes."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,8 @@ def read(document: Document) -> Iterator[Unit]:
         if any(root.get("show") in ("0", "false") for root in package.elements(slide, "sld")):
             document.warn("hidden slides were not read")
             continue
-        parts = dict.fromkeys([slide, *package.links(slide, "diagramData").values()], f"slide {number}")
+        figures = (part for kind in ("diagramData", "chart") for part in package.links(slide, kind).values())
+        parts = dict.fromkeys([slide, *figures], f"slide {number}")
         parts |= dict.fromkeys(package.links(slide, "notesSlide").values(), f"slide {number}, notes")
         for part, place in parts.items():
             for paragraph in package.elements(part, "p"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from dap.text.readers.document import Document, Unit
-from dap.text.segments import has_letters, normalise
+from dap.text.segments import is_translatable, normalise
 from dap.text.sentences import split_sentences
 
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")  # hints for breaking lines
@@ -16,10 +16,10 @@ def sentences_of(paragraph: str, document: Document) -> list[str]:
 
 
 def sentence_units(paragraphs: Iterable[Unit], document: Document) -> Iterator[Unit]:
-    """Numbers and signs that stand alone are left out."""
+    """Numbers, signs and addresses that stand alone are left out."""
     for paragraph in paragraphs:
         text = _INVISIBLE.sub("", paragraph.source)
         within = paragraph.within or (paragraph.source,)
         for sentence in [text] if document.options.split == "none" else sentences_of(text, document):
-            if has_letters(sentence):
+            if is_translatable(sentence):
                 yield Unit(sentence, "", paragraph.place, within=within)

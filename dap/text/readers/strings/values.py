@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from dap.errors import DapError
 from dap.text.readers.document import Document, NotSourceTextError, Unit
 from dap.text.readers.files.settings_files import check_values, is_doubtful
-from dap.text.segments import has_letters
+from dap.text.segments import is_translatable
 
-_ADDRESS = re.compile(r"\s*(?:\w+://|mailto:)\S*\s*")
 _PLURAL_FORM = re.compile(r"(?<=[._\[])(?:zero|one|two|few|many)(?=\]?$)")
 
 
@@ -31,7 +30,7 @@ def string_units(read: Callable[[Document], Iterator[Unit]], document: Document)
         sibling.format = document.format
         translations = {unit.place: unit.source for unit in read(sibling)}
     for unit in _values(read, document):
-        if not has_letters(unit.source) or _ADDRESS.fullmatch(unit.source):
+        if not is_translatable(unit.source):
             document.skipped["without words"] += bool(unit.source.strip())
         elif translations and not unit.target:
             # A language that lacks one of the source's plural forms uses "other" for it.

@@ -9,7 +9,7 @@ from dap.text.readers.files.siblings import closest
 from dap.text.readers.language_tags import canonical
 from dap.text.readers.strings.escapes import whole_characters
 from dap.text.readers.strings.json import parsed
-from dap.text.segments import has_letters
+from dap.text.segments import is_translatable
 
 
 def _forms(node: dict[str, Any], path: str = "") -> Iterator[tuple[str, dict[str, str]]]:
@@ -42,7 +42,7 @@ def _units(catalogue: dict[str, Any], document: Document) -> Iterator[Unit]:
             other = targets.get(f"{path.rpartition('.')[0] or '.plural'}.other") or targets.get("", {})
             translation = targets.get(path, other)
             text, translated = (whole_characters(side.get("value", ""), document) for side in (form, translation))
-            if has_letters(text):
+            if is_translatable(text):
                 done = translation.get("state", "translated") == "translated"
                 yield Unit(text, translated, key[:100] + path, not done, confirmed=done)
 
