@@ -11,7 +11,7 @@ _PLACEHOLDER = "|".join(
         r"\{\{[^{}]{0,200}\}\}\}?|\{%[^{}]{0,200}%\}",  # i18next, Mustache, Liquid
         r"[%$#]?\{\s*[\w.@$-]*\s*(?:[,:!][^{}]{0,80})?\}",  # ICU, .NET, Python, Ruby
         r"%(?:\d+\$)?#@\w+@|%\w+%|\$[A-Za-z_]\w*\$|\$t\([^()]{0,200}\)",  # Apple, Symfony, Chrome, i18next
-        r"%(?:\d+\$|\(\w+\))?[-+#,]?\d*(?:\.\d+)?(?:ll|[lhz])?[A-Za-z@]|%[1-9](?!\w)",  # printf, Qt
+        r"%(?:\d+\$|\(\w+\)|<\w+>)?[-+#,]?\d*(?:\.\d+)?(?:ll|[lhz])?[A-Za-z@]|%[1-9](?!\w)",  # printf, Ruby, Qt
         # "Press <Enter>" has two words, so a bare name is a tag only if something closes it.
         r"(?=</|<[^<>]*[=/]|<(?P<name>\w+)>.{0,2000}?</(?P=name)>)" + TAG,
         r"</?\d+/?>",
@@ -19,9 +19,12 @@ _PLACEHOLDER = "|".join(
 )
 _CASE = r"\s*(?:=\d+|[\w-]+)\s*\{"
 _CHOICE = rf"\{{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?{_CASE}"
+_CHOICE += r"|\{\s*\w+\s*,\s*choice\s*,\s*-?[\d.]+[#<]"  # Java's older form, whose cases a bar sets apart
 _CODE = re.compile(rf"(?P<apart>{BREAKING_TAG})|{_PLACEHOLDER}")
 # Scanning from the left takes whole placeholders first, so a brace that is left over closes a case.
-_CODE_WITH_CHOICES = re.compile(rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#")
+_CODE_WITH_CHOICES = re.compile(
+    rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\|[\d.]+[#<]|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#"
+)
 _HAS_CHOICE = re.compile(_CHOICE)
 
 

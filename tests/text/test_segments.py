@@ -16,6 +16,8 @@ from dap.text.sentences import split_sentences
         ("{count, plural, offset:1 =0 {No jars} one {# jar} other {{name} has # jars}}.", 5),
         ("{who, select, her {{n, plural, one {Jar} other {Jars}}} other {Nothing}} left", 4),
         ('<a href="/x" class="big red">Un<b>do</b></a> it<br/>now <0>please</0>', 4),
+        ("{0,choice,0#no jars|1#one jar|1<{0,number} jars}", 5),
+        ("You owe %<sum>.2f", 2),
         ("Press <Enter> if a < b and {see the chart}", 10),
         ("请关门，谢谢。", 5),
         ("USB端口有2个", 6),

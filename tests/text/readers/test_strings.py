@@ -172,3 +172,16 @@ def test_string_catalogue(save):
     text = read_text([save("a.xcstrings", json.dumps({"sourceLanguage": "en", "strings": strings}))], EN_DE)
     assert text.translated == {"Open": "Auf", "%lld jar": "%lld Glas", "%lld jars": "%lld Gläser"}
     assert text.untranslated == ["Close", "Help"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ({"$schema": "x", "a": {"message": "Save", "description": "A note"}}, ["Save"]),
+        ({"a": "Save", "menu": {"b": {"defaultMessage": "Open", "description": "A note"}}}, ["Save", "Open"]),
+        ({"a": "Save", "box": {"message": "Saved", "description": "All is well"}}, ["Save", "Saved", "All is well"]),
+        ({"smartling": {"path": "*/text"}, "a": "Save", "b": "#ff0000", "c": "@:a", "d": "/img/a.png"}, ["Save"]),
+    ],
+)
+def test_notes_and_addresses_among_json_strings_are_not_text(save, content, expected):
+    assert read_text([save("en.json", json.dumps(content))], EN_DE).untranslated == expected

@@ -14,7 +14,8 @@ from dap.text.readers.tables import jsonl
 
 _MESSAGE_KEYS = ("defaultMessage", "message", "string", "translation", "value")
 _NOTE_KEYS = {"id", "description", "placeholders", "comment", "context", "developer_comment", "character_limit"}
-_REMARK = re.compile(r"@|\$schema$|//|#|_+comment|\$comment", re.IGNORECASE)
+_TELLING_KEYS = {"defaultMessage", "placeholders", "comment", "developer_comment", "character_limit"}
+_REMARK = re.compile(r"@|\$schema$|smartling$|//|#|_+comment|\$comment", re.IGNORECASE)
 
 
 class _ExtraDataError(DapError):
@@ -39,10 +40,17 @@ def _message_key(entry: Any) -> str | None:
     return key if entry.keys() - _NOTE_KEYS == {key} else None
 
 
+def _is_annotated(entry: Any) -> bool:
+    """Whether it is a message with notes beyond doubt. A dialogue box, too, has a "message" and a "description"."""
+    return bool(_message_key(entry)) and not _TELLING_KEYS.isdisjoint(entry)
+
+
 def _leaves(node: dict[str, Any] | list[Any], path: tuple[str, ...], document: Document) -> Iterator[Leaf]:
     for key, value in node.items() if isinstance(node, dict) else ((str(i), item) for i, item in enumerate(node)):
         if _REMARK.match(key):
             continue
+        if _is_annotated(value):
+            value = value[_message_key(value)]
         if isinstance(value, dict | list):
             yield from _leaves(value, below(path, key, document), document)
         else:
@@ -54,6 +62,8 @@ def read(document: Document) -> Iterator[Unit]:
         root = parsed(document)
     except _ExtraDataError:
         return jsonl.read(document)
+    if isinstance(root, dict):
+        root = {key: value for key, value in root.items() if not _REMARK.match(key)}
     entries = list(root.values()) if isinstance(root, dict) else root if isinstance(root, list) else [root]
     if all(map(_message_key, entries)):
         keys = root if isinstance(root, dict) else (str(entry.get("id", i)) for i, entry in enumerate(entries))
