@@ -93,3 +93,8 @@ def test_rolling_lines_count_once_but_lines_said_twice_count_twice(save, kind):
     rolling = ["first we", "first we\n ", "first we\nshut the", "shut the", "shut the\nmain tap", "main tap\nfirst we"]
     assert spoken(save, kind, rolling) == ["first we", "shut the", "main tap", "first we"]
     assert spoken(save, kind, ["Run!", "Run!", "Run!\nWhy?"]) == ["Run!", "Run!", "Run! Why?"]
+
+
+def test_lines_that_grow_word_by_word_count_once(save):
+    growing = ["first", "first we", "first we\nshut", "first we\nshut the tap", "then", "then we go"]
+    assert spoken(save, "vtt", growing) == ["first we", "shut the tap", "then we go"]

@@ -239,6 +239,12 @@ def test_a_glossary_has_no_labels(save, pairs):
     assert read_pairs([save("a.tsv", table(pairs, "\t"))], AUTO).pairs == pairs
 
 
+@pytest.mark.parametrize("keys", [("open", "close"), ("open-file", "btn-close")])
+def test_keys_beside_single_words_are_not_the_source(save, keys):
+    path = save("a.tsv", table(zip(keys, ["Open", "Close"], strict=True), "\t"))
+    assert read_text([path], EN_DE).untranslated == ["Open", "Close"]
+
+
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx"])
 def test_spreadsheet_errors_are_no_translations(save, kind):
     errors = ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "#¡VALOR!", "Err:502"]

@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -61,6 +62,10 @@ def test_version_2_counts_only_translatable_segments(save: Save) -> None:
         ("", 'state="needs-review-translation"', "", False),
         ('approved="yes"', 'state="needs-review-translation"', "", True),
         ("", 'state-qualifier="mt-suggestion"', "", False),
+        ("", 'state="translated" state-qualifier="leveraged-mt"', "", False),
+        ("", 'state="final" state-qualifier="leveraged-mt"', "", True),
+        ("", 'state="x-machine-translated"', "", False),
+        ("", 'state="x-proofread"', "", True),
         ('mq:status="ManuallyConfirmed"', "", "", True),
         ('m:confirmed="1" m:trans-origin="mt"', "", "", True),
         ('m:confirmed="0" m:trans-origin="tm"', 'state="translated"', "", False),
@@ -118,7 +123,7 @@ def test_locked_segments_are_not_for_sale_but_their_finished_translations_count(
             'm:confirmed="0"',
             "<m:mark id='3'><m:content>&lt;br/></m:content></m:mark>",
         ),
-        ("Shut{j}the tap", 'm:confirmed="0"', ""),
+        ("Shut{j}the tap", 'm:locked="false"', ""),
         ('Shut<ph>&lt;mq:ch val="&#10;" /></ph>the<x ctype="x-tab"/>t<ph>&lt;b></ph>ap', "", ""),
         ('Shut<ph>&lt;br /></ph>the<x equiv-text="&#10;"/>tap', "", ""),
         ('&lt;p title="a > b">Shut&lt;/p>&lt;!-- x y -->the&amp;nbsp;&lt;i>t&lt;/i>ap', 'datatype="html"', ""),
@@ -157,3 +162,10 @@ def test_a_trados_project_counts_each_document_once(save, tmp_path, packed):
         shutil.rmtree(tmp_path / "job")
     text = read_text([tmp_path], EN_DE)
     assert (text.segments, text.translated) == (2, {"Open": "Auf"})
+
+
+def test_a_package_may_part_its_folders_with_backslashes(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.sdlppx", "w") as package:
+        for code in ("en-US", "de-DE"):
+            package.writestr(f"{code}\\a.md.sdlxliff", xliff(one("Open")))
+    assert read_text([path], EN_DE).segments == 1

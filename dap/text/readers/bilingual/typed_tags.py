@@ -34,7 +34,7 @@ class TypedTags:
 
 
 def typed_tags(unit: Element, datatype: str) -> TypedTags | None:
-    if unit.get(f"{PHRASE}confirmed") is not None:
+    if PHRASE in "".join(unit.keys()):
         marks = unit.iter(f"{PHRASE}mark")
         codes = {f"{{{mark.get('id')}}}": mark.findtext(f"{PHRASE}content") for mark in marks}
         return TypedTags(_BRACES, {"{j}": " "} | {tag: code for tag, code in codes.items() if code})

@@ -1,5 +1,6 @@
 """XLIFF 1.2 and 2."""
 
+import re
 from collections.abc import Iterator
 
 from dap.text.readers.bilingual import vendors
@@ -8,7 +9,9 @@ from dap.text.readers.document import Document, Unit
 from dap.text.readers.language_tags import canonical, distance
 from dap.text.readers.markup import Element, elements, inline_markup, local_name, words
 
-_SUGGESTIONS = {"fuzzy-match", "mt-suggestion", "leveraged-mt", "tm-suggestion"}
+_MACHINE = {"mt-suggestion", "leveraged-mt"}
+_SUGGESTIONS = {"fuzzy-match", "tm-suggestion", *_MACHINE}
+_UNFINISHED = re.compile(r"(?i)new$|needs-|x-(?:needs|draft|fuzzy|machine|mt\b|auto|pre-?translated|rejected)")
 _PASSED_ON = {"translate", "datatype"}
 _CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
 
@@ -20,7 +23,9 @@ def _finished(unit: Element, target: Element) -> bool | None:
     if (finished := vendors.is_finished(unit)) is not None:
         return finished
     if state := target.get("state"):
-        return False if state == "new" or state.startswith("needs-") else state in _CONFIRMED or None
+        # Tools that fill in a machine's output call it "translated"; a person's review sets a later state.
+        unreviewed = state == "translated" and target.get("state-qualifier") in _MACHINE
+        return False if unreviewed or _UNFINISHED.match(state) else state in _CONFIRMED or None
     return False if target.get("state-qualifier") in _SUGGESTIONS else None
 
 

@@ -67,8 +67,11 @@ def _spoken(text: str, document: Document) -> str:
 
 
 def _rolled(before: list[str], now: list[str]) -> int:
-    """How many of a cue's first lines were the last of the cue before it."""
-    return next((count for count in range(min(len(before), len(now), 4), 0, -1) if before[-count:] == now[:count]), 0)
+    """How many of a cue's first lines were the last of the cue before it. The last may have grown by some words."""
+    for count in range(min(len(before), len(now), 4), 0, -1):
+        if before[-count:-1] == now[: count - 1] and f"{now[count - 1]} ".startswith(f"{before[-1]} "):
+            return count
+    return 0
 
 
 def _rolls(cues: list[webvtt.Caption], document: Document) -> bool:
@@ -89,8 +92,9 @@ def _rolling_units(cues: Iterable[webvtt.Caption], document: Document) -> Iterat
     for cue in cues:
         now = _shown(cue, document)
         rolled, whole = _rolled(before, now), " ".join(now)
-        if unit and rolled and whole not in unit.within:
-            unit = unit._replace(within=(*unit.within, whole))
+        if unit and rolled:
+            grown = unit.source + now[rolled - 1].removeprefix(before[-1])
+            unit = unit._replace(source=grown, within=tuple(dict.fromkeys([*unit.within, whole])))
         if now[rolled:]:
             if unit:
                 yield unit

@@ -149,8 +149,9 @@ def _members(archive: zipfile.ZipFile, outer: Document, passed_over: PassedOver)
     # The rest of a Trados package is the project's settings, reports and material for reference.
     trados = any(name.endswith(".sdlproj") for name in archive.namelist())
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        name, origin = f"{outer.name}/{member.filename}", f"{outer.origin}/{member.filename}"
-        if member.is_dir() or any(map(_hidden, PurePath(member.filename).parts)):
+        inner = member.filename.replace("\\", "/")  # as some Windows programs write it
+        name, origin = f"{outer.name}/{inner}", f"{outer.origin}/{inner}"
+        if member.is_dir() or any(map(_hidden, PurePath(inner).parts)):
             continue
         if trados and kind_by_name(name) is not Kind.BILINGUAL:
             continue

@@ -18,7 +18,7 @@ _SOURCE = re.compile(rf"(source|src|original|msgid){_SUFFIX}")
 _TARGET = re.compile(rf"(target|tgt|trg|translation|translated|reference|msgstr){_SUFFIX}")
 _TEXT = re.compile("text|segment|sentence|string")
 _ASIDE = re.compile(r"id|key|no\.?|nr\.?|#|context|comments?|notes?|file|origin|status|domain|date|speaker|role")
-_KEY = re.compile(r"[\w-]+(?:[./:]+[\w-]+)+|\w*_\w+|[a-z]+[A-Z]\w*|[A-Za-z]+-?\d\w*", re.ASCII)
+_KEY = re.compile(r"[\w-]+(?:[./:]+[\w-]+)+|\w*_\w+|[a-z]+(?:-[a-z\d]+)+|[a-z]+[A-Z]\w*|[A-Za-z]+-?\d\w*", re.ASCII)
 _CONTENT = re.compile("title|body|name|value|description|summary|question|answer|subject|content")
 
 
@@ -77,6 +77,7 @@ def _holds_labels(rows: Sequence[Row], column: int, following: int) -> bool:
     speakers = Counter(label for label, _ in set(pairs))
     clear = sum(
         (label.endswith((":", "：")) and not text.endswith((":", "：")))
+        or (label != text and label == text.lower())
         or bool(_KEY.fullmatch(label) and not _KEY.fullmatch(text))
         or (
             (speakers[label] > 1 or (label.isascii() and label.islower() and " " not in label))
