@@ -13,6 +13,7 @@ from dap.text.in_memory import text_of
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, Text, check_language, read_text
 from dap.text.readers.document import Unit
+from dap.text.readers.files.listing import sibling_of
 from dap.text.readers.walk import counted
 from dap.text.segments import TEST_SEGMENTS
 from dap.text.sizes import size
@@ -76,7 +77,11 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
 def _earlier(path: Path) -> Text | None:
     """What a file in a batch's place holds, in any languages; None if it cannot be read."""
     try:
-        return read_text([path], ReadOptions(format=writer_for(path))) if path.stat().st_size else text_of([])
+        return (
+            read_text([path], ReadOptions(format=writer_for(path), split="none"))
+            if path.stat().st_size
+            else text_of([])
+        )
     except DapError:
         return None
 
@@ -85,13 +90,17 @@ def _paid_for(earlier: Text | None, sources: Sequence[str]) -> str | None:
     """Why not even --force may replace it. Translations that were typed over their sources show by their language."""
     import py3langid
 
-    if earlier is None:
-        return "cannot be read, and may hold translations"
+    if earlier and earlier.with_target:
+        return "holds translations"
+    if earlier is None or earlier.warnings:  # a batch as it was written gives no warning
+        return "cannot be read as a batch, and may hold translations"
+    known = set(sources)
+    changed = [segment for segment in earlier.untranslated if segment not in known]
     try:
-        check_language(earlier.untranslated, py3langid.classify(" ".join(sources[:200]))[0], "")
+        check_language(changed, py3langid.classify(" ".join(sources[:200]))[0], "")
     except DapError:
         return "holds translations"
-    return "holds translations" if earlier.with_target else None
+    return None
 
 
 def _languages(text: Text, pair: Pair | None) -> tuple[str | None, str | None]:
@@ -116,6 +125,11 @@ def write(
     languages, test_file = _languages(text, pair), out.with_suffix(f".test{out.suffix}")
 
     def objection(path: Path) -> str | None:
+        # Such a file may have been read as a translation, or passed over.
+        if any(given and Path(given).resolve() in path.resolve().parents for given in inputs):
+            return "lies in a folder that is being read"
+        if sibling := sibling_of(path, ReadOptions(pair)):
+            return f"is translated line by line in {sibling}"
         return _paid_for(_earlier(path), text.untranslated) or unless_forced(force)(path)
 
     earlier = _earlier(test_file) if sample.test and test_file.is_file() else None

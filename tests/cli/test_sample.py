@@ -96,3 +96,32 @@ def test_xliff_keeps_tags_origin_and_languages_and_asks_again_for_drafts() -> No
     written = Path("b.xlf").read_text()
     for part in ('Press <g id="1">OK</g>', ">ui/a.xlf, unit u1<", '"en-US" target-language="zh-Hant"'):
         assert part in written
+
+
+@pytest.mark.parametrize("name", ["a.de.txt", "a.fr.txt", "requirements.txt"])
+def test_force_replaces_nothing_in_a_folder_being_read(name: str, capsys: Capture) -> None:
+    Path("a.en.txt").write_text("Door")
+    Path(name).write_text("Mine")
+    assert sample(f". --pair en-de --sentences 3 --force --out {name}") == 2
+    assert "folder that is being read" in capsys.readouterr().err
+    assert Path(name).read_text() == "Mine"
+
+
+GERMAN = "Bitte schließen Sie die Tür, bevor Sie am Abend das Gebäude verlassen, und schalten Sie das Licht aus."
+
+
+@pytest.mark.parametrize(
+    ("out", "returned", "change"),
+    [
+        ("b.txt", "b.de.txt", lambda batch: "Satz\n" * 20),
+        ("b.txt", "b.txt", lambda batch: batch.replace(DRAWN.pool[0], GERMAN)),
+        ("b.csv", "b.csv", lambda batch: batch.replace('line 1"', 'line 1",Satz').replace('line 2"', 'line 2",Satz')),
+    ],
+    ids=["beside the batch", "typed over one line", "in a column of their own"],
+)
+def test_force_loses_no_translations_wherever_they_were_put(out, returned, change) -> None:
+    assert sample(f"in.txt --sentences 30 --out {out}") == 0
+    Path(returned).write_text(change(Path(out).read_text("utf-8")), "utf-8")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert sample(f"in.txt --sentences 5 --seed 1 --force --out {out}") == 2
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

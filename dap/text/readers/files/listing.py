@@ -84,7 +84,7 @@ def _hidden(name: str) -> bool:
 
 
 def _neighbour(file: _File, options: ReadOptions) -> tuple[_File | None, str]:
-    """The sibling of a string file that was named without it, and that sibling's language."""
+    """The sibling of a file that was named without it, and that sibling's language."""
     path = Path(os.path.abspath(file.name))  # noqa: PTH100 (a link's siblings are beside the link)
     near = {path, *path.parent.glob(f"*{path.suffix}")}
     for folder in path.parents[1:3]:
@@ -93,6 +93,12 @@ def _neighbour(file: _File, options: ReadOptions) -> tuple[_File | None, str]:
     files = {str(other): _on_disk(other, other.name) for other in near if os.path.isfile(other)}  # noqa: PTH113
     role = roles({name: files[name].size for name in sorted(files)}, options.pair).get(str(path), Role())
     return files.get(role.sibling or ""), role.sibling_language
+
+
+def sibling_of(path: Path, options: ReadOptions) -> str | None:
+    """The file beside this one that would be read as its translation."""
+    sibling, _ = _neighbour(_on_disk(path, path.name), options)
+    return sibling.name if sibling else None
 
 
 def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: PassedOver) -> Iterator[Document]:
