@@ -76,12 +76,10 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
 
 def _earlier(path: Path) -> Text | None:
     """What a file in a batch's place holds, in any languages; None if it cannot be read."""
+    if not path.stat().st_size:
+        return text_of([])
     try:
-        return (
-            read_text([path], ReadOptions(format=writer_for(path), split="none"))
-            if path.stat().st_size
-            else text_of([])
-        )
+        return read_text([path], ReadOptions(format=writer_for(path), split="none"))
     except DapError:
         return None
 

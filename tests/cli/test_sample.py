@@ -115,7 +115,7 @@ GERMAN = "Bitte schließen Sie die Tür, bevor Sie am Abend das Gebäude verlass
     [
         ("b.txt", "b.de.txt", lambda batch: "Satz\n" * 20),
         ("b.txt", "b.txt", lambda batch: batch.replace(DRAWN.pool[0], GERMAN)),
-        ("b.csv", "b.csv", lambda batch: batch.replace('line 1"', 'line 1",Satz').replace('line 2"', 'line 2",Satz')),
+        ("b.csv", "b.csv", lambda batch: batch.replace("\n", ",Satz\n")),
     ],
     ids=["beside the batch", "typed over one line", "in a column of their own"],
 )

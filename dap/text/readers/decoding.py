@@ -17,7 +17,8 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
 def _encoding(document: Document, declared: str | None) -> str:
     import chardet
 
-    found = chardet.detect(document.head(_WINDOW), max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)
+    sample = document.head(_WINDOW) * 2  # or the "é" that ends a file would pass for half a character of UTF-8
+    found = chardet.detect(sample, max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] in ("ascii", None):  # None for text with many control characters
         return "utf-8"
     if found["encoding"] != "cp1252":

@@ -62,6 +62,11 @@ def closest(languages: Mapping[str, str], wanted: str) -> str | None:
     return min(ranked)[1] if ranked else None
 
 
+def target_among(languages: Mapping[str, str], pair: Pair | None) -> str | None:
+    """The name in the pair's target language or, without a pair, the only one."""
+    return closest(languages, pair.target) if pair else min(languages) if len(languages) == 1 else None
+
+
 def _source(languages: Mapping[str, str], sizes: Mapping[str, int], wanted: str) -> str | None:
     marked = closest(languages, wanted)
     plain = next((name for name, code in languages.items() if not code), None)
@@ -111,7 +116,7 @@ def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
         kind = kind_by_name(next(iter(group)))
         source = _source(languages, sizes, wanted) if len(group) > 1 else None
         others = {name: code for name, code in languages.items() if name != source and code}
-        target = closest(others, pair.target) if pair else min(others) if len(others) == 1 else None
+        target = target_among(others, pair)
         if kind is Kind.BILINGUAL:
             # A Trados project has a copy of each document for every language, and all of them hold the source.
             found[target or source or min(group)] = Role()

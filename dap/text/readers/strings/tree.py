@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.files.siblings import closest
+from dap.text.readers.files.siblings import closest, target_among
 from dap.text.readers.language_tags import language_of
 
 _PARENT_CHARACTERS = 100  # of a key that is repeated in the place of every value below it
@@ -54,7 +54,7 @@ def tree_units(leaves: list[Leaf], document: Document) -> Iterator[Unit]:
         if source is None:
             continue
         others = {key: code for key, code in codes.items() if key != source}
-        target = closest(others, pair.target) if pair else min(others) if len(others) == 1 else None
+        target = target_among(others, pair)
         document.source_languages.add(codes[source])
         document.target_languages.add(codes.get(target or "", ""))
         translations = {path[rest]: text for path, text, _ in leaves if path[level] == target}

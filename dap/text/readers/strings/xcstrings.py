@@ -5,7 +5,7 @@ from typing import Any
 
 from dap.errors import DapError
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.files.siblings import closest
+from dap.text.readers.files.siblings import closest, target_among
 from dap.text.readers.language_tags import canonical
 from dap.text.readers.strings.escapes import whole_characters
 from dap.text.readers.strings.json import parsed
@@ -29,7 +29,7 @@ def _units(catalogue: dict[str, Any], document: Document) -> Iterator[Unit]:
         document.skipped[f"with {own}, not {pair and pair.source}, as the source language"] += len(entries)
         return
     codes.pop(source, None)
-    target = closest(codes, pair.target) if pair else min(codes) if len(codes) == 1 else None
+    target = target_among(codes, pair)
     document.source_languages.add(canonical(source))
     document.target_languages.add(canonical(target or ""))
     for key, entry in entries.items():

@@ -77,7 +77,7 @@ def _holds_labels(rows: Sequence[Row], column: int, following: int) -> bool:
     speakers = Counter(label for label, _ in set(pairs))
     clear = sum(
         (label.endswith((":", "：")) and not text.endswith((":", "：")))
-        or (label != text and label == text.lower())
+        or (len(label) > 1 and label != text == label.capitalize())
         or bool(_KEY.fullmatch(label) and not _KEY.fullmatch(text))
         or (
             (speakers[label] > 1 or (label.isascii() and label.islower() and " " not in label))
