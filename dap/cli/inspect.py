@@ -11,6 +11,7 @@ from dap.cli.arguments import warn
 from dap.cli.reading import add_reading_options, reading_options
 from dap.text.languages import Pair
 from dap.text.readers import Text, check_language, read_text
+from dap.text.readers.formats import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--json", action="store_true", help="print the counts as JSON")
     output.add_argument("--text", action="store_true", help="print the source segments, one a line")
     add_reading_options(parser)
+
+
+def _limits(text: Text) -> dict[str, str]:
+    return {file.format: FORMATS[file.format].limits for file in text.files}
 
 
 def _as_json(text: Text) -> dict[str, Any]:
@@ -41,6 +46,7 @@ def _as_json(text: Text) -> dict[str, Any]:
             }
             for file in text.files
         ],
+        "limits": _limits(text),
         "warnings": text.warnings,
     }
 
@@ -62,6 +68,9 @@ def _as_table(text: Text) -> Iterator[str]:
     yield ""
     for label, number, remark in rows:
         yield f"{label:<14}{number:>11,}  {remark}".rstrip()
+    yield ""
+    for name, limits in _limits(text).items():
+        yield f"Limits of {name}: {limits}."
 
 
 def run(args: argparse.Namespace) -> None:

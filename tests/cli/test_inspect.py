@@ -78,3 +78,11 @@ def test_the_split_flag_reaches_the_reader(dap):
     Path("a.txt").write_text("Stop. Wait here.\n")
     assert dap("inspect a.txt --text").out == "Stop. Wait here.\n"
     assert dap("inspect a.txt --text --split sentences").out == "Stop.\nWait here.\n"
+
+
+def test_the_limits_of_each_format_read_are_stated_once(dap):
+    for name in ("a.md", "b.md", "c.html"):
+        Path(name).write_text("Stop.")
+    stated = [line for line in dap("inspect .").out.splitlines() if line.startswith("Limits of")]
+    assert len(stated) == 2 and "code blocks" in stated[0] and "scripts" in stated[1]
+    assert list(json.loads(dap("inspect . --json").out)["limits"]) == ["markdown", "html"]

@@ -74,11 +74,11 @@ def identify(document: Document) -> str:
 def _units(document: Document) -> Iterator[Unit]:
     if document.options.split not in (None, *SPLITS):
         raise DapError(f"{document.options.split!r} is no way to split; choose from {', '.join(SPLITS)}")
-    module, kind, _ = FORMATS[identify(document)]
-    read = importlib.import_module(f"dap.text.readers.{module}").read
-    if kind is Kind.DOCUMENT:
+    entry = FORMATS[identify(document)]
+    read = importlib.import_module(f"dap.text.readers.{entry.module}").read
+    if entry.kind is Kind.DOCUMENT:
         return sentence_units(read(document), document)
-    return string_units(read, document) if kind is Kind.STRINGS else read(document)
+    return string_units(read, document) if entry.kind is Kind.STRINGS else read(document)
 
 
 def normalised(document: Document) -> Iterator[Unit]:
