@@ -1,6 +1,6 @@
-"""Time and memory of `dap inspect` on 100,000 and 1,000,000 segments, in every format but PPTX and PDF.
+"""Time and memory of `dap inspect` at two sizes, one ten times the other, in every format but PPTX and PDF.
 
-    python experiments/reading_speed.py --out results/benchmarks/reading.csv
+    python experiments/reading_speed.py --out results/benchmarks/reading.csv --million txt json docx
 
 Every segment is distinct, has 15 words and a typographic apostrophe (so Python holds it at two bytes a character),
 and comes with a translation where the format has room for one.
@@ -19,8 +19,7 @@ from xlsxwriter import Workbook
 
 from dap.storage.writing import write_csv
 
-COLUMNS = ["format", "segments", "file_mb", "cpu_seconds", "wall_seconds", "peak_mb"]
-COLUMNS += ["cpu_ratio", "wall_ratio", "peak_ratio"]
+COLUMNS = ["format", "segments", "file_mb", "cpu_seconds", "peak_mb", "cpu_ratio", "peak_ratio"]
 
 # Suffix: the start of the file, each entry, and the end.
 LAYOUTS = {
@@ -93,24 +92,24 @@ def write(path: Path, suffix: str, segments: int) -> None:
             member.writelines(piece.encode() for piece in pieces(suffix, segments))
 
 
-def measure(path: Path, segments: int) -> tuple[float, float, float]:
-    """CPU seconds, wall seconds and peak megabytes of one run."""
+def measure(path: Path, segments: int) -> tuple[float, float]:
+    """CPU seconds and peak megabytes of one run."""
     run = timed("inspect", str(path))
     if run.answer["distinct"] != segments:
         raise SystemExit(f"{path.name}: read {run.answer['distinct']} of {segments} segments")
-    return run.cpu, run.wall, run.peak_mb
+    return run.cpu, run.peak_mb
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--segments", type=int, default=1_000_000, help="the larger size; the smaller is a tenth")
     parser.add_argument("--formats", nargs="+", choices=LAYOUTS, default=list(LAYOUTS))
+    parser.add_argument("--million", nargs="*", choices=LAYOUTS, default=list(LAYOUTS), help="formats to take that far")
     args = parser.parse_args()
     rows = [COLUMNS]
     for suffix in args.formats:
         runs = []
-        for segments in (args.segments // 10, args.segments):
+        for segments in (100_000, 1_000_000) if suffix in args.million else (10_000, 100_000):
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, f"text.{suffix}")
                 write(path, suffix, segments)

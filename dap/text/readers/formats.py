@@ -22,93 +22,46 @@ class Format(NamedTuple):
     limits: str  # as `dap inspect` states them
 
 
-_COLUMNS = "one source and one target column are read"
-_CUES = "a cue is a segment, so a sentence over several cues is not joined"
 FORMATS = {
-    "text": Format(
-        "documents.plain", Kind.SEGMENTS, ".txt .text", "a line is a segment, unless the lines are plainly paragraphs"
-    ),
-    "tsv": Format("tables.tsv", Kind.BILINGUAL, ".tsv .tab", _COLUMNS),
-    "csv": Format("tables.csv", Kind.BILINGUAL, ".csv", _COLUMNS),
+    "text": Format("documents.plain", Kind.SEGMENTS, ".txt .text",
+        "a line is a segment, unless the lines are plainly paragraphs"),
+    "tsv": Format("tables.tsv", Kind.BILINGUAL, ".tsv .tab", "one source and one target column are read"),
+    "csv": Format("tables.csv", Kind.BILINGUAL, ".csv", "one source and one target column are read"),
     "jsonl": Format("tables.jsonl", Kind.BILINGUAL, ".jsonl .ndjson", "one source and one target key are read"),
-    "xlsx": Format(
-        "tables.xlsx",
-        Kind.BILINGUAL,
-        ".xlsx .xlsm",
-        "one source and one target column of the visible sheets are read; comments and text boxes are not",
-    ),
+    "xlsx": Format("tables.xlsx", Kind.BILINGUAL, ".xlsx .xlsm",
+        "one source and one target column of the visible sheets are read; comments and text boxes are not"),
     "tmx": Format("bilingual.tmx", Kind.BILINGUAL, ".tmx", "one pair of languages is read; notes are not"),
-    "xliff": Format(
-        "bilingual.xliff",
-        Kind.BILINGUAL,
-        ".xlf .xliff .sdlxliff .mqxliff .mxliff",
-        "locked segments, suggested matches and notes are not read",
-    ),
-    "po": Format(
-        "bilingual.po", Kind.BILINGUAL, ".po .pot", "a plural counts by its singular; obsolete entries are not read"
-    ),
-    "srt": Format("documents.subtitles", Kind.SEGMENTS, ".srt", _CUES),
-    "vtt": Format("documents.subtitles", Kind.SEGMENTS, ".vtt", _CUES),
-    "docx": Format(
-        "documents.docx",
-        Kind.DOCUMENT,
-        ".docx .docm .dotx",
-        "headers, footers, comments, contents, charts, pictures and code styles are not read",
-    ),
-    "pptx": Format(
-        "documents.pptx",
-        Kind.DOCUMENT,
-        ".pptx .pptm .ppsx",
-        "hidden slides, masters, footers, comments, the data of charts and pictures are not read",
-    ),
-    "html": Format(
-        "documents.html",
-        Kind.DOCUMENT,
-        ".html .htm .xhtml",
-        "text that scripts make, hidden text and attributes other than alt are not read",
-    ),
-    "markdown": Format(
-        "documents.markdown",
-        Kind.DOCUMENT,
-        ".md .markdown",
-        "front matter, code blocks and formulas are not read; template syntax such as MDX is read as text",
-    ),
-    "pdf": Format(
-        "documents.pdf",
-        Kind.DOCUMENT,
-        ".pdf",
-        "paragraphs are inferred from the layout, so check them with --text; pictures are not read",
-    ),
-    "json": Format(
-        "strings.json",
-        Kind.STRINGS,
-        ".json .arb",
-        "every string value is read, but for notes and addresses; comments are refused",
-    ),
-    "yaml": Format(
-        "strings.yaml",
-        Kind.STRINGS,
-        ".yaml .yml",
-        "every string value is read, but for addresses; an alias is not read again",
-    ),
+    "xliff": Format("bilingual.xliff", Kind.BILINGUAL, ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+        "locked segments, suggested matches and notes are not read"),
+    "po": Format("bilingual.po", Kind.BILINGUAL, ".po .pot",
+        "a plural counts by its singular; obsolete entries are not read"),
+    "srt": Format("documents.subtitles", Kind.SEGMENTS, ".srt",
+        "a cue is a segment, so a sentence over several cues is not joined"),
+    "vtt": Format("documents.subtitles", Kind.SEGMENTS, ".vtt",
+        "a cue is a segment, so a sentence over several cues is not joined"),
+    "docx": Format("documents.docx", Kind.DOCUMENT, ".docx .docm .dotx",
+        "headers, footers, comments, contents, charts, pictures and code styles are not read"),
+    "pptx": Format("documents.pptx", Kind.DOCUMENT, ".pptx .pptm .ppsx",
+        "hidden slides, masters, footers, comments, the data of charts and pictures are not read"),
+    "html": Format("documents.html", Kind.DOCUMENT, ".html .htm .xhtml",
+        "text that scripts make, hidden text and attributes other than alt are not read"),
+    "markdown": Format("documents.markdown", Kind.DOCUMENT, ".md .markdown",
+        "front matter, code blocks and formulas are not read; template syntax such as MDX is read as text"),
+    "pdf": Format("documents.pdf", Kind.DOCUMENT, ".pdf",
+        "paragraphs are inferred from the layout, so check them with --text; pictures are not read"),
+    "json": Format("strings.json", Kind.STRINGS, ".json .arb",
+        "every string value is read, but for notes and addresses; comments are refused"),
+    "yaml": Format("strings.yaml", Kind.STRINGS, ".yaml .yml",
+        "every string value is read, but for addresses; an alias is not read again"),
     "properties": Format("strings.properties", Kind.STRINGS, ".properties", "every value is read, but for addresses"),
-    "android": Format(
-        "strings.android",
-        Kind.STRINGS,
-        ".xml",
-        'strings, arrays and plurals are read, unless marked translatable="false"',
-    ),
-    "resx": Format(
-        "strings.resx", Kind.STRINGS, ".resx .resw", "only strings are read, unless their comment says {Locked}"
-    ),
+    "android": Format("strings.android", Kind.STRINGS, ".xml",
+        'strings, arrays and plurals are read, unless marked translatable="false"'),
+    "resx": Format("strings.resx", Kind.STRINGS, ".resx .resw",
+        "only strings are read, unless their comment says {Locked}"),
     "strings": Format("strings.apple", Kind.STRINGS, ".strings", "binary .strings and .stringsdict files are not read"),
-    "xcstrings": Format(
-        "strings.xcstrings",
-        Kind.BILINGUAL,
-        ".xcstrings",
-        "stale strings and those marked not to be translated are not read",
-    ),
-}
+    "xcstrings": Format("strings.xcstrings", Kind.BILINGUAL, ".xcstrings",
+        "stale strings and those marked not to be translated are not read"),
+}  # fmt: skip
 _BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 
 

@@ -173,7 +173,8 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
     if len(found) > 1:
         listing = _listing(header, found)
         raise DapError(f"{document.name} has translations in columns {listing}; pick one with --target-column")
-    if not found and others:
+    # A translator may add a column to a batch, and leave the one meant for the translations empty.
+    if others and (not found or (document.is_batch and found[0] not in texts)):
         listing = _listing(header, others)
         document.warn(f"text in column {listing} was not read; if it is the translation, give --target-column")
     codes = languages(header, options)
