@@ -10,6 +10,7 @@ from tqdm import tqdm
 from dap.bank.records import Anchor
 from dap.cli.arguments import sizes, warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files, require
+from dap.cli.model import add_model_options
 from dap.cli.reading import reading_options
 from dap.errors import DapError
 from dap.measuring import runner
@@ -21,7 +22,7 @@ from dap.text.languages import Pair
 from dap.translators import DEFAULT_MODEL
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]
-_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored"]
+_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sizes", type=sizes, metavar="N,N", help="numbers of training pairs, like 0,300,1000")
     parser.add_argument("--model", help=f"a Hugging Face name or a folder (default {DEFAULT_MODEL})")
     parser.add_argument("--recipe", type=Path, metavar="FILE", help="TOML with settings that replace the defaults")
+    add_model_options(parser)
     parser.add_argument("--seed", type=whole_number, help="of batch order and dropout (default 0)")
     parser.add_argument("--sample", type=whole_number, help="0 takes the first pairs (default); others shuffle them")
     parser.add_argument("--general-test", type=Path, metavar="FILE", help="general pairs to score each anchor on too")
@@ -49,7 +51,8 @@ def _steps(args: argparse.Namespace) -> list[Step]:
     require(args, "train", "test", "domain", "pair", "sizes", "bank")
     pair = Pair.parse(args.pair)
     files = domain_files(args, pair)
-    bank = bank_for(args.bank, args.model, pair, read_toml(args.recipe) if args.recipe else {})
+    settings = read_toml(args.recipe) if args.recipe else {}
+    bank = bank_for(args.bank, args.model, pair, settings | ({"prompt": args.prompt} if args.prompt else {}))
     runs = grid(args.domain, args.sizes, [args.seed or 0], [args.sample or 0])
     return [Step(bank, files, runs, Files((args.general_test,)) if args.general_test else None)]
 
@@ -90,6 +93,6 @@ def run(args: argparse.Namespace) -> None:
     if args.ray:
         from dap.measuring.cluster import run_on_cluster
 
-        run_on_cluster(args.ray, steps, listener)
+        run_on_cluster(args.ray, steps, listener, args.device)
     else:
-        runner.run_here(steps, listener)
+        runner.run_here(steps, listener, args.device)

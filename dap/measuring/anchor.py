@@ -58,7 +58,6 @@ def measure_anchor(job: Job, checkpoint: Path | None = None, on_save: Callable[[
     import torch
 
     machine = (translator.device, torch.get_num_threads(), training.precision)
-    anchor = Anchor(
-        job.run, scores.chrf, scores.corpus_chrf, scores.bleu, seconds, *machine, training.cut, cut, general
-    )
+    quality = (scores.chrf, scores.corpus_chrf, scores.bleu)
+    anchor = Anchor(job.run, *quality, seconds, *machine, training.cut, cut, general, translator.revision)
     return Outcome(anchor, scores.sentence_chrf, baseline)

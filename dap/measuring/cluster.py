@@ -84,6 +84,8 @@ def measure_on_cluster(
 
     Without `checkpoints`, a path for each job, they last only as long as this call.
     """
+    if numbered := [job.device for job in jobs if ":" in (job.device or "")]:
+        raise DapError(f"Ray hands each run a GPU itself; give --device cuda, not {numbered[0]}")
     failures = []
     with TemporaryDirectory() as folder, _connected(address) as ray:
         paths = [path.resolve() for path in checkpoints] or [Path(folder, str(at)) for at in range(len(jobs))]
@@ -106,10 +108,10 @@ def measure_on_cluster(
         raise DapError(f"{failures[0]}; {len(failures)} runs are left, and the same command will try them again")
 
 
-def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener) -> None:
+def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener, device: str | None = None) -> None:
     left = list({(step.bank.path, run): (step, run) for step in steps for run in step.left()}.values())
-    jobs, checkpoints = [step.job(run) for step, run in left], [step.checkpoint(run) for step, run in left]
-    recorder = Recorder(listener)
+    jobs, checkpoints = [step.job(run, device) for step, run in left], [step.checkpoint(run) for step, run in left]
+    recorder = Recorder(listener, device if device == "cpu" else None)  # this machine may lack the workers' GPUs
     with progress_bar(steps) as progress:
         for at, outcome in measure_on_cluster(address, jobs, checkpoints):
             recorder.record(left[at][0], outcome)

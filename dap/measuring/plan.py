@@ -78,5 +78,5 @@ def bank_for(path: Path, model: str | None, pair: Pair, settings: Mapping[str, A
     name, stored = model_name(model or DEFAULT_MODEL), Bank.setup_at(path)
     if stored and (difference := stored.difference(Setup(name, pair, stored.recipe))):
         raise DapError(f"the bank {path} holds runs of {difference}; give these runs a bank of their own")
-    recipe = default_recipe(name, settings.get("method", "full")).changed(settings)
+    recipe = default_recipe(name, settings.get("method")).changed(settings)
     return Bank(path, Setup(name, pair, recipe))

@@ -14,6 +14,7 @@ from dap.measuring.anchor import Job, Outcome, measure_anchor
 from dap.measuring.domain import SCORED, Domain, Pairs
 from dap.measuring.features import FeatureWriter
 from dap.measuring.plan import Step
+from dap.translators import load_translator
 
 SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
 
@@ -38,8 +39,8 @@ class Loaded:
         done = self.bank.finished(self.runs)
         return [run for run in self.runs if run not in done]
 
-    def job(self, run: Run) -> Job:
-        return Job(self.bank.setup, run, self.domain.training_pairs(run), self.domain.test, self.general)
+    def job(self, run: Run, device: str | None = None) -> Job:
+        return Job(self.bank.setup, run, self.domain.training_pairs(run), self.domain.test, self.general, device)
 
     def checkpoint(self, run: Run) -> Path:
         return self.bank.scratch(f"{run.domain}-{run.name}-{self.domain.corpus.train_digest[:12]}.safetensors")
@@ -65,13 +66,14 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
 class Recorder:
     """Stores anchors, and each domain's features with its first."""
 
-    def __init__(self, listener: Listener) -> None:
-        self.listener = listener
+    def __init__(self, listener: Listener, device: str | None = None) -> None:
+        self.listener, self.device = listener, device
         self._writer: FeatureWriter | None = None
 
     def writer(self, bank: Bank) -> FeatureWriter:
         if self._writer is None or self._writer.bank.path != bank.path:
-            self._writer = FeatureWriter(bank)
+            self._writer, setup = FeatureWriter(bank), bank.setup
+            self._writer.translator = load_translator(setup.model, setup.pair, setup.recipe.prompt, self.device)
             self.listener.warn(self._writer.translator.warnings)
         return self._writer
 
@@ -111,8 +113,8 @@ def progress_bar(steps: Sequence[Loaded]) -> tqdm:
     return tqdm(desc="measuring", total=sum(work(step.left()) for step in steps), bar_format=shape, disable=None)
 
 
-def run_here(steps: Sequence[Loaded], listener: Listener) -> None:
-    recorder = Recorder(listener)
+def run_here(steps: Sequence[Loaded], listener: Listener, device: str | None = None) -> None:
+    recorder = Recorder(listener, device)
     with progress_bar(steps) as progress:
         # The second round waits for what other processes had in hand, in case one of them has died.
         for wait in (False, True):
@@ -123,5 +125,5 @@ def run_here(steps: Sequence[Loaded], listener: Listener) -> None:
                     for _ in _claim(step.bank, f"{run.domain}-{run.name}", wait):
                         if run in step.left():
                             progress.set_description(str(run))
-                            recorder.record(step, measure_anchor(step.job(run), step.checkpoint(run)))
+                            recorder.record(step, measure_anchor(step.job(run, device), step.checkpoint(run)))
                         progress.update(work([run]))

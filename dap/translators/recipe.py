@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -27,6 +28,15 @@ _RULES = {
 _ALWAYS_SIGNED = 12  # the first settings; a later one enters the signature only where it is not at its default
 
 
+def checked_prompt(prompt: str) -> str:
+    """A mistyped field would reach the model as it stands, and lower every score without a sign."""
+    if prompt.count("{text}") != 1:
+        raise DapError("the prompt must have {text} in it once, as in 'Translate into {target}: {text}'")
+    if unknown := re.search(r"\{(?!(text|source|target)\})\w+\}", prompt):
+        raise DapError(f"the prompt has {unknown[0]}, which DaP cannot fill in; use {{source}}, {{target}} or words")
+    return prompt
+
+
 @dataclass(frozen=True)
 class Recipe:
     """AdamW with linear warm-up and decay. The method `external` stands for fine-tuning in another toolkit."""
@@ -43,13 +53,11 @@ class Recipe:
     beam: int = 1
     lora_rank: int = 16
     lora_alpha: int = 32
-    prompt: str = (
-        ""  # of an instruction-tuned model, with {text} and perhaps {source} and {target}; empty for DaP's own
-    )
+    prompt: str = ""  # of an instruction-tuned model; empty for DaP's own
 
     def __post_init__(self) -> None:
-        if self.prompt and self.prompt.count("{text}") != 1:
-            raise DapError("the prompt must have {text} in it once, as in 'Translate into {target}: {text}'")
+        if self.prompt:
+            checked_prompt(self.prompt)
 
     def changed(self, settings: Mapping[str, Any]) -> "Recipe":
         """This recipe with some settings replaced, each of them checked."""
