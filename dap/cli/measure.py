@@ -75,9 +75,12 @@ def print_anchor(anchor: Anchor) -> None:
 def _print_runs_left(steps: Sequence[runner.Loaded]) -> None:
     left = seconds_left(steps)
     for step, each, seconds in left:
-        print(f"{step.bank.path.name}: {each}, about {duration(seconds)}")
-    total = duration(sum(seconds for *_, seconds in left))
-    print(f"{len(left)} runs left, about {total} in one process at each bank's pace so far, features aside.")
+        print(f"{step.bank.path.name}: {each}" + (f", about {duration(seconds)}" if seconds else ""))
+    if all(times := [seconds or 0 for *_, seconds in left]):
+        total = duration(sum(times))
+        print(f"{len(left)} runs left, about {total} in one process at each bank's pace so far, features aside.")
+    else:
+        print(f"{len(left)} runs left. For an estimate of time, first measure a small size above 0 in each bank.")
 
 
 def run(args: argparse.Namespace) -> None:

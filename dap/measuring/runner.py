@@ -14,7 +14,7 @@ from dap.measuring.anchor import Job, Outcome, measure_anchor
 from dap.measuring.domain import SCORED, Domain, Pairs
 from dap.measuring.features import FeatureWriter
 from dap.measuring.plan import Step
-from dap.translators import load_translator
+from dap.translators import hub, load_translator
 
 SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
 
@@ -46,6 +46,16 @@ class Loaded:
         return self.bank.scratch(f"{run.domain}-{run.name}-{self.domain.corpus.train_digest[:12]}.safetensors")
 
 
+def _revisions(bank: Bank) -> set[str]:
+    return {anchor.revision for anchor in bank.anchors() if anchor.revision}
+
+
+def _check_weights(bank: Bank) -> None:
+    """A folder keeps its name when its model is trained further, and gains over another baseline would be false."""
+    if Path(model := bank.setup.model).is_dir() and _revisions(bank) - {hub.stored_revision(model)}:
+        raise DapError(f"the weights in {model} have changed since {bank.path} was measured; give a new bank")
+
+
 def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[Loaded]:
     """Read and check every file before the first run, so that a mistake does not surface hours in."""
     domains: dict[tuple[Path, str], Domain] = {}
@@ -54,6 +64,7 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
         if (key := (step.bank.path, step.files.name)) not in domains:
             domains[key], warnings = step.files.read(step.bank)
             warn(warnings)
+            _check_weights(step.bank)
         domain = domains[key]
         runs = tuple(run for run in step.runs if run.sentences <= len(domain.train))
         if runs != step.runs and not step.as_far_as_it_goes:
@@ -85,6 +96,9 @@ class Recorder:
             self.writer(bank).write_text(domain)
         bank.put_corpus(domain.corpus, domain.check_continues)
         if outcome:
+            if (known := _revisions(bank)) and outcome.anchor.revision not in {"", *known}:
+                advice = "if its weights have changed, measure every size again in a new bank"
+                self.listener.warn([f"{bank.setup.model} has a new revision since the earlier anchors; {advice}."])
             if bank.add_anchor(outcome.anchor, outcome.sentence_chrf):
                 self.listener.stored(outcome.anchor)
             step.checkpoint(outcome.anchor.run).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Starting a baseline's embeddings from a BERT model's."""
+"""Starting a new model's embeddings from a BERT model's."""
 
 import torch
 from transformers import AutoModel

@@ -1,4 +1,4 @@
-"""history.csv: how a baseline stood after each epoch."""
+"""history.csv: how a model stood after each epoch."""
 
 import csv
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The three scores that the baselines are compared on."""
+"""The three scores that models trained from scratch are compared on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

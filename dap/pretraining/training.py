@@ -56,7 +56,7 @@ def _start(folder: Path, pair: Pair, splits: Splits, design: Design, schedule: S
         stored = {"pair": manifest["pair"], **manifest["design"], **manifest["training"]}
     wanted = {"pair": str(pair), **dataclasses.asdict(design), **training}
     if changed := [name.replace("_", " ") for name in wanted if wanted[name] != stored.get(name)]:
-        raise DapError(f"{folder} holds a baseline that differs in its {', '.join(changed)}; choose another --out")
+        raise DapError(f"{folder} holds a model that differs in its {', '.join(changed)}; choose another --out")
     return storage.read_vocabulary(folder)
 
 
@@ -124,7 +124,7 @@ def train(
 ) -> list[Epoch]:
     """Leaves in `folder` the weights of the epoch with the lowest development loss."""
     if folder.is_file() or not ((folder / MANIFEST).exists() or all(map(storage.is_own, folder.glob("*")))):
-        raise DapError(f"{folder} exists and is not a baseline; choose a new folder")
+        raise DapError(f"{folder} exists and is not a model that 'dap baseline train' wrote; choose a new folder")
     try:
         with FileLock(folder / ".work" / "lock", timeout=0):
             vocabulary, history = _start(folder, pair, splits, design, schedule), histories.read(folder)

@@ -44,8 +44,8 @@ class Pair:
 
     @property
     def base(self) -> "Pair":
-        """The pair without regions."""
-        return Pair(base_language(self.source), base_language(self.target))
+        """The pair without regions or scripts, in standard codes: `en-de` for `eng_Latn-de_AT`."""
+        return Pair(standard_language(self.source), standard_language(self.target))
 
     def __str__(self) -> str:
         return f"{self.source}-{self.target}"

@@ -8,10 +8,10 @@ from dap.errors import DapError
 from dap.text.languages import Pair
 from dap.translators import hub
 from dap.translators.base import Checkpoint, Training, Translations, Translator
+from dap.translators.copies import known_model
 from dap.translators.device import enough_memory
 from dap.translators.recipe import Recipe
 from dap.translators.scratch import MANIFEST
-from dap.translators.weights import known_model
 
 if TYPE_CHECKING:
     from dap.translators.neural import NeuralTranslator

@@ -19,7 +19,7 @@ _FORMATS = ("model*.safetensors", "pytorch_model*.bin")  # the better first
 _OWN_FOLDER = re.compile(r"\.|\d+_\w+")  # the top, and a sentence encoder's modules; others hold ONNX and the like
 
 
-def _cached(model: str) -> Path | None:
+def cached(model: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -34,7 +34,7 @@ def revision(model: str) -> str | None:
     if Path(model).is_dir():
         files = sorted(file for file in Path(model).iterdir() if file.is_file())
         return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-    snapshot = _cached(model)
+    snapshot = cached(model)
     return snapshot.name if snapshot else None
 
 
@@ -95,7 +95,7 @@ def _snapshot(model: str, with_weights: bool) -> Path:
         names = [file.rfilename for file in HfApi().model_info(model, timeout=_PATIENCE).siblings or ()]
         return Path(snapshot_download(model, allow_patterns=_needed(names, with_weights)))
     except Exception as error:  # the hub client's errors and its HTTP library's share no family
-        if (snapshot := _cached(model)) and (not with_weights or _has_weights(snapshot)):
+        if (snapshot := cached(model)) and (not with_weights or _has_weights(snapshot)):
             return snapshot
         raise DapError(f"cannot load the model {model}: {_advice(model, error)}") from error
 

@@ -12,11 +12,6 @@ from dap.errors import DapError
 _LONGEST_HEADER = 10**8  # bytes, as the format says
 _PIECES, _PIECE_BYTES = 16, 1024  # read of each tensor, evenly spread
 _UNUSED = "EncDecAttention.relative_attention_bias.weight"  # in T5's published files; transformers drops it
-_KNOWN = {  # by `digest`
-    "d5136152b13c41e6": "google-t5/t5-small",
-    "012ebd8e02146ef7": "google-t5/t5-base",
-    "8472461d243dfcbc": "google/flan-t5-small",
-}
 
 
 class _Tensor(NamedTuple):
@@ -25,7 +20,7 @@ class _Tensor(NamedTuple):
     parameters: int
 
 
-def _files(folder: Path) -> list[Path]:
+def files(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
 
 
@@ -56,23 +51,13 @@ def _sample(file: IO[bytes], tensor: _Tensor) -> bytes:
 
 
 def parameters(folder: Path) -> int:
-    return sum(tensor.parameters for path in _files(folder) for tensor in _tensors(path))
+    return sum(tensor.parameters for path in files(folder) for tensor in _tensors(path))
 
 
 def digest(folder: Path) -> str:
     """Of samples of every tensor. Names, order, shards and tied copies do not count, so saving again keeps it."""
     samples = set()
-    for path in _files(folder):
+    for path in files(folder):
         with path.open("rb") as file:
             samples |= {_sample(file, tensor) for tensor in _tensors(path)}
     return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
-
-
-def known_model(model: str) -> str | None:
-    """The hub name of the model that this folder is an unchanged copy of, if DaP knows it."""
-    if Path(model, "adapter_config.json").exists():
-        return None
-    try:
-        return _KNOWN.get(digest(Path(model)))
-    except (OSError, DapError):  # loading it will say what is wrong
-        return None

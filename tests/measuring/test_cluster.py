@@ -26,7 +26,10 @@ QUICK = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300, "hea
 def two_nodes():
     """The cluster and its workers. Its head, which the tests connect from, runs no anchor."""
     head = {"num_cpus": 0, "include_dashboard": False, "_system_config": QUICK, **NODE}
-    running = Cluster(True, head_node_args=head)
+    with pytest.MonkeyPatch.context() as patch:
+        # Even with the dashboard and usage statistics off, this server would ask clouds' metadata addresses.
+        patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+        running = Cluster(True, head_node_args=head)
     try:
         yield running, [running.add_node(num_cpus=1, num_gpus=0, **NODE) for _ in range(2)]
     finally:

@@ -1,5 +1,6 @@
 import csv
 import errno
+import os
 import shutil
 from pathlib import Path
 
@@ -7,10 +8,13 @@ import numpy as np
 import pytest
 import sacrebleu
 import toy_text
+from safetensors.numpy import load_file, save_file
 
+from dap.bank import arrays
 from dap.bank.records import Run
 from dap.bank.store import Bank
 from dap.text.languages import Pair
+from dap.text.scoring import score
 from dap.translators import load_translator
 
 
@@ -59,8 +63,61 @@ def test_each_size_starts_afresh_and_finished_ones_are_skipped(measure):
 
 
 def test_a_dry_run_lists_what_is_left_and_stores_nothing(measure):
-    assert "2 runs left" in measure("--sizes 0,16 --dry-run").out
+    assert "2 runs left. For an estimate" in measure("--sizes 0,16 --dry-run").out
     assert not Path("bank").exists()
+    measure("--sizes 16")
+    assert "2 runs left, about" in measure("--sizes 0,16,32 --dry-run").out
+
+
+def test_an_anchor_whose_scores_are_damaged_is_measured_again(measure):
+    measure("--sizes 0,16")
+    expected = Bank.open(Path("bank")).sentence_chrf(Run("toy", 16))
+    os.truncate("bank/domains/toy/scores/16-0-0.npz", 40)
+    ran = measure("--sizes 0,16")
+    assert "Skipping 1 run" in ran.out and "toy at 16:" in ran.out
+    assert Bank.open(Path("bank")).sentence_chrf(Run("toy", 16)) == pytest.approx(expected)
+    assert len(rows()) == 2
+
+
+def test_labse_is_loaded_only_if_asked_for_and_a_refresh_keeps_it(measure, dap, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("dap.translators.labse.SentenceEncoder", lambda *_: pytest.fail("LaBSE was loaded"))
+        assert measure("--sizes 0", bank="plain").status == 0
+    measure("--sizes 0 --labse")
+    for bank, has_it in (("plain", False), ("bank", True)):
+        assert dap(f"bank refresh {bank} --domain toy --train train.tsv --test test.tsv").status == 0
+        assert ("labse" in Bank.open(Path(bank)).features("toy", "segments", arrays.to_segments).named) == has_it
+
+
+def test_a_language_model_gets_lora_and_its_prompt_for_anchors_and_features(measure, tiny, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)  # so that only --device can choose the CPU
+    Path("recipe.toml").write_text("epochs = 1\nmax_tokens = 8")
+    model, prompt = tiny("llama"), "In {target}: {text}"
+    assert measure(f"--model {model} --sizes 0,8 --scored 4 --device cpu --prompt '{prompt}'").status == 0
+    bank = Bank.open(Path("bank"))
+    assert (bank.setup.recipe.method, bank.setup.recipe.prompt) == ("lora", prompt)
+    translator = load_translator(model, Pair("en", "de"), prompt, "cpu")
+    assert {(row["device"], row["revision"]) for row in rows()} == {("cpu", translator.revision)}
+    sources, references = zip(*toy_text.pairs(140)[:120], strict=True)
+    expected = score(translator.analyse(sources, 8).texts, references).sentence_chrf
+    assert bank.measured()[0].pilot.chrf == pytest.approx(expected, abs=0.05)
+    assert f"prompt '{prompt}', not DaP's own" in measure(f"--model {model} --sizes 16").refusal
+
+
+def test_a_bank_refuses_a_folder_whose_weights_have_changed(measure, tiny_baseline):
+    shutil.copytree(tiny_baseline, "model")
+    measure("--model model --sizes 0")
+    stored = load_file("model/model.safetensors")
+    save_file({name: weight * 1.01 for name, weight in stored.items()}, "model/model.safetensors")
+    assert "have changed since bank was measured" in measure("--model model --sizes 16").err
+    assert len(rows()) == 1
+
+
+def test_a_new_revision_on_the_hub_is_named_once(measure, tiny_baseline, monkeypatch):
+    monkeypatch.setattr("dap.translators.hub.fetch", lambda model, with_weights=True: Path(tiny_baseline))
+    assert "new revision" not in measure("--model org/name --sizes 0").err
+    monkeypatch.setattr("dap.translators.hub.stored_revision", lambda model: "later")
+    assert measure("--model org/name --sizes 8,16").err.count("org/name has a new revision") == 1
 
 
 @pytest.mark.parametrize(
@@ -71,6 +128,11 @@ def test_a_dry_run_lists_what_is_left_and_stores_nothing(measure):
         ("--recipe other.toml", "epochs 3, not 5"),
         ("--train test.tsv --test train.tsv", "give the same files"),
         ("--sizes 500", "120 training pairs"),
+        ("--device gpu", "'gpu' is not a device"),
+        ("--device cuda:99", "finds no device cuda:99"),
+        ("--device cuda:1 --ray local", "give --device cuda, not cuda:1"),
+        ("--prompt Translate", "must have {text}"),
+        ("--prompt '{language}: {text}'", "has {language}, which DaP cannot fill in"),
         ("--domain ../up", "cannot name a domain"),
     ],
 )

@@ -115,7 +115,7 @@ def test_what_it_saves_is_a_model_for_measure_and_forecast(baseline, dap, tiny_l
     [
         (f"train --train train.tsv --out model {SMALL} --attention dot", "differs in its attention"),
         (f"train --train few.tsv --out model {SMALL} --attention general", "differs in its text"),
-        (f"train --train few.tsv --out . {SMALL}", "is not a baseline"),
+        (f"train --train few.tsv --out . {SMALL}", "is not a model that"),
         (f"train --train few.tsv --test train.tsv --out new {SMALL}", "give at least 40"),
         (f"train --train few.tsv --out new {SMALL} --vocabulary 20", "larger --vocabulary"),
         (f"train --train few.tsv --out new {SMALL} --width 30", "multiple of 8"),

@@ -18,7 +18,7 @@ from dap.translators import default_recipe, fine_tune, load_translator
 from dap.translators.recipe import Recipe
 
 EN_DE, PAIRS, LIMIT = Pair("en", "de"), toy_text.pairs(12), 24
-PROMPT, ASKED = "{source} to {target} {sic}: {text}", "English to German {sic}: "
+PROMPT, ASKED = "{source} to {target} {!!!}: {text}", "English to German {!!!}: "
 SEGMENTS = ["the house", "the old car when it is raining.", "the small window today."]
 OVER, STOP = 2, 3
 each_model = pytest.mark.parametrize("family", tiny_models.CHAT_MODELS)

@@ -6,6 +6,8 @@ import os
 import re
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -19,7 +21,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from dap.errors import DapError
 from dap.text.languages import Pair
-from dap.translators import DEFAULT_MODEL, default_recipe, fine_tune, hub, known_model, load_translator, weights
+from dap.translators import DEFAULT_MODEL, copies, default_recipe, fine_tune, hub, known_model, load_translator
 from dap.translators.recipe import Recipe
 
 EN_DE, COMMIT = Pair("en", "de"), "c" * 40
@@ -159,13 +161,30 @@ def test_a_folder_that_lacks_part_of_its_model_is_refused(tiny, tmp_path, damage
 
 
 def test_a_copy_is_known_even_if_saved_again_but_not_if_fine_tuned(tiny, tmp_path, monkeypatch):
-    monkeypatch.setitem(weights._KNOWN, load_translator(tiny("t5"), EN_DE).revision, "org/tiny")
+    monkeypatch.setitem(copies._DIGESTS, "org/tiny", load_translator(tiny("t5"), EN_DE).revision)
     AutoModelForSeq2SeqLM.from_pretrained(tiny("t5")).save_pretrained(tmp_path / "again", max_shard_size="50KB")
     tuned, _ = fine_tune(tiny("t5"), EN_DE, toy_text.pairs(2), Recipe(epochs=2, learning_rate=1e-6))
     tuned.model.save_pretrained(tmp_path / "tuned")
     (shutil.copytree(tiny("t5"), tmp_path / "damaged") / "model.safetensors").write_text("nonsense")
     found = [known_model(str(tmp_path / name)) for name in ("again", "tuned", "damaged", "missing")]
     assert found == ["org/tiny", None, None, None]
+
+
+def test_a_copy_of_any_named_model_is_known_from_what_is_on_this_machine(served, tiny, tmp_path):
+    copy = str(shutil.copytree(tiny("t5"), tmp_path / "copy"))
+    hub.fetch("org/open", with_weights=False)
+    assert known_model(copy, ["org/open"]) is known_model(str(tmp_path), ["org/open"]) is None
+    hub.fetch("org/open")
+    asked = len(served.requests)
+    assert known_model(copy, ["org/other", "not a/hub/name", "org/open"]) == "org/open"
+    assert known_model(copy, [tiny("marian"), tiny("t5")]) == tiny("t5")
+    assert len(served.requests) == asked
+
+
+def test_naming_a_model_or_a_recipe_imports_no_torch():
+    modules = "dap.translators, dap.translators.recipe, dap.translators.hub, dap.text.scoring, dap.cli.model"
+    code = f"import sys, {modules}; sys.exit(any(name in sys.modules for name in ('torch', 'transformers')))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @pytest.mark.real_models

@@ -1,17 +1,28 @@
 """`xgboost-corpus` and `xgboost-instance`: 100 trees of depth 10, stored as XGBoost's own JSON."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from dap.bank.records import MeasuredCurve
+from dap.errors import DapError
 from dap.predictors.methods.base import Method, Weights
 from dap_features.corpus import CORPUS
 from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import Profile
 
 _TREES, _DEPTH = 100, 10
+
+
+def _check_version(saved_by: list[int], installed: str) -> None:
+    """XGBoost reads its older files, but can misread a newer one without a word: 3.0 loses the intercept of 3.1's."""
+    if saved_by[:2] > [int(part) for part in installed.split(".")[:2]]:
+        raise DapError(
+            f"the predictor's trees were saved by XGBoost {saved_by[0]}.{saved_by[1]}, which {installed} may misread; "
+            "upgrade XGBoost, or run 'dap train' again"
+        )
 
 
 @dataclass(frozen=True)
@@ -40,5 +51,7 @@ class Trees(Method):
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         import xgboost
 
-        booster = xgboost.Booster(model_file=bytearray(weights["json"]))
+        stored = bytearray(weights["json"])
+        _check_version(json.loads(stored)["version"], xgboost.__version__)
+        booster = xgboost.Booster(model_file=stored)
         return 100 * booster.predict(xgboost.DMatrix(self._rows(profile, sizes))).reshape(len(sizes), -1).mean(1)

@@ -1,4 +1,4 @@
-"""What a baseline is made of, and how it is trained."""
+"""The design of a model trained from scratch, and its schedule."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A baseline on disk. docs/baselines.md lists the files."""
+"""A model trained from scratch, on disk. docs/baselines.md lists the files."""
 
 import dataclasses
 import json
@@ -27,7 +27,7 @@ def reading(folder: Path) -> Iterator[None]:
         yield
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         reason = str(error).partition("\n")[0]
-        raise DapError(f"the baseline {folder} is damaged ({reason}); restore it, or train it again") from error
+        raise DapError(f"the model {folder} is damaged ({reason}); restore it, or train it again") from error
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _ROWS_A_BATCH, _PAIRS_A_PART = 256, 32
 
 def default_recipe(folder: Path, method: str) -> Recipe:
     if method == "lora":
-        raise DapError("a baseline that DaP trained is small, and is fine-tuned whole; leave LoRA out of the recipe")
+        raise DapError("a model that DaP trained is small, and is fine-tuned whole; leave LoRA out of the recipe")
     return Recipe(method=method, max_tokens=storage.read_vocabulary(folder).design.max_tokens)
 
 
@@ -52,7 +52,7 @@ class ScratchTranslator(NeuralTranslator):
             own = storage.read_pair(folder)
             for wanted, code, target in ((pair.source, own.source, False), (pair.target, own.target, True)):
                 if not nearest(wanted, [code]):
-                    raise DapError(f"the baseline {folder} translates {own}, not {pair}; check --pair and --model")
+                    raise DapError(f"the model {folder} translates {own}, not {pair}; check --pair and --model")
                 language_code(wanted, [code], translator.warnings, target)
         storage.read_weights(folder, translator.model)
         return translator
