@@ -1,0 +1,125 @@
+"""Fine-tuning copies of the model on parts of a pilot, and scoring each on the rest."""
+
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from dap.bank.arrays import Arrays
+from dap.bank.records import Run, Setup
+from dap.errors import DapError
+from dap.forecasting import cache
+from dap.forecasting.pilots.likeness import bare
+from dap.measuring.anchor import Job, Outcome, measure_anchor
+from dap.measuring.cluster import measure_on_cluster
+from dap.measuring.domain import Pairs
+from dap.measuring.estimate import _SECONDS_A_CHARACTER
+from dap.selection.random import shuffled
+from dap.text.readers.walk import counted
+
+FOLDS = 3
+FEWEST_PAIRS, ADVISED_PAIRS = 180, 200  # a pilot of 200 may lose some to repeats
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    sentences: int  # that each copy was fine-tuned on
+    before: np.ndarray  # [pairs] sentence chrF of the untuned model
+    after: np.ndarray  # [pairs] that of the copy which did not see the pair
+    fold: np.ndarray  # [pairs] which copy that is
+    bleu_before: np.ndarray  # [folds] corpus BLEU of each fold's pairs
+    bleu_after: np.ndarray
+
+
+def _alike(pairs: Pairs) -> list[list[int]]:
+    """The places of sources that differ only in case and punctuation, in random order."""
+    groups = defaultdict(list)
+    for at, (source, _) in enumerate(pairs):
+        groups[bare(source)].append(at)
+    return [sorted(groups[source], key=pairs.__getitem__) for source in shuffled(groups)]
+
+
+def check_rehearsal(setup: Setup, pairs: Pairs) -> None:
+    """Loads no model."""
+    if setup.recipe.method == "external":
+        raise DapError(
+            "this predictor is for fine-tuning in another toolkit, which --rehearse cannot run; "
+            "fine-tune there, and give the scores with --observed"
+        )
+    if (count := len(_alike(pairs))) < FEWEST_PAIRS:
+        raise DapError(
+            f"--rehearse needs a pilot of about {ADVISED_PAIRS} pairs, and this one has "
+            f"{counted(count, 'distinct pair')}; add pairs, or leave --rehearse out"
+        )
+
+
+def _folds(pairs: Pairs) -> list[list[int]]:
+    """Sources that are alike share a fold, or a copy would be scored on what it has learnt by heart."""
+    folds: list[list[int]] = [[] for _ in range(FOLDS)]
+    for group in _alike(pairs):
+        min(folds, key=len).extend(group)
+    return folds
+
+
+def _content(job: Job) -> list[str]:
+    setup = job.setup
+    return ["rehearsal", str(setup.pair), repr(setup.recipe), job.run.name, *chain(*job.train, *job.test)]
+
+
+def _effort(job: Job) -> int:
+    """Characters that pass through the model."""
+    return job.setup.recipe.epochs * sum(map(len, chain(*job.train))) + sum(map(len, chain(*job.test)))
+
+
+def _about(seconds: float) -> str:
+    return f"about {counted(round(seconds / 60), 'minute')}" if seconds >= 60 else "under a minute"
+
+
+def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outcome]]:
+    """Each job's position and outcome, with a line of progress once the caller has kept it."""
+    began, done, total = time.monotonic(), 0, sum(map(_effort, jobs))
+    print(
+        f"Rehearsing: {counted(len(jobs), 'run')} to go, {_about(total * _SECONDS_A_CHARACTER)} for t5-small on two "
+        "cores, and longer for a larger model. Finished runs are kept if you stop.",
+        file=sys.stderr,
+    )
+    outcomes = measure_on_cluster(ray, jobs) if ray else enumerate(map(measure_anchor, jobs))
+    for number, (at, outcome) in enumerate(outcomes, 1):
+        yield at, outcome
+        done += _effort(jobs[at])
+        spent = time.monotonic() - began
+        left = f"; {_about(spent * (total - done) / done)} left" if number < len(jobs) else ""
+        print(f"Rehearsing: {number} of {len(jobs)} done after {spent:,.0f} s{left}.", file=sys.stderr)
+
+
+def _scores(jobs: Sequence[Job], ray: str | None) -> list[Arrays]:
+    found = [cache.get([job.setup.model], _content(job)) or {} for job in jobs]
+    if left := [at for at, scores in enumerate(found) if not scores]:
+        for position, outcome in _measured([jobs[at] for at in left], ray):
+            at = left[position]
+            found[at] = {"chrf": outcome.sentence_chrf, "bleu": np.array(outcome.anchor.bleu)}
+            cache.put([jobs[at].setup.model], _content(jobs[at]), found[at])
+    return found
+
+
+def rehearse(setup: Setup, pairs: Pairs, ray: str | None = None) -> Rehearsal:
+    """`ray` is the address of a cluster to run on. The order of the pairs changes no pair's scores."""
+    check_rehearsal(setup, pairs)
+    folds = _folds(pairs)
+    sentences = len(pairs) - max(map(len, folds))
+    tuned, untuned = [], []
+    for fold in folds:
+        train = [pairs[at] for other in folds if other is not fold for at in other][:sentences]
+        test = [pairs[at] for at in fold]
+        tuned.append(Job(setup, Run("the pilot", sentences), train, test))
+        untuned.append(Job(setup, Run("the pilot", 0), (), test))
+    scores = _scores(tuned + untuned, ray)  # a long run first, so that the pace is soon known
+    chrf = np.concatenate([each["chrf"] for each in scores]).reshape(2, -1)
+    bleu = np.array([each["bleu"] for each in scores]).reshape(2, -1)
+    places = np.argsort(list(chain(*folds)))
+    number = np.repeat(range(FOLDS), list(map(len, folds)))
+    return Rehearsal(sentences, chrf[1, places], chrf[0, places], number[places], bleu[1], bleu[0])
