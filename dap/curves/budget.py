@@ -8,6 +8,8 @@ import numpy as np
 
 from dap.curves.curve import Curve
 
+_FINEST = 20_000  # sizes tried within a batch
+
 
 def exact(amount: float) -> Fraction:
     """The decimal that was typed. In binary, 0.1 x 3 is more than 0.3, and a budget would buy a word too few."""
@@ -29,13 +31,20 @@ class BillableUnits:
     def segments(self) -> int:
         return len(self.totals) - 1
 
+    def units_at(self, sizes: np.ndarray) -> np.ndarray:
+        within = np.minimum(sizes, self.segments)
+        return self.totals[within] + np.round((sizes - within) * self.typical)
+
     def units(self, sentences: int) -> int:
-        within = min(sentences, self.segments)
-        return int(self.totals[within]) + round((sentences - within) * self.typical)
+        return int(self.units_at(np.array(sentences)))
 
     def within(self, units: int) -> int:
         """The most segments on sale that hold no more than `units`."""
         return int(np.searchsorted(self.totals, min(units, int(self.totals[-1])), side="right")) - 1
+
+    def covered(self, units: int) -> int:
+        """As `within`, if there were text without end."""
+        return self.within(units) + int(max(0, units - int(self.totals[-1])) / max(self.typical, 1))
 
 
 def cost(units: int, rate: float) -> float:
@@ -45,6 +54,14 @@ def cost(units: int, rate: float) -> float:
 def affordable(budget: float, rate: float) -> int:
     """Whole words or characters."""
     return math.floor(exact(budget) / exact(rate))
+
+
+def last_point(curve: Curve, billable: BillableUnits, sentences: int) -> int | None:
+    """The units that the last whole point of a batch's gain takes; None if the batch gains less than one."""
+    sizes = np.linspace(0, sentences, min(sentences, _FINEST) + 1).round().astype(int)
+    gains = curve.gains(sizes)
+    before = sizes[gains <= gains[-1] - 1]
+    return billable.units(sentences) - billable.units(int(before[-1])) if gains[-1] >= 1 else None
 
 
 def last_worthwhile(curve: Curve, billable: BillableUnits, units_a_point: float) -> int:

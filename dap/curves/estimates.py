@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+METRIC = "chrF"  # as answers name it
+
 
 @dataclass(frozen=True)
 class Estimate:

@@ -7,6 +7,7 @@ from dap.curves import budget
 from dap.curves.budget import BillableUnits
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.question import Terms
+from dap.planning.recommendation import Prices
 from dap.selection import Selection, select
 from dap.text.readers import Text
 from dap.text.segments import count_characters, count_words
@@ -34,25 +35,31 @@ class Offer:
         selection = on_offer(text, forecast.curve.have, forecast.request.seed)[0]
         on_sale, test = selection.pool, selection.test[: terms.test_sentences]
         example = text.untranslated or list(text.translated)
-        counts = {
-            unit: BillableUnits.of(list(map(_COUNTERS[unit], on_sale)), fmean(map(_COUNTERS[unit], example)))
-            for unit in {"word", terms.unit}
-        }
-        self._words, self.billable = counts["word"], counts[terms.unit]
-        self.test = self._price(len(test), sum(map(count_words, test)), sum(map(_COUNTERS[terms.unit], test)))
+        units = {"word", terms.unit}
+        typical = {unit: fmean(map(_COUNTERS[unit], example)) for unit in units}
+        self._batch, self._test = (
+            {unit: BillableUnits.of(list(map(_COUNTERS[unit], segments)), typical[unit]) for unit in units}
+            for segments in (on_sale, test)
+        )
+        self.billable = self._batch[terms.unit]
+        self.prices = Prices(self.billable, self._test[terms.unit])
+        self.test = self.test_price(len(test))
 
     def _price(self, sentences: int, words: int, units: int) -> Price:
         return Price(sentences, words, units, None if self.terms.rate is None else budget.cost(units, self.terms.rate))
 
     def price(self, sentences: int) -> Price:
         """Exact for the text on hand, and at its mean length for any more."""
-        return self._price(sentences, self._words.units(sentences), self.billable.units(sentences))
+        return self._price(sentences, self._batch["word"].units(sentences), self.billable.units(sentences))
 
-    def with_test(self, batch: Price) -> Price:
-        """An empty batch needs no test set."""
+    def test_price(self, sentences: int) -> Price:
+        return self._price(sentences, self._test["word"].units(sentences), self.prices.test.units(sentences))
+
+    def with_test(self, batch: Price, test: Price | None = None) -> Price:
+        """With the whole test set, unless another is given. An empty batch needs none."""
         if not batch.sentences:
             return batch
-        test = self.test
+        test = test or self.test
         return self._price(batch.sentences + test.sentences, batch.words + test.words, batch.units + test.units)
 
     def units_for(self, money: float) -> int:

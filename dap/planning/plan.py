@@ -1,15 +1,14 @@
-"""The answers to a question: points on the curve, each with its price."""
+"""The recommendation and the answers to a question: points on the curve, each with its price."""
 
 from dataclasses import dataclass
 
-from dap.curves.budget import knee, last_worthwhile
-from dap.curves.curve import REACH
+from dap.curves import budget
 from dap.curves.estimates import Estimate, Target
+from dap.forecasting.evidence.pilot import PilotScore
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
-from dap.predictors.predictor import ENOUGH_DOMAINS
-from dap.predictors.uncertainty.out_of_fold import drifts_past
+from dap.planning.recommendation import Footing, Recommendation, recommend
 
 _USUAL_SIZES = (0, 100, 300, 1000)
 _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
@@ -23,12 +22,14 @@ class Point:
     extrapolated: bool
     domains: int  # of the predictor's, measured at this size or a larger one
     price: Price
+    last_point_cost: float | None  # None without a rate, or where less than a point is gained
     on_hand: bool  # the files hold so many segments to translate
     chance: float | None  # of reaching the target
 
 
 def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | None = None) -> Point:
-    curve = forecast.curve
+    curve, rate = forecast.curve, offer.terms.rate
+    last = budget.last_point(curve, offer.billable, sentences)
     return Point(
         sentences=sentences,
         chrf=curve.chrf(sentences) if curve.has_level else None,
@@ -36,6 +37,7 @@ def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | No
         extrapolated=curve.extrapolated(sentences),
         domains=forecast.predictor.domains_at(curve.have + sentences),
         price=offer.price(sentences),
+        last_point_cost=None if rate is None or last is None else budget.cost(last, rate),
         on_hand=sentences <= offer.billable.segments,
         chance=goal.chance(curve, sentences) if goal else None,
     )
@@ -46,6 +48,9 @@ class Plan:
     forecast: CurveForecast
     question: Question
     offer: Offer
+    recommendation: Recommendation
+    recommended: Point  # what to buy now, which may be nothing
+    weighed: Point  # the batch that the recommendation's reason speaks of
     points: list[Point]
     target: Target | None
     at_target: Point | None  # None also if the target is not within range
@@ -53,15 +58,26 @@ class Plan:
     diminishing: Point | None  # None if there is nothing to buy within the forecast's reach
 
     @property
-    def headline(self) -> Point:
-        """The batch that the answer is about. Unasked, it is the largest that enough measured domains vouch for."""
-        if asked := self.at_budget or self.at_target:
-            return asked
-        if self.question.sentences is not None:
-            return self.points[-1]
-        supported_size = self.forecast.predictor.supported_size - self.forecast.curve.have
-        sound = [each for each in self.points[1:] if each.sentences <= supported_size]
-        return max(sound, key=lambda each: (each.on_hand, each.sentences), default=self.points[len(_USUAL_SIZES) - 1])
+    def test(self) -> Price:
+        """The test set to buy now."""
+        return self.offer.test_price(self.recommendation.test_sentences)
+
+    @property
+    def total(self) -> Price:
+        """Everything to buy now."""
+        return self.offer.with_test(self.recommended.price, self.test)
+
+    @property
+    def own_scores(self) -> dict[str, dict[int, float]]:
+        """The buyer's own points, by their kind and then by total size."""
+        pilots = (each for each in self.forecast.evidence if isinstance(each, PilotScore))
+        scores = {each.name: {0: float(each.pilot.chrf.mean())} for each in pilots}
+        observed = dict(sorted(self.forecast.request.observed.items()))
+        return scores | ({"scores": observed} if observed else {})
+
+    @property
+    def shown(self) -> list[Point]:
+        return [*self.points, self.weighed, *filter(None, [self.at_target])]
 
     @property
     def target_gain(self) -> float | None:
@@ -69,36 +85,26 @@ class Plan:
 
     @property
     def warnings(self) -> list[str]:
-        shown = [*self.points, *filter(None, (self.at_target, self.at_budget))]
-        return self.forecast.warnings + size_warnings(self.forecast, shown)
+        return self.forecast.warnings + size_warnings(self.forecast, [*self.shown, *filter(None, [self.at_budget])])
 
 
 def size_warnings(forecast: CurveForecast, points: list[Point]) -> list[str]:
-    measured, supported_size, have = forecast.curve.measured, forecast.predictor.supported_size, forecast.curve.have
-    largest, warnings = have + max(each.sentences for each in points), []
-    if supported_size < measured and largest > supported_size:
-        drifts = drifts_past(forecast.predictor.out_of_fold, supported_size)
-        warnings.append(
-            f"Fewer than {ENOUGH_DOMAINS} domains were measured past {supported_size:,} sentences, so ranges there "
-            f"are wider. {sum(each > 0 for each in drifts)} of the {len(drifts)} gained more past that size than "
-            "forecast."
-        )
-    if largest > REACH * measured:
-        warnings.append(
-            f"No domain was measured past {measured:,} sentences; figures past {REACH * measured:,} are guesses, "
-            "so spend nothing on their strength."
-        )
-    elif largest > measured:
-        warnings.append(f"No domain was measured past {measured:,} sentences, so larger sizes are extrapolated.")
-    return warnings
+    if not any(each.extrapolated for each in points):
+        return []
+    return [f"No domain was measured past {forecast.curve.measured:,} sentences, so larger sizes are extrapolated."]
+
+
+def _footing(forecast: CurveForecast) -> Footing:
+    predictor, scored = forecast.predictor, max(forecast.request.observed, default=None)
+    return Footing(predictor.supported_size, predictor.calibrated, bool(forecast.evidence), scored)
 
 
 def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> int | None:
     if not min(offer.billable.segments, forecast.curve.horizon):
         return None
     if question.max_cost_per_point is None or question.terms.rate is None:
-        return knee(forecast.curve, offer.billable)
-    return last_worthwhile(forecast.curve, offer.billable, question.max_cost_per_point / question.terms.rate)
+        return budget.knee(forecast.curve, offer.billable)
+    return budget.last_worthwhile(forecast.curve, offer.billable, question.max_cost_per_point / question.terms.rate)
 
 
 def make_plan(forecast: CurveForecast, question: Question) -> Plan:
@@ -111,10 +117,14 @@ def make_plan(forecast: CurveForecast, question: Question) -> Plan:
     usual = [*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= curve.horizon)]
     sizes = usual if question.sentences is None else sorted({0, *question.sentences})
     target = question.goal.target(curve) if question.goal else None
+    chosen = recommend(curve, offer.prices, question, _footing(forecast))
     return Plan(
         forecast=forecast,
         question=question,
         offer=offer,
+        recommendation=chosen,
+        recommended=point(forecast, offer, chosen.sentences, question.goal),
+        weighed=point(forecast, offer, chosen.weighed, question.goal),
         points=[point(forecast, offer, size, question.goal) for size in sizes],
         target=target,
         at_target=at(target.sentences if target else None),

@@ -1,11 +1,12 @@
 """What a user asks of a curve."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from dap.curves.curve import NO_LEVEL, Curve
-from dap.curves.estimates import Target
+from dap.curves.estimates import METRIC, Target
 from dap.errors import DapError
 from dap.forecasting.request import Request
 from dap.storage.settings import Rule
@@ -28,12 +29,12 @@ class Goal:
     def parse(cls, text: str) -> "Goal":
         match = _GOAL.fullmatch(text.strip())
         if not match or (match["percent"] and not match["plus"]):
-            raise DapError(f"{text!r} is no target; write a chrF like 62, or a gain like +5 or +10%")
+            raise DapError(f"{text!r} is no target; write a {METRIC} like 62, or a gain like +5 or +10%")
         goal = cls(float(match["amount"]), bool(match["plus"]), bool(match["percent"]))
         if not goal.relative and not 1 < goal.amount <= 100:
-            raise DapError(f"the target {text} is off chrF's scale; give a score above 1 and up to 100, like 62")
+            raise DapError(f"the target {text} is off {METRIC}'s scale; give a score above 1 and up to 100, like 62")
         if not 0 < goal.amount <= (1000 if goal.percent else 100):
-            raise DapError(f"the target {text} is no possible gain; give one above 0 that keeps chrF within 100")
+            raise DapError(f"the target {text} is no possible gain; give one above 0 that keeps {METRIC} within 100")
         return goal
 
     @property
@@ -46,6 +47,11 @@ class Goal:
         return self.amount * curve.chrf(0).value / 100 if self.percent else self.amount
 
     def target(self, curve: Curve) -> Target:
+        if curve.has_level and (level := curve.chrf(0).value) + (gain := self.gain(curve)) > 100 + 1e-9:
+            raise DapError(
+                f"the target is off {METRIC}'s scale: a gain of {gain:+.1f} from {level:.1f} passes 100; "
+                f"give one of up to +{math.floor(10 * (100 - level)) / 10:g}"
+            )
         return curve.sentences_for_gain(self.gain(curve)) if self.relative else curve.sentences_for_chrf(self.amount)
 
     def chance(self, curve: Curve, sentences: int) -> float:

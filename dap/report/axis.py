@@ -16,8 +16,7 @@ class Axis:
 
     @classmethod
     def of(cls, plan: Plan) -> "Axis":
-        shown = [*plan.points, *filter(None, (plan.at_budget, plan.at_target))]
-        return cls(max(_TICKS[0], *(each.sentences for each in shown)))
+        return cls(max(_TICKS[0], *(each.sentences for each in plan.shown)))
 
     def place(self, sizes: np.ndarray | float) -> np.ndarray:
         """From 0 at size 0 to 1 at the largest."""

@@ -4,11 +4,12 @@ import dataclasses
 from typing import Any
 
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.advice import advise
 from dap.planning.comparison import Split
 from dap.planning.offer import Offer, Price
 from dap.planning.plan import Plan, Point
-from dap.report import wording
+from dap.report import basis, recommendation
+from dap.report.advice import advise
+from dap.report.answers import answers
 
 FORMAT = 1
 Fields = dict[str, Any]
@@ -49,7 +50,14 @@ def _point(offer: Offer, point: Point) -> Fields:
         "extrapolated": point.extrapolated,
         "domains": point.domains,
         **_price(offer, point.price),
+        **({} if offer.terms.rate is None else {"last_point_cost": point.last_point_cost}),
     }
+
+
+def _recommendation(plan: Plan) -> Fields:
+    fields = {"action": plan.recommendation.action, "reason": recommendation.reason(plan)}
+    test = {"test_sentences": plan.test.sentences, **_price(plan.offer, plan.test, "test_")}
+    return fields | _point(plan.offer, plan.recommended) | test | {"total_cost": plan.total.cost}
 
 
 def _setup(forecast: CurveForecast) -> Fields:
@@ -70,7 +78,8 @@ def plan_fields(plan: Plan) -> Fields:
         target |= {"chrf": _rounded(plan.target.chrf), "gain": _rounded(plan.target_gain)}
         target |= _price(offer, batch.price if batch else None) | _checking(offer, batch)
     fields = _setup(plan.forecast) | _text(plan.forecast)
-    fields |= {"answer": " ".join(wording.answers(plan)), "scope": wording.scope(plan.forecast)}
+    fields |= {"answer": " ".join(answers(plan)), "scope": basis.scope(plan.forecast)}
+    fields["recommendation"] = _recommendation(plan)
     fields |= {"advice": list(map(dataclasses.asdict, advise(plan))), "warnings": plan.warnings}
     fields |= {"curve": [_point(offer, point) for point in plan.points], "target": target}
     if plan.at_budget:

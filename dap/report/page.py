@@ -5,11 +5,14 @@ import base64
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from dap.curves.estimates import METRIC
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.advice import advise
 from dap.planning.plan import Plan
 from dap.predictors.predictor import Predictor
-from dap.report import wording
+from dap.report import basis, recommendation, wording
+from dap.report.advice import cautions
+from dap.report.answers import answers
+from dap.report.curve_table import curve_rows, legend
 from dap.report.plot import SIMILAR, picture
 
 _HARDEST = 8
@@ -22,7 +25,7 @@ def _embedded(svg: bytes) -> str:
 def _similar(forecast: CurveForecast) -> list[list[str]]:
     nearest = forecast.predictor.nearest(forecast.profile)[:SIMILAR]
     sizes = sorted({int(size) for domain in nearest for size in domain.sizes[1:]})
-    rows = [["domain", "chrF at 0", *(f"gain at {size:,}" for size in sizes)]]
+    rows = [["domain", f"{METRIC} at 0", *(f"gain at {size:,}" for size in sizes)]]
     for domain in nearest:
         gains = dict(zip(domain.sizes, map(wording.signed, domain.gains), strict=True))
         rows.append([domain.name, f"{domain.measured[0]:.1f}", *(gains.get(size, "–") for size in sizes)])
@@ -46,7 +49,7 @@ def _errors(predictor: Predictor) -> list[list[str]]:
         [["forecast of", "curves", "typical miss", "four in five within", "worst miss"]],
     )
     if predictor.method.gives_level:
-        rows.append(_error_row("chrF at 0", [domain.level_error for domain in known]))
+        rows.append(_error_row(f"{METRIC} at 0", [domain.level_error for domain in known]))
     for size in sorted({int(size) for domain in known for size in domain.sizes[1:]}):
         errors = [error for each in known for error in each.gain_errors[each.sizes == size]]
         rows.append(_error_row(f"gain at {size:,}", errors))
@@ -61,16 +64,19 @@ def page(plan: Plan) -> bytes:
     html = environment.get_template("page.html").render(
         plan=plan,
         forecast=forecast,
-        answers=wording.answers(plan),
-        advice=advise(plan),
-        notes=wording.notes(plan),
+        metric=METRIC,
+        model=basis.model(forecast),
+        answers=answers(plan),
+        cautions=cautions(plan),
+        sharpened=basis.sharpened(forecast),
+        steps=recommendation.next_steps(plan),
         wide=_embedded(picture(plan, "svg")),
         narrow=_embedded(picture(plan, "svg", stacked=True)),
-        curve=wording.curve_rows(plan),
-        legend=wording.legend(plan),
+        curve=curve_rows(plan),
+        legend=legend(plan),
         similar=_similar(forecast),
         hardest=_hardest(forecast),
         errors=_errors(forecast.predictor),
-        scope=wording.scope(forecast),
+        scope=basis.scope(forecast),
     )
     return html.encode(errors="replace")  # a file's name need not be valid Unicode

@@ -1,0 +1,151 @@
+"""The recommendation in sentences: what to do now, why, and how."""
+
+from dap.curves.estimates import METRIC
+from dap.planning.plan import Plan
+from dap.planning.recommendation import FEWEST_TESTED, Limit, Reason
+from dap.report.wording import chance, effect, gain_range, money, signed
+from dap.text.readers.walk import counted
+
+_LIMITS: dict[Limit | None, str] = {
+    "asked": "It is the size that you asked about.",
+    "target": "It is the smallest batch that should reach the target.",
+    "supported": "With no --budget or --max-cost-per-point to go by, it is a step that the measured curves vouch for.",
+    "budget": "It is the most that the budget covers.",
+    "horizon": "It goes as far past the measured sizes as DaP advises in one step.",
+    "text": "It is all the text that is left.",
+    "price": "Past it, a point would cost more than you allow.",
+    "peak": "No larger batch is forecast to gain more.",
+}
+
+
+def _purchase(plan: Plan) -> str:
+    batch, total, have = plan.recommended, plan.total, plan.forecast.curve.have
+    bought = "a pilot of " * (plan.recommendation.action == "pilot") + counted(batch.sentences, "segment")
+    bought += f" on top of the {have:,} you have" * bool(have)
+    bought += f" and a test set of {plan.test.sentences:,}" * bool(plan.test.sentences)
+    units = counted(total.units, plan.offer.terms.unit)
+    price = f"{units} in all" if total.cost is None else f"for {money(total.cost)} in all ({units})"
+    return f"Buy {bought}, {price}, which {effect(plan, batch)}."
+
+
+def _bar(plan: Plan) -> str:
+    """What a batch must do to pay."""
+    limit = plan.question.max_cost_per_point
+    return "is worth noticing" if limit is None else f"costs no more than {money(limit)} a point"
+
+
+def _why_buy(plan: Plan) -> str:
+    chosen, batch, budget = plan.recommendation, plan.recommended, plan.question.budget
+    said = [f"Even at the bottom of its range, the gain {_bar(plan)}."]
+    if chosen.reason is Reason.LIKELY_PAYS:
+        said = [f"The forecast gain {_bar(plan)}. That is not sure, but a pilot would cost nearly as much."]
+    said.append(_LIMITS[chosen.limit])
+    if budget is not None and chosen.limit != "budget":
+        said.append(f"That leaves {money(budget - (plan.total.cost or 0))} of the budget.")
+    if batch.chance is not None:
+        said.append(f"Its chance of reaching the target is {chance(batch.chance)}.")
+    if batch.last_point_cost:
+        said.append(f"Its last point costs {money(batch.last_point_cost)}.")
+    return " ".join(said)
+
+
+def _why_pilot(plan: Plan) -> str:
+    why, batch, curve = plan.recommendation.reason, plan.weighed, plan.forecast.curve
+    if why is Reason.UNKNOWN_LEVEL:
+        level = curve.chrf(0)
+        return (
+            f"Today's score is known only to lie between {level.low:.0f} and {level.high:.0f}, and the size needed "
+            "for the target hangs on it. The pilot pins that score, and counts toward any later batch."
+        )
+    cause = {
+        Reason.UNDECIDED: f"The range cannot tell whether the gain {_bar(plan)}",
+        Reason.TARGET_IN_DOUBT: "The range cannot tell whether the target is within reach",
+        Reason.UNCALIBRATED: "DaP has not measured this model and pair, so the range alone cannot decide",
+        Reason.EXTRAPOLATED: "No domain was measured at the size of the full batch",
+    }[why]
+    if batch.sentences == plan.recommended.sentences:
+        return f"{cause}. A smaller pilot would not show it, and this one counts toward any later batch."
+    total = plan.offer.with_test(batch.price, plan.test).cost
+    cost = "" if total is None else f", at {money(total)} in all,"
+    last = f", and its last point would cost {money(batch.last_point_cost)}" if batch.last_point_cost else ""
+    return (
+        f"{cause}. The full batch of {batch.sentences:,}{cost} should gain {signed(batch.gain.value)} "
+        f"(80% range {gain_range(batch.gain)}){last}. The pilot is its first part, so none of it is wasted."
+    )
+
+
+def _too_little_text(plan: Plan) -> str:
+    if not plan.forecast.text.untranslated:
+        return "every segment in these files has a translation already"
+    if not (left := plan.weighed.sentences):
+        return "these files leave no segment to translate beside the test set and those you have"
+    return f"these files leave {counted(left, 'segment')} to translate, too few to pay even at the top of the range"
+
+
+def _too_little_money(plan: Plan) -> str:
+    tested = 0 if plan.forecast.request.observed else min(FEWEST_TESTED, plan.offer.test.sentences)
+    test = f" beside a test set of {tested:,}, which costs {money(plan.offer.test_price(tested).cost or 0)}"
+    return f"a budget of {money(plan.question.budget or 0)} buys no segment" + test * bool(tested)
+
+
+def _why_not(plan: Plan) -> str:
+    """A clause."""
+    batch, curve = plan.weighed, plan.forecast.curve
+    size = counted(batch.sentences, "segment")
+    match plan.recommendation.reason:
+        case Reason.UNDER_A_POINT:
+            bounds = {"budget": ", the most that the budget covers,", "text": ", all the text that is left,"}
+            return (
+                f"even at the top of the 80% range, {size}{bounds.get(plan.recommendation.limit or '', '')} would "
+                f"gain under one {METRIC} point ({gain_range(batch.gain)}), which readers would hardly notice"
+            )
+        case Reason.TOO_DEAR:
+            return (
+                f"even at the top of the 80% range, no batch gains a {METRIC} point for the "
+                f"{money(plan.question.max_cost_per_point or 0)} that you allow"
+                + ", test set included"
+                * bool(plan.offer.test.sentences and not plan.forecast.request.observed)
+            )
+        case Reason.TARGET_MET:
+            return f"the target should be met already, with a chance of {chance(batch.chance or 0)}"
+        case Reason.TOO_LITTLE_TEXT:
+            return _too_little_text(plan)
+        case Reason.TOO_LITTLE_MONEY:
+            return _too_little_money(plan)
+    return f"the {curve.have:,} segments that you have lie too far past the {curve.measured:,} that were measured"
+
+
+def reason(plan: Plan) -> str:
+    if (action := plan.recommendation.action) != "dont_buy":
+        return _why_buy(plan) if action == "buy" else _why_pilot(plan)
+    clause = _why_not(plan)
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def sentences(plan: Plan) -> list[str]:
+    """The first says what to do now. "Don't buy" is kept for where the forecast is the evidence."""
+    if plan.recommendation.action != "dont_buy":
+        return [_purchase(plan), reason(plan)]
+    lead = {
+        Reason.TOO_LITTLE_TEXT: "Collect more text before you buy",
+        Reason.TARGET_MET: "Buy nothing for now",
+        Reason.TOO_LITTLE_MONEY: "Keep the money for now",
+        Reason.PAST_HORIZON: "DaP can't tell what more would bring, and recommends no batch",
+    }.get(plan.recommendation.reason, "Don't buy")
+    return [f"{lead}: {_why_not(plan)}."]
+
+
+def next_steps(plan: Plan) -> list[str]:
+    chosen, forecast, have = plan.recommendation, plan.forecast, plan.forecast.curve.have
+    if chosen.action == "dont_buy":
+        return []
+    flags = f"--sentences {chosen.sentences}" + f" --have {have}" * (have > len(forecast.text.translated))
+    if chosen.test_sentences < plan.offer.test.sentences or plan.question.terms.test_sentences is not None:
+        flags += f" --test-sentences {chosen.test_sentences}"
+    flags += f" --seed {forecast.request.seed}" * bool(forecast.request.seed)
+    steps, total = [f"Write the segments with: dap sample FILES {flags} --out batch.xlf"], have + chosen.sentences
+    if chosen.reason is Reason.UNKNOWN_LEVEL:
+        steps.append(f"When they are translated, forecast again with --have {total} and the file as --pilot.")
+    elif chosen.action == "pilot":
+        steps.append(f"Score the pilot with 'dap measure', then forecast again with --have {total} and --observed.")
+    return steps
