@@ -9,6 +9,7 @@ import numpy as np
 from dap.curves.curve import Curve
 
 _FINEST = 20_000  # sizes tried within a batch
+_LEAST_GAIN = 0.05  # points; less is printed as 0
 
 
 def exact(amount: float) -> Fraction:
@@ -57,11 +58,12 @@ def affordable(budget: float, rate: float) -> int:
 
 
 def last_point(curve: Curve, billable: BillableUnits, sentences: int) -> int | None:
-    """The units that the last whole point of a batch's gain takes; None if the batch gains less than one."""
+    """The units that the last point of a batch's gain takes, pro rata if it gains less; None if it gains nothing."""
     sizes = np.linspace(0, sentences, min(sentences, _FINEST) + 1).round().astype(int)
-    gains = curve.gains(sizes)
-    before = sizes[gains <= gains[-1] - 1]
-    return billable.units(sentences) - billable.units(int(before[-1])) if gains[-1] >= 1 else None
+    gains, units = curve.gains(sizes), billable.units(sentences)
+    if gains[-1] < 1:
+        return round(units / gains[-1]) if gains[-1] >= _LEAST_GAIN else None
+    return units - billable.units(int(sizes[gains <= gains[-1] - 1][-1]))
 
 
 def last_worthwhile(curve: Curve, billable: BillableUnits, units_a_point: float) -> int:

@@ -22,7 +22,7 @@ class Point:
     extrapolated: bool
     domains: int  # of the predictor's, measured at this size or a larger one
     price: Price
-    last_point_cost: float | None  # None without a rate, or where less than a point is gained
+    last_point_cost: float | None  # None without a rate, or where nothing is gained
     on_hand: bool  # the files hold so many segments to translate
     chance: float | None  # of reaching the target
 

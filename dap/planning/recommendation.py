@@ -4,7 +4,6 @@ A batch *pays* if it gains a point, and no more is paid for a point than the buy
 bottom of its range pays, and refused only if no batch pays at the top of its range. Between the two, a pilot decides.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
@@ -17,8 +16,8 @@ from dap.planning.question import Question
 
 NOTICEABLE = 1.0  # points; two runs of one recipe can differ by half of this
 PILOT_SEGMENTS = 300
-REFERENCE_SEGMENTS = 100  # of a pilot that need only pin today's score
-FEWEST_TESTED = 50
+FEWEST_PILOTED = 100  # enough to pin today's score; a run on fewer shows nothing
+_FEWEST_TESTED = 50
 _TEST_SHARE = 3  # a test set takes at most one such part of a budget
 _PILOT_SHARE = 0.75  # of the batch; a larger pilot would leave little to decide
 _UNCALIBRATED = 2.0  # how far past the top of its range a model that was never measured is allowed to gain
@@ -45,6 +44,11 @@ class Reason(Enum):
 
 
 Limit = Literal["asked", "target", "supported", "budget", "horizon", "text", "price", "peak"]
+_LACKING: dict[Limit, Reason] = {
+    "text": Reason.TOO_LITTLE_TEXT,
+    "horizon": Reason.PAST_HORIZON,
+    "budget": Reason.TOO_LITTLE_MONEY,
+}
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,14 @@ class _Worth:
     least: float  # the smallest gain that counts
     point: float  # the most that a point may cost; infinite if the buyer did not say
 
+    @classmethod
+    def of(cls, curve: Curve, batch: BillableUnits, test: int, question: Question) -> "_Worth":
+        """A target of under a point makes that much count."""
+        aim = question.goal.gain(curve) if question.goal else 0
+        rate, limit = question.terms.rate, question.max_cost_per_point
+        least = min(NOTICEABLE, aim - 1e-9) if aim > 1e-9 else NOTICEABLE
+        return cls(batch, test, least, np.inf if limit is None or rate is None else limit / rate)
+
     def units(self, sizes: np.ndarray) -> np.ndarray:
         return self.batch.units_at(sizes) + self.test
 
@@ -106,7 +118,7 @@ def fitting_test(test: BillableUnits, question: Question, money: int | None) -> 
     """The test set's size for `money` units. One that the buyer chose is cut only if it would take them all."""
     if money is None or (question.terms.test_sentences is not None and test.units(test.segments) < money):
         return test.segments
-    return max(test.within(money // _TEST_SHARE), min(test.segments, FEWEST_TESTED))
+    return max(test.within(money // _TEST_SHARE), min(test.segments, _FEWEST_TESTED))
 
 
 def _wished(curve: Curve, question: Question, footing: Footing) -> dict[Limit, int]:
@@ -121,26 +133,21 @@ def _wished(curve: Curve, question: Question, footing: Footing) -> dict[Limit, i
     return {}
 
 
-def _spread(most: int) -> np.ndarray:
-    """Sizes up to `most`, close enough for a range to change little between them."""
-    return np.unique(np.geomspace(1, most, 40).round().astype(int)) if most else np.zeros(0, int)
+def _tops(curve: Curve, footing: Footing, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Sizes up to `most`, close enough for a range to change little between them, and the most that each may gain."""
+    sizes = np.unique(np.geomspace(1, most, 40).round().astype(int))
+    tops = np.array([curve.gain(int(size)).high for size in sizes])
+    return sizes, tops if footing.calibrated or footing.tried else tops * _UNCALIBRATED
 
 
-def _refusal(
-    top: Callable[[np.ndarray], np.ndarray], worth: _Worth, wanted: int, limit: Limit
-) -> Recommendation | None:
-    """None if some batch on hand, of up to `wanted`, pays at the top of its range."""
+def _refusal(curve: Curve, worth: _Worth, footing: Footing, wanted: int, limit: Limit) -> Recommendation:
+    """Why no batch on hand, of up to `wanted`, pays even at the top of its range."""
     most = min(wanted, worth.batch.segments)
-    sizes = _spread(most)
-    tops = top(sizes)
-    if worth.best(sizes, tops):
-        return None
-    if not most or (most < wanted and worth.best(_spread(wanted), top(_spread(wanted)))):
+    if most < wanted and worth.best(*_tops(curve, footing, wanted)):
         return Recommendation("dont_buy", Reason.TOO_LITTLE_TEXT, weighed=most, limit="text")
-    if not (counts := tops >= worth.least).any():
-        return Recommendation("dont_buy", Reason.UNDER_A_POINT, weighed=most, limit="text" if most < wanted else limit)
-    cheapest = sizes[counts][np.argmin(worth.units(sizes[counts]) / tops[counts])]
-    return Recommendation("dont_buy", Reason.TOO_DEAR, weighed=int(cheapest), limit="price")
+    if (_tops(curve, footing, most)[1] >= worth.least).any():
+        return Recommendation("dont_buy", Reason.TOO_DEAR, limit="price")
+    return Recommendation("dont_buy", Reason.UNDER_A_POINT, weighed=most, limit="text" if most < wanted else limit)
 
 
 def _chance_to_decide(curve: Curve, worth: _Worth, pilot: int, batch: int) -> float:
@@ -158,17 +165,17 @@ def _chance_to_decide(curve: Curve, worth: _Worth, pilot: int, batch: int) -> fl
     return float(np.mean((low >= needed) | (high < needed)))
 
 
-def _smallest_pilot(curve: Curve, footing: Footing) -> int:
+def _usual_pilot(curve: Curve, footing: Footing) -> int:
     """A run tells something new if it is twice the size of the last one scored."""
     return max(PILOT_SEGMENTS, 2 * (footing.scored or 0) - curve.have)
 
 
 def _pilot(curve: Curve, worth: _Worth, footing: Footing, batch: int) -> int:
-    """The smallest that is likely to decide, or else the smallest; 0 if none is much smaller than the batch."""
-    smallest = _smallest_pilot(curve, footing)
-    sizes = [size for size in (smallest, smallest * 10 // 3) if size <= _PILOT_SHARE * batch]
+    """The usual one, unless only a larger one is likely to decide; 0 if none is much smaller than the batch."""
+    usual = _usual_pilot(curve, footing)
+    sizes = [size for size in (usual, usual * 10 // 3) if size <= _PILOT_SHARE * batch]
     deciding = (size for size in sizes if _chance_to_decide(curve, worth, size, batch) >= 0.5)
-    return next(deciding, smallest) if sizes else 0
+    return next(deciding, usual) if sizes else 0
 
 
 def _doubt(curve: Curve, worth: _Worth, question: Question, footing: Footing, batch: int) -> Reason | None:
@@ -193,59 +200,52 @@ def _met(curve: Curve, question: Question, footing: Footing) -> bool:
 def _hangs_on_level(curve: Curve, question: Question, footing: Footing, most: int) -> bool:
     """Whether a score is asked for that is within reach, while today's score is a guess."""
     goal = question.goal
-    if not goal or goal.relative or footing.level_known or most < REFERENCE_SEGMENTS:
+    if not goal or goal.relative or footing.level_known or most < FEWEST_PILOTED:
         return False
     return curve.chrf(most).high >= goal.amount
 
 
+def _least(limits: dict[Limit, int]) -> tuple[Limit, int]:
+    return min(limits.items(), key=lambda item: item[1])
+
+
 def recommend(curve: Curve, prices: Prices, question: Question, footing: Footing) -> Recommendation:
     """Its batch and test set are on hand, and together never cost more than the budget."""
-    goal, rate, batch = question.goal, question.terms.rate, prices.batch
     if _met(curve, question, footing):
         return Recommendation("dont_buy", Reason.TARGET_MET)
-    if not batch.segments:
-        return Recommendation("dont_buy", Reason.TOO_LITTLE_TEXT, limit="text")
-    if not curve.horizon:
-        return Recommendation("dont_buy", Reason.PAST_HORIZON, limit="horizon")
-
+    rate, batch = question.terms.rate, prices.batch
     money = None if question.budget is None or rate is None else affordable(question.budget, rate)
     test = 0 if footing.scored is not None else fitting_test(prices.test, question, money)
-    aim = goal.gain(curve) if goal else 0
-    worth = _Worth(
-        batch=batch,
-        test=prices.test.units(test),
-        least=min(NOTICEABLE, aim * (1 - 1e-9)) if aim > 0 else NOTICEABLE,
-        point=np.inf if question.max_cost_per_point is None or rate is None else question.max_cost_per_point / rate,
-    )
+    worth = _Worth.of(curve, batch, prices.test.units(test), question)
+
     limits: dict[Limit, int] = {"horizon": curve.horizon}
     if money is not None:
-        if money < worth.test + batch.units(1):
-            return Recommendation("dont_buy", Reason.TOO_LITTLE_MONEY, limit="budget")
-        limits["budget"] = batch.covered(money - worth.test)
-    if not (level_first := _hangs_on_level(curve, question, footing, min(batch.segments, *limits.values()))):
-        limits = _wished(curve, question, footing) | limits
-    limit = min(limits, key=limits.__getitem__)
+        limits["budget"] = batch.covered(money - worth.test) if money >= worth.test else 0
+    scarce, room = _least({"text": batch.segments, **limits})
+    lacking = Recommendation("dont_buy", _LACKING[scarce], weighed=room, limit=scarce)
+    if not room:
+        return lacking
+    level_first = _hangs_on_level(curve, question, footing, room)
+    limit, wanted = _least(limits if level_first else _wished(curve, question, footing) | limits)
 
-    def top(sizes: np.ndarray) -> np.ndarray:
-        tops = np.array([curve.gain(int(size)).high for size in sizes])
-        return tops if footing.calibrated or footing.tried else tops * _UNCALIBRATED
-
-    most = min(limits[limit], batch.segments)
-    sizes = np.arange(1, most + 1)
+    sizes = np.arange(1, (most := min(wanted, room)) + 1)
     likely = worth.best(sizes, curve.gains(sizes))
-    if not likely and (refusal := _refusal(top, worth, limits[limit], limit)):
-        return refusal
+    if not (size := likely or worth.best(*_tops(curve, footing, most))):
+        return _refusal(curve, worth, footing, wanted, limit)
     if level_first:
-        return Recommendation("pilot", Reason.UNKNOWN_LEVEL, REFERENCE_SEGMENTS, 0, REFERENCE_SEGMENTS)
-
-    size = likely or worth.best(_spread(most), top(_spread(most)))
+        return Recommendation("pilot", Reason.UNKNOWN_LEVEL, FEWEST_PILOTED, 0, FEWEST_PILOTED)
     if size < most:
         limit = "price" if np.isfinite(worth.point) else "peak"
-    elif most < limits[limit]:
+    elif most < wanted:
         limit = "text"
-    if not (doubt := _doubt(curve, worth, question, footing, size) if likely else Reason.UNDECIDED):
-        return Recommendation("buy", Reason.PAYS, size, test, size, limit)
-    pilot = _pilot(curve, worth, footing, size)
-    if likely and not pilot:
-        return Recommendation("buy", Reason.LIKELY_PAYS, size, test, size, limit)
-    return Recommendation("pilot", doubt, pilot or min(size, _smallest_pilot(curve, footing)), test, size, limit)
+
+    if not likely:  # only the top of the range pays, so it is a pilot or nothing
+        if room < FEWEST_PILOTED:
+            return lacking
+        size = max(size, FEWEST_PILOTED)
+        pilot = _pilot(curve, worth, footing, size) or min(size, _usual_pilot(curve, footing))
+        return Recommendation("pilot", Reason.UNDECIDED, pilot, test, size, limit)
+    doubt = _doubt(curve, worth, question, footing, size)
+    if doubt and (pilot := _pilot(curve, worth, footing, size)):
+        return Recommendation("pilot", doubt, pilot, test, size, limit)
+    return Recommendation("buy", Reason.LIKELY_PAYS if doubt else Reason.PAYS, size, test, size, limit)

@@ -34,8 +34,7 @@ def cautions(plan: Plan) -> Iterator[Advice]:
     if too_far and chosen.reason is not Reason.PAST_HORIZON:
         yield Advice(
             "cannot_tell",
-            f"DaP can't tell: what you asked lies too far past the {curve.measured:,} sentences that were measured "
-            "to spend money on.",
+            f"DaP can't tell: what you asked lies too far past the {curve.measured:,} sentences that were measured.",
         )
     ran_out = chosen.limit == "text" and chosen.action != "dont_buy" and question.budget is not None
     if (ran_out or not all(each.on_hand for each in asked)) and chosen.reason is not Reason.TOO_LITTLE_TEXT:

@@ -31,7 +31,7 @@ def curve_rows(plan: Plan) -> list[list[str]]:
 def legend(plan: Plan) -> list[str]:
     keys = ["domains: how many were measured that far"]
     if plan.question.terms.rate is not None:
-        keys.insert(0, "last point: what the last whole point of that gain costs")
+        keys.insert(0, "last point: what the last point of that gain costs, pro rata under one")
     if plan.target:
         keys.insert(0, f"chance: of reaching {goal(plan)}")
     if any(each.extrapolated for each in plan.points):

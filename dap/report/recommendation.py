@@ -1,8 +1,8 @@
 """The recommendation in sentences: what to do now, why, and how."""
 
 from dap.curves.estimates import METRIC
-from dap.planning.plan import Plan
-from dap.planning.recommendation import FEWEST_TESTED, Limit, Reason
+from dap.planning.plan import Plan, Point
+from dap.planning.recommendation import NOTICEABLE, Limit, Reason
 from dap.report.wording import chance, effect, gain_range, money, signed
 from dap.text.readers.walk import counted
 
@@ -30,8 +30,15 @@ def _purchase(plan: Plan) -> str:
 
 def _bar(plan: Plan) -> str:
     """What a batch must do to pay."""
-    limit = plan.question.max_cost_per_point
-    return "is worth noticing" if limit is None else f"costs no more than {money(limit)} a point"
+    if (limit := plan.question.max_cost_per_point) is not None:
+        return f"is worth its cost, at {money(limit)} a point"
+    return "meets the target" if 0 < (plan.target_gain or 0) < NOTICEABLE else "is worth noticing"
+
+
+def _last_point(batch: Point) -> list[str]:
+    if not batch.last_point_cost:
+        return []
+    return [f"{'Its last' if batch.gain.value >= 1 else 'At its rate, a'} point costs {money(batch.last_point_cost)}."]
 
 
 def _why_buy(plan: Plan) -> str:
@@ -43,10 +50,12 @@ def _why_buy(plan: Plan) -> str:
     if budget is not None and chosen.limit != "budget":
         said.append(f"That leaves {money(budget - (plan.total.cost or 0))} of the budget.")
     if batch.chance is not None:
-        said.append(f"Its chance of reaching the target is {chance(batch.chance)}.")
-    if batch.last_point_cost:
-        said.append(f"Its last point costs {money(batch.last_point_cost)}.")
-    return " ".join(said)
+        short = batch.gain.value < (plan.target_gain or 0) - 1e-9
+        lead = (
+            "It is forecast to fall short of the target: its chance" if short else "Its chance of reaching the target"
+        )
+        said.append(f"{lead} is {chance(batch.chance)}.")
+    return " ".join(said + _last_point(batch))
 
 
 def _why_pilot(plan: Plan) -> str:
@@ -64,14 +73,12 @@ def _why_pilot(plan: Plan) -> str:
         Reason.EXTRAPOLATED: "No domain was measured at the size of the full batch",
     }[why]
     if batch.sentences == plan.recommended.sentences:
-        return f"{cause}. A smaller pilot would not show it, and this one counts toward any later batch."
+        return " ".join([f"{cause}, and a smaller pilot would not show it.", *_last_point(batch)])
     total = plan.offer.with_test(batch.price, plan.test).cost
     cost = "" if total is None else f", at {money(total)} in all,"
-    last = f", and its last point would cost {money(batch.last_point_cost)}" if batch.last_point_cost else ""
-    return (
-        f"{cause}. The full batch of {batch.sentences:,}{cost} should gain {signed(batch.gain.value)} "
-        f"(80% range {gain_range(batch.gain)}){last}. The pilot is its first part, so none of it is wasted."
-    )
+    full = f"The full batch of {batch.sentences:,}{cost} should gain {signed(batch.gain.value)}"
+    full += f" (80% range {gain_range(batch.gain)})."
+    return " ".join([f"{cause}.", full, *_last_point(batch), "The pilot is its first part, so none of it is wasted."])
 
 
 def _too_little_text(plan: Plan) -> str:
@@ -79,13 +86,15 @@ def _too_little_text(plan: Plan) -> str:
         return "every segment in these files has a translation already"
     if not (left := plan.weighed.sentences):
         return "these files leave no segment to translate beside the test set and those you have"
-    return f"these files leave {counted(left, 'segment')} to translate, too few to pay even at the top of the range"
+    return f"these files leave {counted(left, 'segment')} to translate, too few to be worth it"
 
 
 def _too_little_money(plan: Plan) -> str:
-    tested = 0 if plan.forecast.request.observed else min(FEWEST_TESTED, plan.offer.test.sentences)
-    test = f" beside a test set of {tested:,}, which costs {money(plan.offer.test_price(tested).cost or 0)}"
-    return f"a budget of {money(plan.question.budget or 0)} buys no segment" + test * bool(tested)
+    left, tested = plan.weighed.sentences, plan.offer.test.sentences and not plan.forecast.request.observed
+    bought = f"only {counted(left, 'segment')}" if left else "no segment"
+    bought += " once a small test set is paid for" * bool(tested)
+    too_few = "; that is too few to be worth it, or to serve as a pilot" * bool(left)
+    return f"a budget of {money(plan.question.budget or 0)} buys {bought}{too_few}"
 
 
 def _why_not(plan: Plan) -> str:

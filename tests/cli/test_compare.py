@@ -29,7 +29,7 @@ def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
 def test_the_text_says_what_to_spend_and_why_money_is_left(compare):
     out = compare("a.txt b.txt --budget 90000").out
     assert out.startswith("Spend ") and "the text runs out" in out
-    assert compare("a.txt b.txt --budget 0.01").out.startswith("Don't buy")
+    assert compare("a.txt b.txt --budget 0.01").out.startswith("This budget buys no batch")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Questions and prices, on invented domains and without a translation model."""
 
+import re
 import unicodedata
 from pathlib import Path
 
@@ -12,8 +13,6 @@ from hypothesis import strategies as st
 import dap as package
 from dap.errors import DapError
 from dap.planning.question import Goal
-from dap.predictors import storage
-from dap.predictors.predictor import train
 
 SEGMENTS = toy_text.sources(2400)
 POINT = {"sentences", "chrf", "low", "high", "gain", "gain_low", "gain_high", "extrapolated"}
@@ -47,20 +46,13 @@ def test_the_json_has_the_documented_fields(forecast):
     assert any("600 of 3,000 segments are repeats" in warning for warning in answer["warnings"])
 
 
-def test_a_size_that_few_domains_reach_comes_with_how_they_fared(forecast):
-    larger = simulated.domains(13, sizes=(0, 300, 1000, 3000))[10:]
-    for domain, surprise in zip(larger, (10, 10, -10), strict=True):
-        domain.chrf[-1] += surprise
-    storage.save(train("default", simulated.domains(10) + larger), Path("uneven"))
-
+def test_a_warning_says_which_sizes_are_extrapolated_and_no_more(forecast):
     def warnings(size):
-        return " ".join(forecast(f"--predictor uneven --sentences {size} --json").json["warnings"])
+        return forecast(f"--sentences {size} --json").json["warnings"][1:]
 
-    assert "past 1,000 sentences" not in warnings(1000)
-    assert "2 of the 3 gained more past that size" in warnings(2000)
-    assert "extrapolated" not in warnings(3000)
-    assert "past 3,000 sentences, so larger sizes are extrapolated" in warnings(3001)
-    assert "figures past 30,000 are guesses" in warnings(30_001)
+    assert warnings(1000) == []
+    assert warnings(1001) == warnings(30_001)
+    assert warnings(1001) == ["No domain was measured past 1,000 sentences, so larger sizes are extrapolated."]
 
 
 def test_the_curve_is_zero_and_exactly_the_sizes_asked_for(forecast):
@@ -70,7 +62,7 @@ def test_the_curve_is_zero_and_exactly_the_sizes_asked_for(forecast):
 def test_the_text_starts_with_the_answer_and_ends_with_what_it_holds_for(forecast):
     gain = forecast("--sentences 500 --json").json["curve"][1]["gain"]
     out = forecast("--sentences 500").out
-    assert out.startswith("Translating 500 segments") and f"a gain of {gain:+.1f}" in out.splitlines()[0]
+    assert out.startswith("Buy 500 segments and a test set of 500") and f"a gain of {gain:+.1f}" in out.splitlines()[0]
     assert "invented/model" in out and "no other engine" in " ".join(out.split())
     assert out.isascii()
 
@@ -91,8 +83,26 @@ def test_a_met_target_says_dont_buy_and_a_far_one_says_cant_tell(forecast):
     met, far = (forecast(f"--target {chrf} --rate 0.1 --json").json for chrf in (20, 99))
     assert (met["target"]["status"], met["target"]["total_cost"], codes(met)[0]) == ("met", 0, "dont_buy")
     assert [far["target"][name] for name in ("status", "sentences", "cost")] == ["not_within_range", None, None]
-    assert codes(far)[0] == "cannot_tell"
-    assert "is not forecast within 10,000 segments" in forecast("--target 99").out
+    assert "cannot_tell" in codes(far)
+    assert "chrF 99.0 is not forecast" in far["answer"] and "fall short" in far["recommendation"]["reason"]
+
+
+@pytest.mark.parametrize("goal", ["+60", "+90%", "101"])
+def test_a_target_above_100_is_refused(forecast, goal):
+    assert "off chrF's scale" in forecast(f"--observed 0=54 --target {goal}").refusal
+
+
+@pytest.mark.parametrize("flags", ["--budget 500", "--have 300 --sentences 700", "--seed 3 --budget 2000"])
+def test_the_recommendation_prices_the_very_files_that_its_command_writes(forecast, dap, flags):
+    chosen = forecast(f"--rate 0.12 {flags} --json").json["recommendation"]
+    out = forecast(f"--rate 0.12 {flags}").out
+    [command] = re.findall(r"dap (sample FILES .*)\.xlf", out)
+    assert dap(f"{command.replace('FILES', 'in.txt')}.txt").status == 0
+    assert chosen.keys() >= POINT
+    assert (chosen["words"], chosen["test_words"]) == (words("batch.txt"), words("batch.test.txt"))
+    assert chosen["total_cost"] == pytest.approx(0.12 * (words("batch.txt") + words("batch.test.txt")))
+    for figure in (f"{chosen['sentences']:,} segments", f"{chosen['total_cost']:,.2f} in all"):
+        assert figure in out.splitlines()[0]
 
 
 @pytest.mark.parametrize("flags", ["", "--have 300", "--seed 3 --test-sentences 100"])
@@ -116,11 +126,11 @@ def test_a_rate_may_be_for_a_character(forecast, dap):
 def test_a_budget_larger_than_the_text_buys_the_text_and_says_so(forecast):
     answer = forecast("--rate 0.1 --budget 100000 --json").json
     assert answer["budget"]["sentences"] == 1900
-    assert {"not_enough_text", "buy_less", "pilot_first"} == set(codes(answer))
+    assert {"not_enough_text", "pilot_first"} == set(codes(answer))
 
 
 def test_a_budget_below_one_segment_buys_nothing(forecast):
-    assert forecast("--rate 1 --budget 0.5").out.startswith("A budget of 0.50 buys no segment")
+    assert forecast("--rate 1 --budget 0.5").out.startswith("Keep the money for now: a budget of 0.50 buys no segment")
 
 
 def test_the_price_of_a_point_sets_where_returns_diminish(forecast):
@@ -137,7 +147,7 @@ def test_a_text_that_will_gain_little_is_told_not_to_buy(forecast, monkeypatch):
     monkeypatch.setattr(
         "dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor(repetition=0.002)
     )
-    assert "Don't buy" in forecast("--rate 0.1 --budget 100").out
+    assert forecast("--rate 0.1 --budget 100").out.startswith("Don't buy: even at the top")
 
 
 def test_gains_count_from_what_is_translated_already(forecast):
@@ -166,7 +176,7 @@ def test_pairs_may_come_as_two_aligned_files(forecast):
 def test_a_wholly_translated_file_has_nothing_to_sell(forecast, flags):
     toy_text.write_pairs(Path("done.tsv"), toy_text.pairs(200))
     ran = forecast(f"--rate 1 --budget 100 --report plan.html {flags}", "done.tsv")
-    assert "buys no segment" in ran.out and "every segment in these files has a translation" in ran.out
+    assert ran.out.startswith("Collect more text before you buy: every segment in these files has a translation")
 
 
 def test_a_pilot_pins_the_level_and_observed_scores_the_gain(forecast):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dap.curves.allocation import Candidate, split
-from dap.curves.budget import BillableUnits, affordable, cost, knee, last_worthwhile
+from dap.curves.budget import BillableUnits, affordable, cost, knee, last_point, last_worthwhile
 
 COUNTS = st.lists(st.integers(1, 40), max_size=30)
 LOG = simulated.curve(lambda n: 2 * np.log1p(n))
@@ -30,6 +30,19 @@ def test_a_budget_buys_the_largest_batch_that_it_covers(counts, budget, rate):
 
 def test_text_yet_to_be_found_is_priced_at_the_mean_length():
     assert BillableUnits.of([3, 4], 2.5).units(6) == 17
+
+
+@given(COUNTS, st.integers(0, 3000))
+def test_a_sum_covers_the_most_segments_that_it_can_past_the_text_too(counts, units):
+    billable = BillableUnits.of(counts, 10)
+    assert billable.units(billable.covered(units)) <= units < billable.units(billable.covered(units) + 1)
+
+
+def test_the_last_point_is_what_the_batch_costs_beyond_one_that_gains_a_point_less():
+    # 2 ln(1 + n) is a point lower at 1,001 / sqrt(e) - 1 = 606.1 segments.
+    assert last_point(LOG, TENS, 1000) == 10 * (1000 - 606)
+    assert last_point(simulated.curve(lambda n: np.minimum(n, 500) / 1000), TENS, 500) == 10_000
+    assert last_point(simulated.curve(lambda n: -np.log1p(n)), TENS, 500) is last_point(LOG, TENS, 0) is None
 
 
 def test_returns_diminish_where_a_further_point_costs_more_than_it_is_worth():

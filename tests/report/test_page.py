@@ -9,7 +9,7 @@ from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> </li><script>document.title='ran'</script> {{ 7*7 }} $x^$"
-QUESTION = "--rate 0.12 --budget 500 --target +3"
+QUESTION = "--rate 0.12 --budget 5000 --target +3 --observed 0=52"
 
 
 @pytest.fixture
@@ -43,7 +43,9 @@ def test_the_page_stands_alone_fits_the_screen_and_keeps_text_as_text(forecast, 
     assert [url for url in requests if not url.startswith("data:")] == [address]
     assert page.title() == "Translation plan for r&d.txt"
     assert " ".join(page.locator(".answer").all_inner_texts()) == answer["answer"]
-    assert f"{answer['budget']['total_cost']:,.2f}" in page.inner_text("#answer")
+    chosen, tiles = answer["recommendation"], [each.split()[0] for each in page.locator("dd").all_inner_texts()]
+    assert tiles[:3] == [f"{chosen['sentences']:,}", f"{chosen['total_cost']:,.2f}", f"{chosen['gain']:+.1f}"]
+    assert "invented/model" in page.inner_text("#answer") and "52.0 at 0" in page.inner_text("#answer")
     assert page.locator("#curve tbody tr").count() == len(answer["curve"])
     assert page.locator("#similar tbody tr").count() == 3
     assert "gain at 1,000" in page.inner_text("#errors")
