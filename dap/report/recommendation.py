@@ -47,15 +47,16 @@ def _why_buy(plan: Plan) -> str:
     if chosen.reason is Reason.LIKELY_PAYS:
         said = [f"The forecast gain {_bar(plan)}. That is not sure, but a pilot would cost nearly as much."]
     said.append(_LIMITS[chosen.limit])
-    if budget is not None and chosen.limit != "budget":
-        said.append(f"That leaves {money(budget - (plan.total.cost or 0))} of the budget.")
     if batch.chance is not None:
         short = batch.gain.value < (plan.target_gain or 0) - 1e-9
         lead = (
             "It is forecast to fall short of the target: its chance" if short else "Its chance of reaching the target"
         )
         said.append(f"{lead} is {chance(batch.chance)}.")
-    return " ".join(said + _last_point(batch))
+    said += _last_point(batch)
+    if budget is not None and chosen.limit != "budget":
+        said.append(f"{money(budget - (plan.total.cost or 0))} of the budget is left.")
+    return " ".join(said)
 
 
 def _why_pilot(plan: Plan) -> str:
