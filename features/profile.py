@@ -13,9 +13,10 @@ from dap_features.corpus import CORPUS, Vocabulary, corpus_features
 from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.difficulty import DIFFICULTY, difficulty
 from dap_features.encoder import pool
+from dap_features.repetition import repetition_features
 from dap_features.surface import SURFACE, surface
 
-VERSION = 3  # names cached features; raise it with each new one
+VERSION = 4  # names cached features; raise it with each new one
 GRID = np.array(
     [0, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 40_000, 100_000, 160_000, 1_600_000]
 )
@@ -98,7 +99,13 @@ class TextFeatures:
     @classmethod
     def of(cls, scored: Sequence[str], pool: Sequence[str], vocabulary: Vocabulary) -> "TextFeatures":
         pool = pool[:POOL_LIMIT]
-        return cls(GRID, corpus_features(pool, GRID, vocabulary), coverage_features(scored, pool, GRID, vocabulary))
+        corpus, coverage = corpus_features(pool, GRID, vocabulary), coverage_features(scored, pool, GRID, vocabulary)
+        return cls(GRID, corpus, coverage, repetition_features(scored, pool, GRID))
+
+    @classmethod
+    def of_repetition(cls, scored: Sequence[str], pool: Sequence[str]) -> "TextFeatures":
+        """Those alone, which need no model."""
+        return cls.from_named({"sizes": GRID, **repetition_features(scored, pool[:POOL_LIMIT], GRID)})
 
     @classmethod
     def from_named(cls, named: Named) -> "TextFeatures":

@@ -45,11 +45,13 @@ def to_segments(arrays: Arrays) -> SegmentFeatures:
 
 
 def from_pilot(pilot: Pilot) -> Arrays:
-    return {**from_segments(pilot.features), "chrf": pilot.chrf.astype(np.float32)}
+    return {**from_segments(pilot.features), "chrf": pilot.chrf.astype(np.float32), "recurring_misses": pilot.misses}
 
 
 def to_pilot(arrays: Arrays) -> Pilot:
-    return Pilot(to_segments({name: arrays[name] for name in arrays if name != "chrf"}), arrays["chrf"])
+    named = dict(arrays)
+    chrf, misses = named.pop("chrf"), named.pop("recurring_misses", np.zeros(0))
+    return Pilot(to_segments(named), chrf, misses)
 
 
 def from_text(features: TextFeatures) -> Arrays:

@@ -1,7 +1,8 @@
 """What a bank records."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -83,6 +84,7 @@ class Pilot:
 
     features: SegmentFeatures
     chrf: np.ndarray
+    misses: np.ndarray = field(default_factory=lambda: np.zeros(0))  # as `recurring_misses` gives them
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class MeasuredCurve:
     sizes: np.ndarray  # ascending from 0
     chrf: np.ndarray  # [sizes, scored segments], 0-100
     setup: Setup
+    bleu: Mapping[int, float] = field(default_factory=dict)  # by size
 
     @property
     def curve(self) -> np.ndarray:

@@ -178,7 +178,8 @@ class Bank:
 
     def measured(self, strategy: str = RANDOM) -> list[MeasuredCurve]:
         """The domains that have their features, the anchor at 0 and at least one more that the strategy picked."""
-        runs, domains = sorted(run for run in self.runs() if run.strategy == strategy or not run.sentences), []
+        bleus = {anchor.run: anchor.bleu for anchor in self.anchors()}
+        runs, domains = sorted(run for run in bleus if run.strategy == strategy or not run.sentences), []
         for corpus in self.corpora():
             name = corpus.domain
             own = [run for run in runs if run.domain == name]
@@ -190,7 +191,8 @@ class Bank:
                 self.features(name, "segments", arrays.to_segments), self.features(name, "text", arrays.to_text)
             )
             pilot = self.features(name, "pilot", arrays.to_pilot)
+            bleu = {size: float(np.mean([bleus[run] for run in own if run.sentences == size])) for size in sizes}
             domains.append(
-                MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), np.stack(chrf), self.setup)
+                MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), np.stack(chrf), self.setup, bleu)
             )
         return domains

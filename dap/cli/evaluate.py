@@ -20,7 +20,7 @@ from dap.storage.destinations import check_destination
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add, methods = parser.add_argument, [name for name, method in METHODS.items() if method.gives_level]
-    add("bank", type=Path, nargs="+", help="folders that 'dap measure' wrote, each of another pair")
+    add("bank", type=Path, nargs="+", help="folders that 'dap measure' wrote, each of another model or pair")
     add("--methods", nargs="+", choices=methods, metavar="NAME", help=f"{', '.join(methods)} (default: the table's)")
     usual = ["all-domains"]
     add("--experiments", nargs="+", choices=EXPERIMENTS, default=usual, metavar="NAME", help=", ".join(EXPERIMENTS))
@@ -59,8 +59,8 @@ def _summary(results: Mapping[str, Forecasts], several_banks: bool) -> str:
 
 def run(args: argparse.Namespace) -> None:
     banks = [Bank.open(path) for path in args.bank]
-    if len({bank.setup.pair for bank in banks}) < len(banks):
-        raise DapError("two of the banks have the same pair, so their rows could not be told apart; give one at a time")
+    if len({(bank.setup.model, bank.setup.pair) for bank in banks}) < len(banks):
+        raise DapError("two of the banks have the same model and pair, so their rows would mix; give one at a time")
     check_destination("--out", args.out, (".csv",), objection=_unless_headed(tables.ERROR_COLUMNS))
     files = {name: args.curves and args.curves / f"{name}.csv" for name in args.experiments}
     for file in files.values():

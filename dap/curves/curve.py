@@ -5,21 +5,27 @@ and for the size that reaches a target all come from one source and cannot contr
 """
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from dap.curves import kalman
 from dap.curves.estimates import Estimate, Target
+from dap.curves.slopes import from_slopes, to_slopes
 from dap.errors import DapError
 
 _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 SIZES = np.unique([0, *(round(step * 10**power) for power in range(9) for step in _STEPS)])
 RANGE = (0.1, 0.9)  # the quantiles that bound an 80% range
-REACH = 10  # a target is sought up to this many times the largest size measured
+REACH = 10  # no purchase is planned past this many times the largest size measured
+FURTHEST_TARGET = 1_000_000  # sentences
+LARGEST_GAIN = 50  # points, up or down, where no level bounds it
 RUN_NOISE = 0.3  # chrF: the standard deviation of one fine-tuning run
 ROUNDING_NOISE = 0.05  # chrF: that of a typed score
 _UNKNOWN_LEVEL = 20.0  # chrF: a standard deviation so wide that the user's evidence alone sets the score
+_PASSES = np.array([1, 3, 9, 27, 60]) / 100  # small shares first, while the draws are far from the evidence
 NO_LEVEL = (
     "DaP has not measured this model and pair, so it forecasts the gain but not the score; ask for a gain in points, "
     "like +5, or give 50 or more reference translations as --pilot, or the model's score as --observed 0=CHRF"
@@ -51,12 +57,13 @@ class Curve:
     levels: np.ndarray | None  # [1 + draws] chrF at size 0
     measured: int  # the largest size that the predictor has seen
     have: int = 0
+    slope_scale: float | None = None  # as in `slopes`; None where errors are normal in points, as in predictor format 1
 
     @classmethod
-    def of_scores(cls, scores: np.ndarray, measured: int) -> "Curve":
+    def of_scores(cls, scores: np.ndarray, measured: int, slope_scale: float | None = None) -> "Curve":
         """From [1 + draws, len(SIZES)] chrF, which is held within 0 to 100."""
         scores = scores.clip(0, 100)
-        return cls(scores - scores[:, :1], scores[:, 0], measured)
+        return cls(scores - scores[:, :1], scores[:, 0], measured, slope_scale=slope_scale)
 
     @property
     def has_level(self) -> bool:
@@ -74,6 +81,11 @@ class Curve:
     def horizon(self) -> int:
         """The largest size at which the curve is used to decide anything."""
         return max(0, REACH * self.measured - self.have)
+
+    @property
+    def furthest_target(self) -> int:
+        """The largest size at which a target is sought."""
+        return self.horizon if self.slope_scale is None else max(self.horizon, FURTHEST_TARGET)
 
     def extrapolated(self, sentences: int) -> bool:
         return self.have + sentences > self.measured
@@ -112,11 +124,12 @@ class Curve:
         return self._target(self.chrf(0).value + gain if self.has_level else None, self.gain, gain)
 
     def _target(self, chrf: float | None, forecast: Callable[[int], Estimate], wanted: float) -> Target:
-        sentences = self._first(lambda n: forecast(n).value >= wanted, self.horizon)
-        low = self._first(lambda n: forecast(n).high >= wanted, self.horizon if sentences is None else sentences)
+        most = self.furthest_target
+        sentences = self._first(lambda n: forecast(n).value >= wanted, most)
+        low = self._first(lambda n: forecast(n).high >= wanted, most if sentences is None else sentences)
         if sentences is None:
             return Target(chrf, "not_within_range", None, low, None)
-        high = self._first(lambda n: n >= sentences and forecast(n).low >= wanted, self.horizon)
+        high = self._first(lambda n: n >= sentences and forecast(n).low >= wanted, most)
         status = "met" if sentences == 0 else "extrapolated" if self.extrapolated(sentences) else "reached"
         return Target(chrf, status, sentences, low, high)
 
@@ -132,26 +145,49 @@ class Curve:
             below = knot
         return None
 
-    def _scores_near(self, size: int, chrf: float) -> np.ndarray:
-        """[1 + draws, len(SIZES)] chrF. An unknown level is taken to be roughly what this score implies."""
+    def _with_level_near(self, size: int, chrf: float) -> "Curve":
+        """An unknown level is taken to be roughly what this score implies."""
         if self.levels is not None:
-            return self.levels[:, None] + self.paths
-        centre, draws = np.split(self.paths + chrf - _between(self.paths[0], size), [1])
-        shifts = _UNKNOWN_LEVEL * np.random.default_rng(1).standard_normal((len(draws), 1))
-        return np.concatenate([centre, draws + shifts, draws - shifts])  # both signs: no gain correlates with a shift
+            return self
+        level = chrf - _between(self.paths[0], size)
+        shifts = _UNKNOWN_LEVEL * np.random.default_rng(1).standard_normal(len(self.paths) - 1)
+        # Each draw gets both signs, so that no gain correlates with a shift.
+        return dataclasses.replace(
+            self, paths=np.vstack([self.paths, self.paths[1:]]), levels=level + np.r_[0, shifts, -shifts]
+        )
+
+    def _paths_of(self, rows: np.ndarray, knots: int = len(SIZES)) -> np.ndarray:
+        """[1 + draws, level and state] -> [1 + draws, knots] gains."""
+        if self.slope_scale is None:
+            return rows[:, 1 : knots + 1]
+        return from_slopes(rows[:, 1:knots], SIZES[:knots], self.slope_scale)
+
+    def _gain_of(self, size: int, rows: np.ndarray) -> np.ndarray:
+        return _between(self._paths_of(rows, int(np.searchsorted(SIZES, size)) + 2), size)
+
+    def _updated(self, observations: Sequence[kalman.Observation]) -> "Curve":
+        levels = np.zeros(len(self.paths)) if self.levels is None else self.levels
+        if self.slope_scale is None:
+            rows = kalman.update(np.column_stack([levels, self.paths]), observations)
+        else:
+            rows = np.column_stack([levels, to_slopes(self.paths, SIZES, self.slope_scale)])
+            rows = kalman.update(rows, observations, _PASSES.tolist())
+        paths = self._paths_of(rows)
+        if self.levels is None:
+            return dataclasses.replace(self, paths=paths.clip(-LARGEST_GAIN, LARGEST_GAIN))
+        return Curve.of_scores(rows[:, :1] + paths, self.measured, self.slope_scale).after(self.have)
 
     def given(self, sizes: np.ndarray, chrf: np.ndarray, noise: np.ndarray) -> "Curve":
-        """The curve once it has been scored at these total sizes, with errors of standard deviation `noise`.
+        """The curve once it has been scored at these total sizes, with errors of standard deviation `noise`."""
 
-        This is the ensemble Kalman update in its square-root form, a score at a time.
-        """
-        [centre], draws = np.split(self._scores_near(sizes[0], chrf[0]), [1])
-        for size, score, error in zip(sizes, chrf, noise, strict=True):
-            spread = draws - draws.mean(0)
-            seen = _between(spread, size)
-            variance = seen.var() + error**2
-            weights = seen @ spread / len(seen) / variance
-            centre = centre + weights * (score - _between(centre, size))
-            middle = draws.mean(0) + weights * (score - _between(draws.mean(0), size))
-            draws = middle + spread - np.outer(seen, weights) / (1 + error / np.sqrt(variance))
-        return Curve.of_scores(np.vstack([centre, draws]), self.measured).after(self.have)
+        def score(size: int, rows: np.ndarray) -> np.ndarray:
+            return rows[:, 0] + self._gain_of(size, rows)
+
+        seen = [kalman.Observation(partial(score, n), *each) for n, *each in zip(sizes, chrf, noise, strict=True)]
+        return self._with_level_near(sizes[0], chrf[0])._updated(seen)
+
+    def given_gain(
+        self, size: int, value: float, noise: float, units: Callable[[np.ndarray], np.ndarray] = np.asarray
+    ) -> "Curve":
+        """The same for a gain from size 0. `units` turns points into those of `value` and `noise`."""
+        return self._updated([kalman.Observation(lambda rows: units(self._gain_of(size, rows)), value, noise)])

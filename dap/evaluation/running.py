@@ -1,11 +1,12 @@
 """Forecasting the held-out domains of an experiment, through the code that a real forecast uses."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
 
-from dap.evaluation.experiments import Experiment, Given
+from dap.bank.records import Setup
+from dap.evaluation.experiments import Experiment
 from dap.evaluation.held_out import HeldOut
 from dap.evaluation.splitters import Domains, Fold
 from dap.predictors.methods import METHODS
@@ -30,29 +31,32 @@ class Evaluator:
             self._trained[key] = train(method, training, seed)
         return self._trained[key]
 
-    def _forecast(self, fold: Fold, method: str, seed: int, given: Given | None, rival: bool) -> Iterator[HeldOut]:
+    def _label(self, setup: Setup) -> str:
+        """The pair. A later bank with the same one adds its model."""
+        first = next(each.setup for each in self.domains if each.setup.pair == setup.pair)
+        return str(setup.pair) + f" {setup.model.split('/')[-1]}" * (setup != first)
+
+    def _forecast(self, experiment: Experiment, fold: Fold, name: str, seed: int) -> Iterator[HeldOut]:
+        method, given = experiment.row(name)
         training = [each for each in fold.training if len(each.sizes) > 1 or METHODS[method].learns_from_lone_anchor]
         if {each.name for each in training} & {each.name for each in fold.held_out}:
             given, ranges = None, False  # the evidence has joined the training data
         else:
-            ranges = not rival and (self.ranges or given is not None)
+            ranges = name not in experiment.rivals and (self.ranges or given is not None)
         predictor = self._predictor(method, training, seed, ranges)
         for domain in fold.held_out:
             curve = predictor.curve(domain.profile)
-            if given:
-                curve = given(domain).update(curve, predictor, domain.profile)
-            yield HeldOut.of(fold, domain, curve, seed)
+            for each in given(domain) if given else ():
+                curve = each.update(curve, predictor, domain.profile)
+            yield HeldOut.of(fold, replace(domain, chrf=domain.chrf[:, experiment.first_scored :]), curve, seed)
 
     def run(self, experiment: Experiment, methods: Sequence[str] | None = None) -> Iterator[Forecasts]:
         """A predictor's forecasts at a time."""
         folds = experiment.split(self.domains)
-        asked = {
-            method: (method, experiment.evidence) for method in (experiment.methods if methods is None else methods)
-        }
-        for name, (method, given) in {**asked, **experiment.rivals}.items():
+        for name in dict.fromkeys([*(experiment.methods if methods is None else methods), *experiment.rivals]):
             found: Forecasts = {}
-            seeds = self.seeds if METHODS[method].random else self.seeds[:1]
+            seeds = self.seeds if METHODS[experiment.row(name)[0]].random else self.seeds[:1]
             for seed, fold in tqdm([(seed, fold) for seed in seeds for fold in folds], name, leave=False, disable=None):
-                held_out = self._forecast(fold, method, seed, given, name in experiment.rivals)
-                found.setdefault((str(fold.held_out[0].setup.pair), name), []).extend(held_out)
+                held_out = self._forecast(experiment, fold, name, seed)
+                found.setdefault((self._label(fold.held_out[0].setup), name), []).extend(held_out)
             yield {key: sorted(each, key=lambda held: (held.seed, held.domain)) for key, each in found.items()}

@@ -93,6 +93,14 @@ def largest_size(domains: Domains) -> list[Fold]:
     return _without_size(domains, max((int(domain.sizes[-1]) for domain in domains), default=0))
 
 
+def up_to(size: int, domains: Domains) -> list[Fold]:
+    """No domain is trained on past this size."""
+    return [
+        Fold([_only(each, each.sizes <= size) for each in fold.training], fold.held_out)
+        for fold in each_domain(domains)
+    ]
+
+
 def with_zero_anchor(domains: Domains) -> list[Fold]:
     """The held-out domain's anchor at 0 joins the training data, so it is not scored."""
     return [
@@ -117,6 +125,23 @@ def past(size: int, split: Splitter) -> Splitter:
         return folds
 
     return later
+
+
+def with_pilot(split: Splitter, size: int = 0) -> Splitter:
+    """Only the domains that have their pilot's recurring misses, and an anchor at this size, are held out."""
+
+    def piloted(domains: Domains) -> list[Fold]:
+        folds = [
+            replace(fold, held_out=[domain])
+            for fold in split(domains)
+            for domain in fold.held_out
+            if len(domain.pilot.misses) and size in domain.sizes
+        ]
+        if not folds:
+            raise DapError(f"no domain has a pilot's misses and size {size:,}; measure it, or run 'dap bank refresh'")
+        return folds
+
+    return piloted
 
 
 def fewer_domains(count: int, domains: Domains) -> list[Fold]:

@@ -9,10 +9,11 @@ import numpy as np
 from dap.bank.records import Corpus, Run, check_domain_name
 from dap.errors import DapError
 from dap.selection import STRATEGIES
+from dap_features.misses import PILOT_SIZES
 
 Pairs = Sequence[tuple[str, str]]
 SCORED = 500
-PILOT_PAIRS = 200
+PILOT_PAIRS = PILOT_SIZES[-1]
 
 
 def digest(pairs: Pairs) -> str:

@@ -36,7 +36,7 @@ class FeatureWriter:
         with enough_memory():
             baseline = baseline or translator.analyse(scored, recipe.max_tokens)
             test = describe(scored, baseline, translator, encoder)
-            pilot, cut = describe_pilot(domain.train[:PILOT_PAIRS], recipe, translator, encoder)
+            pilot, _, cut = describe_pilot(domain.train[:PILOT_PAIRS], recipe, translator, encoder)
         self.bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
         self.bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
         self.write_text(domain)

@@ -7,6 +7,7 @@ from dap.bank.records import Pilot
 from dap.translators import Translations, Translator
 from dap.translators.labse import SentenceEncoder
 from dap.translators.recipe import Recipe
+from dap_features.misses import recurring_misses
 from dap_features.profile import POOL_LIMIT, SegmentFeatures, TextFeatures
 
 
@@ -27,17 +28,21 @@ def describe(
     return Described(features, int(encoder.too_long(both).reshape(2, -1).any(0).sum()) if encoder else 0)
 
 
-def describe_pilot(
-    pairs: Sequence[tuple[str, str]], recipe: Recipe, translator: Translator, encoder: SentenceEncoder | None
-) -> tuple[Pilot, int]:
-    """The baseline's scores and features, and how many segments the sentence encoder cut."""
+def scored_pilot(references: Sequence[str], outputs: Sequence[str], features: SegmentFeatures) -> Pilot:
     from dap.text.scoring import score
 
+    return Pilot(features, score(outputs, references).sentence_chrf, recurring_misses(references, outputs))
+
+
+def describe_pilot(
+    pairs: Sequence[tuple[str, str]], recipe: Recipe, translator: Translator, encoder: SentenceEncoder | None
+) -> tuple[Pilot, list[str], int]:
+    """The baseline's scores and features, its translations, and how many segments the sentence encoder cut."""
     sources, references = zip(*pairs, strict=True)
     translations = translator.analyse(sources, recipe.max_tokens)
     described = describe(sources, translations, translator, encoder)
     texts = translations.texts if recipe.beam == 1 else translator.translate(sources, recipe)[0]
-    return Pilot(described.features, score(texts, references).sentence_chrf), described.cut_by_encoder
+    return scored_pilot(references, texts, described.features), list(texts), described.cut_by_encoder
 
 
 def text_features(scored: Sequence[str], pool: Sequence[str], translator: Translator) -> TextFeatures:

@@ -13,7 +13,7 @@ from safetensors.numpy import save as pack
 from dap.bank.records import Setup
 from dap.errors import DapError
 from dap.predictors.methods import VERSIONS
-from dap.predictors.predictor import Predictor
+from dap.predictors.predictor import RANGES, Predictor
 from dap.predictors.uncertainty.out_of_fold import OutOfFold
 from dap.storage.versions import Format, Manifest
 from dap.storage.writing import write_bytes
@@ -22,7 +22,7 @@ from dap.translators.recipe import Recipe
 
 MANIFEST = "predictor.json"
 SHIPPED = Path(__file__).parent / "shipped"
-_ARRAYS = ("sizes", "measured", "forecast_gains", "traits")
+_ARRAYS = ("sizes", "measured", "forecast_gains", "traits", "misses", "bleu")
 
 
 def _to_format_2(manifest: Manifest) -> Manifest:
@@ -32,7 +32,8 @@ def _to_format_2(manifest: Manifest) -> Manifest:
         start = domain["held_out"][0]
         domain["forecast_level"] = start if method.gives_level else None
         domain["forecast_gains"] = [score - start for score in domain["held_out"]]
-    return manifest | {"method_version": 1, "features": method.features}
+        domain["misses"] = domain["bleu"] = []
+    return manifest | {"method_version": 1, "ranges_version": 1, "features": method.features}
 
 
 FORMAT = Format("predictor", [_to_format_2])
@@ -62,7 +63,7 @@ def save(predictor: Predictor, path: Path) -> None:
     content, setup = _packed(predictor), predictor.setup
     file = path / _weights_file(predictor.name, content)
     manifest = {"method": predictor.name, "method_version": predictor.version, "features": predictor.features}
-    manifest |= {"model": setup.model, "pair": str(setup.pair)}
+    manifest |= {"ranges_version": predictor.ranges_version, "model": setup.model, "pair": str(setup.pair)}
     manifest |= {"recipe": dataclasses.asdict(setup.recipe), "sizes": predictor.sizes, "weights": file.name}
     manifest["domains"] = [
         {"name": each.name, "family": each.family, "forecast_level": each.forecast_level}
@@ -76,12 +77,12 @@ def save(predictor: Predictor, path: Path) -> None:
 
 
 def _out_of_fold(stored: dict[str, Any]) -> OutOfFold:
-    sizes, measured, gains, traits = arrays = [np.array(stored[name], float) for name in _ARRAYS]
+    sizes, measured, gains, *rest = arrays = [np.array(stored[name], float) for name in _ARRAYS]
     whole = all(each.ndim == 1 and np.isfinite(each).all() for each in arrays)
     if not (whole and len(sizes) == len(measured) == len(gains) > 1 and sizes[0] == 0 < np.diff(sizes).min()):
         raise ValueError(f"the curve of {stored['name']} is incomplete")
     level = None if stored["forecast_level"] is None else float(stored["forecast_level"])
-    return OutOfFold(str(stored["name"]), str(stored["family"]), sizes.astype(int), measured, level, gains, traits)
+    return OutOfFold(str(stored["name"]), str(stored["family"]), sizes.astype(int), measured, level, gains, *rest)
 
 
 def load(path: Path) -> Predictor:
@@ -92,6 +93,8 @@ def load(path: Path) -> Predictor:
         stored = FORMAT.read(folder / MANIFEST)
         if not 0 < stored["method_version"] <= len(VERSIONS.get(stored["method"], ())):
             raise DapError(f"{path} uses a method {stored['method']!r} that this DaP lacks; upgrade DaP")
+        if not 0 < stored["ranges_version"] <= len(RANGES):
+            raise DapError(f"{path} has a kind of range that this DaP lacks; upgrade DaP")
         content = (folder / Path(stored["weights"]).name).read_bytes()
         if _weights_file(stored["method"], content) != stored["weights"]:
             raise ValueError("its weights have changed since it was saved")
@@ -99,9 +102,8 @@ def load(path: Path) -> Predictor:
         if len(np.stack([each.traits for each in errors])) < 2:
             raise ValueError("it lists too few domains")
         setup = Setup(str(stored["model"]), Pair.parse(stored["pair"]), Recipe().changed(stored["recipe"]))
-        return Predictor(
-            stored["method"], stored["method_version"], setup, tuple(stored["features"]), unpack(content), errors
-        )
+        method, features = (stored["method"], stored["method_version"]), tuple(stored["features"])
+        return Predictor(*method, setup, features, unpack(content), errors, stored["ranges_version"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error
 

@@ -12,7 +12,7 @@ class Evidence(Protocol):
     def name(self) -> str:
         """As in "your pilot"."""
 
-    def update(self, curve: Curve, predictor: Predictor, profile: Profile) -> Curve:
+    def update(self, curve: Curve, predictor: Predictor, profile: Profile | None) -> Curve:
         """The curve given this. Its sizes count from 0, whatever is translated already."""
 
     def warnings(self, curve: Curve) -> list[str]:

@@ -24,7 +24,7 @@ class ObservedScores:
     scores: Mapping[int, float]  # chrF by total size
     name = "observed scores"
 
-    def update(self, curve: Curve, predictor: Predictor, profile: Profile) -> Curve:
+    def update(self, curve: Curve, predictor: Predictor, profile: Profile | None) -> Curve:
         sizes, scores = map(np.array, zip(*sorted(self.scores.items()), strict=True))
         return curve.given(sizes, scores, np.where(sizes, RUN_NOISE, ROUNDING_NOISE))
 

@@ -15,10 +15,11 @@ class PilotScore:
     pilot: Pilot
     name = "pilot"
 
-    def update(self, curve: Curve, predictor: Predictor, profile: Profile) -> Curve:
+    def update(self, curve: Curve, predictor: Predictor, profile: Profile | None) -> Curve:
         """A regression estimate: the pilot's mean, less however much easier than the text it was forecast to be."""
-        easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
-        chrf = self.pilot.chrf
+        chrf, easier = self.pilot.chrf, 0.0
+        if profile and predictor.method.gives_level:
+            easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
         standard_error = max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
         return curve.given(np.zeros(1, int), np.array([chrf.mean() - easier]), np.array([standard_error]))
 

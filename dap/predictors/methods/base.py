@@ -7,8 +7,17 @@ import numpy as np
 
 from dap.bank.records import MeasuredCurve
 from dap_features.profile import Profile
+from dap_features.repetition import REPETITION
 
 Weights = dict[str, np.ndarray]
+_COVERED_BY = np.array([1000])
+_COVERAGE = ("content_words", "content_bigrams", "trigrams", "terms")
+
+
+def text_traits(profile: Profile) -> np.ndarray:
+    """[2]: how much a text repeats, and how long its segments are."""
+    repeated, letters = profile.text.mean_coverage_at(_COVERED_BY, REPETITION)[0]
+    return np.array([np.sqrt(repeated), letters])
 
 
 class Method(ABC):
@@ -16,6 +25,7 @@ class Method(ABC):
 
     gives_level = True  # if not, it forecasts the gain alone
     portable = False  # it is for models and pairs that it was not trained on
+    pools_banks = False  # it can learn from the banks of several models and pairs
     random = False  # its fit depends on the seed
     learns_from_lone_anchor = True  # a domain measured only at 0 can join its training data
 
@@ -31,3 +41,8 @@ class Method(ABC):
     @abstractmethod
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         """[sizes] mean sentence chrF from 0 to 100 or, from a method that gives no level, the gain in points."""
+
+    def traits(self, profile: Profile) -> np.ndarray:
+        """[traits] that say which domains a text is like. A stored predictor holds them, so a version's are fixed."""
+        segments, coverage = profile.segments, profile.text.mean_coverage_at(_COVERED_BY, _COVERAGE)[0]
+        return np.array([segments.mean_entropy(), *segments.surface.mean(0), *np.sqrt(coverage)], float)

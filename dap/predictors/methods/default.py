@@ -1,22 +1,49 @@
-"""`default`: the score at 0 and the gain, each from a linear model of its own."""
+"""`default`, the score at 0 and the gain, and `portable`, the gain alone for a model or engine that has no bank."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from dap.bank.records import MeasuredCurve
+from dap.curves.curve import SIZES
 from dap.predictors.methods import gain, level
-from dap.predictors.methods.base import Method, Weights
+from dap.predictors.methods.base import Method, Weights, text_traits
 from dap_features.profile import Profile
+from dap_features.repetition import REPETITION
+
+TYPICAL = "typical.gains"  # at each of `SIZES`, for a forecast without text
 
 
 class Default(Method):
-    learns_from_lone_anchor = False
-    features = (*level.FEATURES, *gain.COVERAGE)
+    """For the model and pair of the first domain. Those of other banks teach it the form of the gain."""
+
+    learns_from_lone_anchor, pools_banks = False, True
+    features = (*level.FEATURES, *REPETITION)
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
-        return level.fit(domains) | gain.fit(domains)
+        own = [each for each in domains if each.setup == domains[0].setup]
+        return level.fit(own) | gain.fit(domains, with_entropy=True, own_factor=True)
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         start, gains = level.predict(weights, profile.segments), gain.predict(weights, profile, sizes)
         return np.clip(start + gains, 0, 100)
+
+    def traits(self, profile: Profile) -> np.ndarray:
+        return np.r_[profile.segments.columns(("entropy", "copied", "letters")).mean(0), text_traits(profile)]
+
+
+class Portable(Method):
+    """It reads nothing of a model: label smoothing and a vocabulary's size move entropy more than any domain does."""
+
+    gives_level, learns_from_lone_anchor, portable, pools_banks = False, False, True, True
+    features = REPETITION
+
+    def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
+        weights = gain.fit(domains, with_entropy=False, own_factor=len({each.setup for each in domains}) == 1)
+        return weights | {TYPICAL: np.mean([gain.predict(weights, each.profile, SIZES) for each in domains], 0)}
+
+    def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
+        return gain.predict(weights, profile, sizes)
+
+    def traits(self, profile: Profile) -> np.ndarray:
+        return text_traits(profile)

@@ -1,74 +1,79 @@
-"""The gain at n: fine-tuning mends what the baseline is unsure of, as far as the n sentences cover it.
+"""The gain at n, in chrF points: what the n sentences hold of the text is learnt early, and the rest keeps growing.
 
-    gain(n) = n / (n + s) * (a + entropy * sum of c[kind] * coverage[kind](n))  +  b * log(1 + n / s)
+    gain(n) = factor * (n / (n + 150) * (a * repeated(n)^r * entropy^e * letters^l + d)  +  b * log(1 + n / 3000))
 
-The first factor is a slow start: a few sentences make too few optimiser steps to learn what they cover.
-Only `a` may be negative. So a curve may dip at first, and the terms that carry it past the sizes measured never fall.
+`repeated` and `letters` are the repetition features. `entropy` is the baseline's, as a multiple of its mean over that
+model's domains. `d` may be negative, so a curve may dip at first; the last term never stops rising. `factor` belongs to
+a model, pair and recipe, and is 1 for one that was never measured.
+
+The fit is a maximum a posteriori estimate under normal priors. Errors count in arcsinh units, so relatively for a large
+gain: formulaic text is fitted, and not set aside as an outlier.
 """
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
 from dap.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Weights
 from dap_features.profile import Profile
+from dap_features.repetition import REPETITION
 
-COVERAGE = ("content_words", "content_bigrams", "trigrams", "fourgrams")
-# One penalty serves every term, so these scales say how large each weight is expected to be.
-_EARLY, _COVERED = 30.0, 20.0
-_START, _UNNAMED_START = 300, 100  # s, in sentences; stored weights that name none were fitted with the second
-_PENALTIES = (10.0, 3.0, 1.0)
-_USUAL_ERRORS = (np.inf, 1.5)  # chrF; past this an error counts by its size, not by its square
-_REWEIGHTINGS = 4
-
-
-def _terms(profile: Profile, sizes: np.ndarray, start: float, entropies: np.ndarray | None) -> np.ndarray:
-    """[sizes, terms]. Entropy counts as a multiple of its mean in training, and no further than training went."""
-    relative = 1.0 if entropies is None else np.clip(_entropy(profile), entropies[0], entropies[2]) / entropies[1]
-    started = (sizes / (sizes + start))[:, None]
-    covered = _COVERED * relative * started * profile.text.mean_coverage_at(sizes, COVERAGE)
-    return np.column_stack([_EARLY * started, -_EARLY * started, np.log1p(sizes / start), covered])
+_EARLY, _LATE = 150, 3000  # sentences
+_USUAL_SHARE, _USUAL_LETTERS, _LEAST_SHARE = 0.1, 55, 0.002
+# Means and standard deviations of log a, r, e, l, d and log b, and then of each log factor.
+_PRIOR = np.array([[1.0, 0.5, 1.0, 0.0, 0.0, 0.0], [1.5, 0.3, 1.0, 0.3, 1.0, 1.0]])
+_FACTOR = 0.4
+_SCALE, _ERROR = 3.0, 0.35  # chrF, of the arcsinh; the standard deviation of a domain's error, in its units
+_STEP_WEIGHT = 1.0  # of the gains between neighbouring sizes, which hold what is known of the late slope
+_MARGIN = 0.2  # how far a logarithm may pass those seen in training
 
 
-def _entropy(profile: Profile) -> float:
-    return max(profile.segments.mean_entropy(), 1e-6)
+def _traits(profile: Profile, sizes: np.ndarray, with_entropy: bool) -> np.ndarray:
+    """[sizes, 3] logarithms of `repeated`, `entropy` and `letters`."""
+    repeated, letters = profile.text.mean_coverage_at(sizes, REPETITION).T
+    entropy = np.full(len(sizes), np.log(max(profile.segments.mean_entropy(), 1e-6)) if with_entropy else 0.0)
+    return np.column_stack(
+        [np.log((repeated + _LEAST_SHARE) / _USUAL_SHARE), entropy, letters - np.log(_USUAL_LETTERS)]
+    )
 
 
-def _solve(rows: np.ndarray, gains: np.ndarray, shares: np.ndarray, penalty: float, usual: float) -> np.ndarray:
-    """Ridge regression with no weight below 0, under Huber's loss, by reweighted least squares."""
-    from scipy.optimize import nnls
-
-    prior, trust = np.sqrt(penalty) * np.eye(rows.shape[1]), np.ones(len(rows))
-    for _ in range(_REWEIGHTINGS if np.isfinite(usual) else 1):
-        scale = np.sqrt(shares * trust)
-        weights = nnls(np.vstack([rows * scale[:, None], prior]), np.r_[gains * scale, np.zeros(len(prior))])[0]
-        trust = 1 / np.maximum(np.abs(rows @ weights - gains) / usual, 1)
-    return weights
+def _law(parameters: np.ndarray, traits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    early = np.exp(parameters[0] + traits @ parameters[1:4]) + parameters[4]
+    return early * sizes / (sizes + _EARLY) + np.exp(parameters[5]) * np.log1p(sizes / _LATE)
 
 
-def fit(domains: Sequence[MeasuredCurve], with_entropy: bool = True) -> Weights:
-    """The penalty and the loss are those that do best on each training domain when fitted to the others."""
-    seen = [_entropy(domain.profile) for domain in domains]
-    entropies = np.array([min(seen), np.mean(seen), max(seen)]) if with_entropy else None
-    rows = np.concatenate([_terms(domain.profile, domain.sizes[1:], _START, entropies) for domain in domains])
-    gains = np.concatenate([domain.gains[1:] for domain in domains])
-    owner = np.repeat(np.arange(len(domains)), [len(domain.sizes) - 1 for domain in domains])
-    shares = 1 / np.bincount(owner)[owner]  # a domain counts once, however many sizes it has
+def fit(domains: Sequence[MeasuredCurve], with_entropy: bool, own_factor: bool) -> Weights:
+    """The domains may be of several banks. `own_factor` keeps the factor of the first one's."""
+    from scipy.optimize import least_squares
 
-    def error(settings: tuple[float, float]) -> float:
-        total = 0.0
-        for out in (owner == number for number in np.unique(owner)):
-            weights = _solve(rows[~out], gains[~out], shares[~out], *settings)
-            total += np.sqrt(np.mean((rows[out] @ weights - gains[out]) ** 2))
-        return total
+    setups = list(dict.fromkeys(each.setup for each in domains))
+    counts = np.array([len(each.sizes) - 1 for each in domains])
+    bank_of = np.array([setups.index(each.setup) for each in domains])
+    banks, firsts = np.repeat(bank_of, counts), counts.cumsum() - counts
+    sizes, gains = (np.concatenate([getattr(each, name)[1:] for each in domains]) for name in ("sizes", "gains"))
+    traits = np.concatenate([_traits(each.profile, each.sizes[1:], with_entropy) for each in domains])
+    entropies = np.bincount(bank_of, traits[firsts, 1]) / np.bincount(bank_of)
+    traits[:, 1] -= entropies[banks]
+    shares = 1 / np.sqrt(np.repeat(counts, counts))  # a domain counts once, however many sizes it has
+    later = np.setdiff1d(np.arange(len(sizes)), firsts)
+    means, deviations = np.hstack([_PRIOR, np.tile([[0], [_FACTOR]], len(setups))])
 
-    best = min(product(_PENALTIES, _USUAL_ERRORS), key=error)
-    fitted = {"gain.weights": _solve(rows, gains, shares, *best), "gain.start": np.array([_START])}
-    return fitted if entropies is None else fitted | {"gain.entropies": entropies}
+    def errors(parameters: np.ndarray) -> np.ndarray:
+        fitted = np.exp(parameters[6:])[banks] * _law(parameters, traits, sizes)
+        whole = (np.arcsinh(fitted / _SCALE) - np.arcsinh(gains / _SCALE)) * shares
+        fitted_steps, steps = (np.arcsinh(np.diff(each)[later - 1] / _SCALE) for each in (fitted, gains))
+        return np.r_[np.r_[whole, _STEP_WEIGHT * (fitted_steps - steps)] / _ERROR, (parameters - means) / deviations]
+
+    found = least_squares(errors, means, method="lm").x
+    bounds = np.array([traits.min(0) - _MARGIN, traits.max(0) + _MARGIN])
+    bounds[:, 0] = -np.inf, np.inf  # a share is bounded already, and has to grow past the sizes measured
+    weights = {"gain.law": found[:6], "gain.factor": np.exp(found[6:7] * own_factor), "gain.bounds": bounds}
+    return weights | {"gain.entropy": entropies[:1]} if with_entropy else weights
 
 
 def predict(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
-    start = weights["gain.start"][0] if "gain.start" in weights else _UNNAMED_START
-    return _terms(profile, sizes, start, weights.get("gain.entropies")) @ weights["gain.weights"]
+    """[sizes] chrF points."""
+    traits = _traits(profile, sizes, "gain.entropy" in weights)
+    traits[:, 1] -= weights.get("gain.entropy", 0)
+    return weights["gain.factor"] * _law(weights["gain.law"], traits.clip(*weights["gain.bounds"]), sizes)

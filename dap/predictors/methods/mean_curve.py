@@ -10,7 +10,7 @@ from dap_features.profile import Profile
 
 
 class MeanCurve(Method):
-    learns_from_lone_anchor = False
+    learns_from_lone_anchor, pools_banks = False, True
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         sizes = np.concatenate([domain.sizes for domain in domains])

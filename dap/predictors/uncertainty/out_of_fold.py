@@ -1,7 +1,7 @@
 """What a predictor remembers of each training domain: its curve, beside the forecast made without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,13 +17,16 @@ class OutOfFold:
     measured: np.ndarray  # [sizes] chrF
     forecast_level: float | None  # chrF at 0
     forecast_gains: np.ndarray  # [sizes]
-    traits: np.ndarray  # as `similarity.traits`
+    traits: np.ndarray  # as `Method.traits`
+    misses: np.ndarray = field(default_factory=lambda: np.zeros(0))  # of its pilot, where the bank has them
+    bleu: np.ndarray = field(default_factory=lambda: np.zeros(0))  # [sizes], likewise
 
     @classmethod
     def of(cls, domain: MeasuredCurve, forecast: Curve, traits: np.ndarray, with_bank: bool) -> "OutOfFold":
         name = domain.name + f", {domain.setup.model.split('/')[-1]} {domain.setup.pair}" * with_bank
+        gains, bleu = forecast.gains(domain.sizes), np.array([domain.bleu[n] for n in domain.sizes if n in domain.bleu])
         return cls(
-            name, domain.family, domain.sizes, domain.curve, forecast.level, forecast.gains(domain.sizes), traits
+            name, domain.family, domain.sizes, domain.curve, forecast.level, gains, traits, domain.pilot.misses, bleu
         )
 
     @property
@@ -33,6 +36,11 @@ class OutOfFold:
     @property
     def gains(self) -> np.ndarray:
         return self.measured - self.measured[0]
+
+    def gains_at(self, size: int) -> np.ndarray:
+        """[2] measured and forecast, linear in log(1 + n) between sizes."""
+        place, known = np.log1p(size), np.log1p(self.sizes)
+        return np.array([np.interp(place, known, gains) for gains in (self.gains, self.forecast_gains)])
 
     @property
     def level_error(self) -> float:
