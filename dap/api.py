@@ -6,7 +6,7 @@ The arguments are the commands' flags. Modules are imported where they are used,
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from dap.curves.estimates import Estimate, Target
 from dap.errors import DapError
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 File = str | os.PathLike[str]
 Files = File | Sequence[File]
 Segments = Iterable[str | Sequence[str]]  # one that is translated already is a pair of source and translation
+_Lines = TypeVar("_Lines", Segments, Iterable[str])
 
 
 class Reading(TypedDict, total=False):
@@ -36,21 +37,28 @@ def _path(file: File | None) -> Path | None:
     return Path(file) if file else None
 
 
+def _file_or(given: File | _Lines | None) -> Path | _Lines | None:
+    return Path(given) if isinstance(given, str | os.PathLike) else given
+
+
 def _names(files: Files | None) -> list[str]:
     return [os.fspath(file) for file in ([files] if isinstance(files, str | os.PathLike) else files or ())]
 
 
 class Forecast:
-    """A text's learning curve, in mean sentence chrF from 0 to 100. Sizes count the sentences added to `have`."""
+    """A text's learning curve, in mean sentence chrF from 0 to 100; `to_dict` has any other metric too.
+
+    Sizes count the sentences added to those translated already.
+    """
 
     def __init__(self, plan: "Plan") -> None:
-        self._plan, self._curve = plan, plan.forecast.curve
+        self._plan, self._curve = plan, plan.forecast.chrf
         predictor = plan.forecast.predictor
         self.model: str = predictor.setup.model
         self.pair: str = str(predictor.setup.pair)
         self.recipe: str = predictor.recipe
-        self.segments: int = plan.forecast.text.segments
-        self.have: int = self._curve.have
+        self.segments: int = plan.forecast.text.segments if plan.forecast.text else 0
+        self.have: int = plan.forecast.have
         self.signature: str = plan.forecast.signature
         self.warnings: list[str] = plan.warnings
 
@@ -117,11 +125,20 @@ def forecast(
     segments: Segments | None = None,
     targets: File | None = None,
     model: str | None = None,
+    prompt: str | None = None,
+    device: str | None = None,
+    engine: str | None = None,
     predictor: File | None = None,
     have: int | None = None,
     pilot: File | Segments | None = None,
     pilot_target: File | None = None,
+    pilot_source_column: str | None = None,
+    pilot_target_column: str | None = None,
+    engine_output: File | Iterable[str] | None = None,
+    rehearse: bool = False,
+    ray: str | None = None,
     observed: Mapping[int, float] | None = None,
+    metric: str = "chrf",
     sentences: int | Iterable[int] | None = None,
     target: str | float | None = None,
     budget: float | None = None,
@@ -138,24 +155,40 @@ def forecast(
 ) -> Forecast:
     """Forecast the learning curve of the source text in files or folders, or of `segments`.
 
-    Raises `DapError` for a mistake in the input.
+    With `observed` scores, no text is needed. Raises `DapError` for a mistake in the input.
     """
-    from dap.forecasting import pipeline, request
+    from dap.curves.metric import Metric
+    from dap.forecasting import pipeline
+    from dap.forecasting.pilots.reading import read_pilot
+    from dap.forecasting.request import Request, read_source
+    from dap.forecasting.subject import Subject
     from dap.planning.plan import make_plan
     from dap.planning.question import Question, Terms
     from dap.report import files as outputs
     from dap.text.readers import ReadOptions
 
-    options = ReadOptions(Pair.parse(pair), encoding, source_column, **reading)
-    question = Question.of(Terms.of(rate, rate_unit, test_sentences), sentences, target, budget, max_cost_per_point)
-    pairs = Path(pilot) if isinstance(pilot, str | os.PathLike) else pilot
-    asked = request.Request.of(options, model, _path(predictor), seed, have, pairs, _path(pilot_target), observed)
-    question.check_answerable(asked)
-    text = request.read_source(_names(files), segments, options, _path(targets))
-    read = [*_names(files), *(file.name for file in text.files), targets, *asked.files]
-    outputs.check(_path(plot), _path(report), read)
+    languages, scale, names = Pair.parse(pair), Metric.parse(metric), _names(files)
+    options, terms = (
+        ReadOptions(languages, encoding, source_column, **reading),
+        Terms.of(rate, rate_unit, test_sentences),
+    )
+    question = Question.of(terms, sentences, target, budget, max_cost_per_point, scale)
+    subject = Subject.of(languages, model, _path(predictor), engine, prompt, device)
+    pairs, translations, columns = _file_or(pilot), _file_or(engine_output), (pilot_source_column, pilot_target_column)
+    with_pilot = {"--pilot-target": pilot_target, "--engine-output": translations}
+    with_pilot |= {"--pilot-source-column": pilot_source_column, "--pilot-target-column": pilot_target_column}
+    if pairs is None and (flags := [flag for flag, value in with_pilot.items() if value is not None]):
+        raise DapError(f"{flags[0]} goes with a pilot; give --pilot too")
+    piloted = None if pairs is None else read_pilot(pairs, _path(pilot_target), options, translations, *columns)
+    request = Request(subject, seed, have, piloted, observed or {}, scale, rehearse, ray)
+    has_text = bool(names) or segments is not None
+    question.check_answerable(request, has_text)
+    text = read_source(names, segments, options, _path(targets)) if has_text else None
+    request = request.for_text(text, question.needs_level)
+    read = [*names, *(file.name for file in (text.files if text else ())), targets, pilot_target]
+    outputs.check(_path(plot), _path(report), read + [each for each in (pairs, translations) if isinstance(each, Path)])
 
-    plan = make_plan(pipeline.forecast([text], asked)[0], question)
+    plan = make_plan(pipeline.forecast(text, request), question)
     outputs.write(plan, _path(plot), _path(report))
     return Forecast(plan)
 
@@ -178,20 +211,22 @@ def compare(
 ) -> Comparison:
     """Split a budget across domains: a file or a folder for each, or each one's segments by name."""
     from dap.forecasting import pipeline, request
+    from dap.forecasting.subject import Subject
     from dap.planning.comparison import check_domains, split_budget
     from dap.planning.question import Question, Terms
     from dap.text.readers import ReadOptions
 
     options = ReadOptions(Pair.parse(pair), encoding, source_column, **reading)
     question = Question.of(Terms.of(rate, rate_unit, test_sentences), budget=budget)
-    asked = request.Request.of(options, model, _path(predictor), seed)
+    asked = request.Request(Subject.of(Pair.parse(pair), model, _path(predictor)), seed)
+    extractor = pipeline.extractor_for(asked.subject)
     if isinstance(domains, Mapping):
         check_domains(list(domains), volumes)
         texts = [request.read_source([], segments, options, name=name) for name, segments in domains.items()]
     else:
         check_domains([os.path.realpath(name) for name in _names(domains)], volumes)
         texts = [request.read_source([name], None, options) for name in _names(domains)]
-    return Comparison(split_budget(pipeline.forecast(texts, asked), volumes, question))
+    return Comparison(split_budget([pipeline.forecast(text, asked, extractor) for text in texts], volumes, question))
 
 
 def sample(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import dap
 from dap.cli.arguments import amount, sizes, whole_number
+from dap.cli.model import add_model_options
 from dap.cli.purchase import add_forecast_options, keywords, show
 from dap.translators.allocator import keep_freed_memory
 
@@ -21,19 +22,28 @@ def _observed(text: str) -> dict[int, float]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="source text: files, folders, or - for standard input")
+    add("files", nargs="*", metavar="FILE", help="source text: files, folders, or - for standard input")
     add("--sentences", type=sizes, metavar="N,N", help="what do so many translated segments gain?")
-    add("--target", metavar="CHRF", help="how many segments for this score? Like 62, +5 or +10%%")
+    add("--target", metavar="SCORE", help="how many segments for this score? Like 62, +5 or +10%%")
     add("--budget", type=amount, metavar="MONEY", help="what does this buy? Needs --rate")
-    add("--max-cost-per-point", type=amount, metavar="MONEY", help="the most that a further chrF point is worth")
+    add("--max-cost-per-point", type=amount, metavar="MONEY", help="the most that a further point is worth")
     add("--have", type=whole_number, metavar="N", help="segments translated already (default: those in the files)")
-    add("--pilot", metavar="FILE", help="50 to 500 reference translations, which pin today's score")
-    add("--pilot-target", metavar="FILE", help="translations aligned with --pilot by line")
     add("--targets", metavar="FILE", help="translations of FILE so far, aligned by line; they set --have")
-    add("--observed", type=_observed, default={}, metavar="N=CHRF,...", help="your own runs, scored by 'dap score'")
+    add("--metric", default="chrf", help="of --observed, --target and the answer: chrf, bleu, or like comet:0-1")
     add("--plot", type=Path, metavar="FILE", help="draw the curve to a .png or .svg")
     add("--report", type=Path, metavar="FILE", help="write the plan as one .html page")
+    add("--engine", metavar="NAME", help="in place of --model: an engine that DaP cannot run")
+    add_model_options(parser)
     add_forecast_options(parser, priced=False)
+    add = parser.add_argument_group("evidence that narrows the range").add_argument
+    add("--pilot", metavar="FILE", help="about 300 reference translations, which pin the score and sharpen the gain")
+    add("--pilot-target", metavar="FILE", help="translations aligned with --pilot by line")
+    add("--pilot-source-column", metavar="COLUMN", help="of a pilot in a table: a name, or a number from 1")
+    add("--pilot-target-column", metavar="COLUMN", help="likewise")
+    add("--engine-output", metavar="FILE", help="the --engine's translations of the pilot's sources")
+    add("--rehearse", action="store_true", help="fine-tune on parts of the pilot and score the rest; takes minutes")
+    add("--ray", metavar="ADDRESS", help="rehearse on this Ray cluster")
+    add("--observed", type=_observed, default={}, metavar="N=SCORE,...", help="your own runs; they need no FILE")
 
 
 def run(args: argparse.Namespace) -> None:

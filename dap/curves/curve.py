@@ -27,8 +27,8 @@ ROUNDING_NOISE = 0.05  # chrF: that of a typed score
 _UNKNOWN_LEVEL = 20.0  # chrF: a standard deviation so wide that the user's evidence alone sets the score
 _PASSES = np.array([1, 3, 9, 27, 60]) / 100  # small shares first, while the draws are far from the evidence
 NO_LEVEL = (
-    "DaP has not measured this model and pair, so it forecasts the gain but not the score; ask for a gain in points, "
-    "like +5, or give 50 or more reference translations as --pilot, or the model's score as --observed 0=CHRF"
+    "DaP cannot tell today's score for this model, pair and metric, so it forecasts the gain alone; ask for a gain, "
+    "like +5, or give 50 or more reference translations as --pilot, or today's score as --observed 0=SCORE"
 )
 
 
@@ -76,6 +76,14 @@ class Curve:
 
     def after(self, have: int) -> "Curve":
         return dataclasses.replace(self, have=have)
+
+    def scaled(self, ratio: float, spread: float, seed: int = 2) -> "Curve":
+        """The gains alone, times a log-normal factor with this median and this standard deviation of its logarithm."""
+        factors = ratio * np.exp(spread * np.r_[0, np.random.default_rng(seed).standard_normal(len(self.paths) - 1)])
+        paths = (self.paths * factors[:, None]).clip(-2 * LARGEST_GAIN, 2 * LARGEST_GAIN)
+        return dataclasses.replace(
+            self, paths=paths, levels=None, slope_scale=self.slope_scale and self.slope_scale * ratio
+        )
 
     @property
     def horizon(self) -> int:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-METRIC = "chrF"  # as answers name it
-
 
 @dataclass(frozen=True)
 class Estimate:

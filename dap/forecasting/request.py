@@ -1,32 +1,34 @@
 """What a forecast is asked for. Every input is read and checked here, before any model loads."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dap.curves.metric import BLEU, CHRF, Metric
 from dap.errors import DapError
-from dap.forecasting import cache
 from dap.forecasting.evidence.observed import check_observed
-from dap.predictors import storage
-from dap.predictors.predictor import ENOUGH_SEGMENTS, Predictor
-from dap.selection.random import shuffled
-from dap.text.in_memory import Segment, read_either, text_of
-from dap.text.languages import Pair
-from dap.text.readers import Parallel, ReadOptions, Text, check_language, read_pairs
+from dap.forecasting.pilots.checks import unlike_text
+from dap.forecasting.pilots.reading import PilotText, check_language_once
+from dap.forecasting.pilots.rehearsal import check_rehearsal
+from dap.forecasting.subject import Subject
+from dap.predictors.predictor import ENOUGH_SEGMENTS
+from dap.text.in_memory import Segment, read_either
+from dap.text.readers import ReadOptions, Text
 from dap.text.readers.walk import counted
+from dap.text.segments import FEWEST_SEGMENTS
 from dap.text.sizes import size
-from dap.translators import DEFAULT_MODEL, model_name
 
-FEWEST_SEGMENTS = 50
-PILOT_PAIRS = (20, 500)  # fewest accepted, most used
+_FOREIGN_PILOT = "reads like another domain than the text"
 
 
-def _check_language(segments: Sequence[str], language: str, what: str) -> None:
-    """A pass is remembered, as loading the identifier would be half the time of another question."""
-    content = ["language", language, *segments]
-    if cache.get([], content) is None:
-        check_language(segments, language, what)
-        cache.put([], content, {})
+def check_source(text: Text, language: str) -> Text:
+    if text.distinct < FEWEST_SEGMENTS:
+        raise DapError(
+            f"{text.name} has {counted(text.distinct, 'distinct segment')}, too few to forecast from; "
+            f"give at least {FEWEST_SEGMENTS}, and {ENOUGH_SEGMENTS:,} or more if you can"
+        )
+    check_language_once([*text.untranslated, *text.translated], language, f"the source text of {text.name}")
+    return text
 
 
 def read_source(
@@ -37,70 +39,64 @@ def read_source(
     name: str = "the text",
 ) -> Text:
     assert options.pair is not None
-    text = read_either(files, segments, options, targets, name=name)
-    if text.distinct < FEWEST_SEGMENTS:
-        raise DapError(
-            f"{text.name} has {counted(text.distinct, 'distinct segment')}, too few to forecast from; "
-            f"give at least {FEWEST_SEGMENTS}, and {ENOUGH_SEGMENTS:,} or more if you can"
-        )
-    _check_language([*text.untranslated, *text.translated], options.pair.source, f"the source text of {text.name}")
-    return text
-
-
-def _read_pilot(given: Path | Iterable[Segment], targets: Path | None, pair: Pair, encoding: str | None) -> Parallel:
-    """The distinct pairs to score, in random order."""
-    if isinstance(given, Path):
-        name, parallel = str(given), read_pairs([given], ReadOptions(pair, encoding), targets)
-    else:
-        name, parallel = "given", Parallel(list(text_of(given).translated.items()), [])
-    pairs, (fewest, most) = dict(parallel.pairs), PILOT_PAIRS
-    if len(pairs) < fewest:
-        raise DapError(f"the pilot {name} has {counted(len(pairs), 'distinct pair')}; give at least {fewest}")
-    _check_language(list(pairs), pair.source, f"the source text of the pilot {name}")
-    _check_language(list(pairs.values()), pair.target, f"the translated text of the pilot {name}")
-    return Parallel([(source, pairs[source]) for source in shuffled(pairs)[:most]], parallel.warnings)
-
-
-def find_predictor(pair: Pair, model: str | None, folder: Path | None) -> Predictor:
-    name = model_name(model) if model else None
-    return storage.find(name, pair, folder) or storage.portable(name or DEFAULT_MODEL, pair)
+    return check_source(read_either(files, segments, options, targets, name=name), options.pair.source)
 
 
 @dataclass(frozen=True)
 class Request:
     """Everything but the text that a curve depends on."""
 
-    predictor: Predictor
+    subject: Subject
     seed: int = 0
     have: int | None = None  # None takes it from the text
-    pilot: Sequence[tuple[str, str]] = ()
-    observed: Mapping[int, float] = field(default_factory=dict)  # chrF by total size
-    files: Sequence[Path] = ()  # that were read for it
+    pilot: PilotText | None = None
+    observed: Mapping[int, float] = field(default_factory=dict)  # scores by total size, on the metric's scale
+    metric: Metric = CHRF
+    rehearse: bool = False
+    ray: str | None = None  # the address of a cluster to rehearse on
     warnings: Sequence[str] = ()
 
-    @classmethod
-    def of(
-        cls,
-        options: ReadOptions,
-        model: str | None,
-        predictor: Path | None,
-        seed: int,
-        have: int | None = None,
-        pilot: Path | Iterable[Segment] | None = None,
-        pilot_target: Path | None = None,
-        observed: Mapping[int, float] | None = None,
-    ) -> "Request":
-        assert options.pair is not None
-        if pilot_target and not pilot:
-            raise DapError("--pilot-target needs its source text; give --pilot too")
-        scores = {size(each, "an observed size"): chrf for each, chrf in (observed or {}).items()}
-        check_observed(scores)
-        seed, have = size(seed, "the seed"), None if have is None else size(have, "have")
-        found = find_predictor(options.pair, model, predictor)
-        pairs = _read_pilot(pilot, pilot_target, options.pair, options.encoding) if pilot else Parallel([], [])
-        files = [each for each in (pilot, pilot_target) if isinstance(each, Path)]
-        return cls(found, seed, have, pairs.pairs, scores, files, pairs.warnings)
+    def __post_init__(self) -> None:
+        size(self.seed, "the seed")
+        size(self.have or 0, "have")
+        check_observed(self.observed, self.metric)
+        if self.metric not in (CHRF, BLEU) and len(self.observed) < 2:
+            raise DapError(
+                f"DaP has measured no curve in {self.metric}, so it needs your own scores at two sizes or more; "
+                "give them with --observed, or use --metric chrf or bleu"
+            )
+        engine, outputs = self.subject.is_engine, self.pilot and self.pilot.outputs is not None
+        if outputs and not engine:
+            raise DapError("--engine-output is for an engine that DaP cannot run; name it with --engine")
+        if engine and self.rehearse:
+            raise DapError("DaP cannot fine-tune an --engine; leave --rehearse out, and give your runs as --observed")
+        if engine and self.pilot and not outputs:
+            raise DapError(
+                "DaP cannot run an --engine; give its translations of the pilot's sources as --engine-output"
+            )
+        if self.ray and not self.rehearse:
+            raise DapError("--ray spreads the runs of a rehearsal; give --rehearse too, or leave --ray out")
+        if self.rehearse:
+            if not self.pilot:
+                raise DapError("--rehearse fine-tunes on a pilot; give about 200 pairs or more as --pilot")
+            check_rehearsal(self.subject.predictor.setup, self.pilot.pairs)
 
     @property
     def gives_level(self) -> bool:
-        return self.predictor.method.gives_level or bool(self.pilot or self.observed)
+        of_pilot = bool(self.pilot) and self.metric in (CHRF, BLEU)
+        return bool(self.observed) or of_pilot or (self.subject.predictor.method.gives_level and self.metric == CHRF)
+
+    def for_text(self, text: Text | None, needs_level: bool = False) -> "Request":
+        """Without a pilot that would say nothing of this text."""
+        if text is None:
+            if not self.observed or self.pilot:
+                raise DapError("give either files or segments of your text; only --observed works without any")
+            return self
+        if not self.pilot or not unlike_text([source for source, _ in self.pilot.pairs], text.own):
+            return self
+        advice = "take its sources from the text at random, as 'dap sample' does"
+        warning = f"The pilot {_FOREIGN_PILOT}, and was not used; {advice}."
+        without = replace(self, pilot=None, rehearse=False, ray=None, warnings=[*self.warnings, warning])
+        if self.rehearse or (needs_level and not without.gives_level):
+            raise DapError(f"the pilot {_FOREIGN_PILOT}, so it cannot answer this; {advice}")
+        return without

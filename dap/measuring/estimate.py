@@ -9,7 +9,7 @@ from dap.measuring.runner import SCORING_AS_SENTENCES, Loaded
 from dap.translators import DEFAULT_MODEL
 
 # For a bank of the default model with no timed run: on two AVX2 cores, per character of both sides and epoch.
-_SECONDS_A_CHARACTER = 4e-4
+SECONDS_A_CHARACTER = 4e-4
 
 
 def _effort(step: Loaded, run: Run) -> float:
@@ -26,7 +26,7 @@ def seconds_left(steps: Sequence[Loaded]) -> list[tuple[Loaded, Run, float | Non
         paces[step.bank.path] += [each.seconds / _effort(step, each.run) for each in timed if each.seconds]
     for step in steps:
         if not paces[step.bank.path] and step.bank.setup.model == DEFAULT_MODEL:
-            paces[step.bank.path] = [_SECONDS_A_CHARACTER]
+            paces[step.bank.path] = [SECONDS_A_CHARACTER]
     left = {(step.bank.path, run): step for step in steps for run in step.left()}
     return [
         (step, run, _effort(step, run) * float(np.median(paces[path])) if paces[path] else None)

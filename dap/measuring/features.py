@@ -6,7 +6,7 @@ from dap.bank import arrays
 from dap.bank.store import Bank
 from dap.measuring.anchor import enough_memory
 from dap.measuring.domain import PILOT_PAIRS, Domain
-from dap.measuring.profiling import describe, describe_pilot, text_features
+from dap.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
 from dap.translators import Translations, Translator, labse, load_translator
 
 
@@ -18,7 +18,7 @@ class FeatureWriter:
 
     @cached_property
     def translator(self) -> Translator:
-        return load_translator(self.bank.setup.model, self.bank.setup.pair)
+        return load_translator(self.bank.setup.model, self.bank.setup.pair, self.bank.setup.recipe.prompt)
 
     @cached_property
     def _encoder(self) -> labse.SentenceEncoder:
@@ -36,7 +36,8 @@ class FeatureWriter:
         with enough_memory():
             baseline = baseline or translator.analyse(scored, recipe.max_tokens)
             test = describe(scored, baseline, translator, encoder)
-            pilot, _, cut = describe_pilot(domain.train[:PILOT_PAIRS], recipe, translator, encoder)
+            features, outputs, cut = describe_pilot(first := domain.train[:PILOT_PAIRS], recipe, translator, encoder)
+        pilot = scored_pilot([target for _, target in first], outputs, features)
         self.bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
         self.bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
         self.write_text(domain)

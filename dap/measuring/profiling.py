@@ -29,22 +29,27 @@ def describe(
 
 
 def scored_pilot(references: Sequence[str], outputs: Sequence[str], features: SegmentFeatures) -> Pilot:
-    from dap.text.scoring import score
+    from dap.text.scoring import sentence_chrf
 
-    return Pilot(features, score(outputs, references).sentence_chrf, recurring_misses(references, outputs))
+    return Pilot(features, sentence_chrf(outputs, references), recurring_misses(references, outputs))
 
 
 def describe_pilot(
     pairs: Sequence[tuple[str, str]], recipe: Recipe, translator: Translator, encoder: SentenceEncoder | None
-) -> tuple[Pilot, list[str], int]:
-    """The baseline's scores and features, its translations, and how many segments the sentence encoder cut."""
-    sources, references = zip(*pairs, strict=True)
+) -> tuple[SegmentFeatures, list[str], int]:
+    """The baseline's features, its translations, and how many segments the sentence encoder cut."""
+    sources = [source for source, _ in pairs]
     translations = translator.analyse(sources, recipe.max_tokens)
     described = describe(sources, translations, translator, encoder)
     texts = translations.texts if recipe.beam == 1 else translator.translate(sources, recipe)[0]
-    return scored_pilot(references, texts, described.features), list(texts), described.cut_by_encoder
+    return described.features, list(texts), described.cut_by_encoder
 
 
-def text_features(scored: Sequence[str], pool: Sequence[str], translator: Translator) -> TextFeatures:
+def text_features(
+    scored: Sequence[str], pool: Sequence[str], translator: Translator, words: bool = True
+) -> TextFeatures:
+    """Without `words`, only the repetition features."""
     scored, pool = ([translator.without_prefix(segment) for segment in part[:POOL_LIMIT]] for part in (scored, pool))
-    return TextFeatures.of(scored, pool, translator.single_tokens)
+    return (
+        TextFeatures.of(scored, pool, translator.single_tokens) if words else TextFeatures.of_repetition(scored, pool)
+    )

@@ -63,7 +63,7 @@ def split_budget(domains: Sequence[CurveForecast], volumes: Sequence[float] | No
         raise DapError("a comparison needs a budget and a rate; give both")
     volumes = volumes or [each.text.words for each in domains]
     weights = [volume / sum(volumes) for volume in volumes]
-    offers = [Offer(each, terms) for each in domains]
+    offers = [Offer.of(each, terms) for each in domains]
     rows = list(zip(domains, offers, weights, strict=True))
     batches = split([Candidate(each.curve, offer.billable, w) for each, offer, w in rows], offers[0].units_for(money))
     shares = [

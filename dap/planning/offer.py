@@ -1,16 +1,18 @@
 """The untranslated text as something to buy, in the order in which `dap sample` hands it out."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+
+import numpy as np
 
 from dap.curves import budget
 from dap.curves.budget import BillableUnits
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.question import Terms
 from dap.planning.recommendation import Prices
-from dap.selection import Selection, select
-from dap.text.readers import Text
-from dap.text.segments import count_characters, count_words
+from dap.selection import Selection
+from dap.text.segments import TEST_SEGMENTS, count_characters, count_words
 
 _COUNTERS = {"word": count_words, "character": count_characters}
 
@@ -18,49 +20,69 @@ _COUNTERS = {"word": count_words, "character": count_characters}
 @dataclass(frozen=True)
 class Price:
     sentences: int
-    words: int
+    words: int  # 0 where there is no text
     units: int  # what the rate is charged on: words again, or characters
     cost: float | None  # None without a rate
 
 
-def on_offer(text: Text, have: int, seed: int) -> tuple[Selection, int]:
-    """What is left to buy, and how many were bought: those of `have` that did not come with the text."""
-    selection, bought = select(text.untranslated, seed), max(0, have - len(text.translated))
-    return Selection(selection.test, selection.pool[bought:]), bought
+def _billable(count: Callable[[str], int], selection: Selection, example: Sequence[str], minimum: int = 0) -> Prices:
+    batch, test = list(map(count, selection.pool)), list(map(count, selection.test))
+    typical = fmean(batch + test or map(count, example))
+    return Prices(BillableUnits.of(batch, typical), BillableUnits.of(test, typical), minimum)
 
 
+@dataclass(frozen=True)
 class Offer:
-    def __init__(self, forecast: CurveForecast, terms: Terms) -> None:
-        text, self.terms = forecast.text, terms
-        selection = on_offer(text, forecast.curve.have, forecast.request.seed)[0]
-        on_sale, test = selection.pool, selection.test[: terms.test_sentences]
-        example = text.untranslated or list(text.translated)
-        units = {"word", terms.unit}
-        typical = {unit: fmean(map(_COUNTERS[unit], example)) for unit in units}
-        self._batch, self._test = (
-            {unit: BillableUnits.of(list(map(_COUNTERS[unit], segments)), typical[unit]) for unit in units}
-            for segments in (on_sale, test)
-        )
-        self.billable = self._batch[terms.unit]
-        self.prices = Prices(self.billable, self._test[terms.unit])
-        self.test = self.test_price(len(test))
+    terms: Terms
+    selection: Selection | None  # None where there is no text, and so nothing to count
+    words: Prices
+    prices: Prices  # in the units that the rate is charged on
+
+    @classmethod
+    def of(cls, forecast: CurveForecast, terms: Terms) -> "Offer":
+        """At one flat rate."""
+        if forecast.holdings is None:
+            tested = TEST_SEGMENTS if terms.test_sentences is None else terms.test_sentences
+            free = Prices(*(BillableUnits(np.zeros(size + 1, int), 0) for size in (forecast.curve.horizon, tested)))
+            return cls(terms, None, free, free)
+        left = forecast.holdings.on_offer(forecast.request.have)[0]
+        count = None if terms.unit == "word" else _COUNTERS[terms.unit]
+        return cls.priced(terms, left, forecast.holdings.domain, count)
+
+    @classmethod
+    def priced(
+        cls, terms: Terms, left: Selection, example: Sequence[str], count: Callable[[str], int] | None, minimum: int = 0
+    ) -> "Offer":
+        """`count` gives a segment's units, if they are not its words. `example` stands for text yet to be found."""
+        left = Selection(left.test[: terms.test_sentences], left.pool)
+        words = _billable(count_words, left, example)
+        return cls(terms, left, words, _billable(count, left, example, minimum) if count else words)
+
+    @property
+    def billable(self) -> BillableUnits:
+        return self.prices.batch
+
+    @property
+    def test(self) -> Price:
+        return self.test_price(self.prices.test.segments)
 
     def _price(self, sentences: int, words: int, units: int) -> Price:
         return Price(sentences, words, units, None if self.terms.rate is None else budget.cost(units, self.terms.rate))
 
     def price(self, sentences: int) -> Price:
         """Exact for the text on hand, and at its mean length for any more."""
-        return self._price(sentences, self._batch["word"].units(sentences), self.billable.units(sentences))
+        return self._price(sentences, self.words.batch.units(sentences), self.billable.units(sentences))
 
     def test_price(self, sentences: int) -> Price:
-        return self._price(sentences, self._test["word"].units(sentences), self.prices.test.units(sentences))
+        return self._price(sentences, self.words.test.units(sentences), self.prices.test.units(sentences))
 
     def with_test(self, batch: Price, test: Price | None = None) -> Price:
-        """With the whole test set, unless another is given. An empty batch needs none."""
+        """One job: with the whole test set, unless another is given. An empty batch needs none."""
         if not batch.sentences:
             return batch
         test = test or self.test
-        return self._price(batch.sentences + test.sentences, batch.words + test.words, batch.units + test.units)
+        units = max(batch.units + test.units, self.prices.minimum)
+        return self._price(batch.sentences + test.sentences, batch.words + test.words, units)
 
     def units_for(self, money: float) -> int:
         assert self.terms.rate is not None

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from dap.curves import budget
 from dap.curves.estimates import Estimate, Target
-from dap.forecasting.evidence.pilot import PilotScore
+from dap.curves.metric import BLEU, CHRF, Metric
+from dap.forecasting.evidence.observed import ObservedScores
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
@@ -17,7 +18,7 @@ _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 @dataclass(frozen=True)
 class Point:
     sentences: int
-    chrf: Estimate | None  # None where only the gain can be forecast
+    level: Estimate | None  # in points of the metric, like the gain; None where only the gain can be forecast
     gain: Estimate
     extrapolated: bool
     domains: int  # of the predictor's, measured at this size or a larger one
@@ -32,13 +33,13 @@ def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | No
     last = budget.last_point(curve, offer.billable, sentences)
     return Point(
         sentences=sentences,
-        chrf=curve.chrf(sentences) if curve.has_level else None,
+        level=curve.chrf(sentences) if curve.has_level else None,
         gain=curve.gain(sentences),
         extrapolated=curve.extrapolated(sentences),
         domains=forecast.predictor.domains_at(curve.have + sentences),
         price=offer.price(sentences),
         last_point_cost=None if rate is None or last is None else budget.cost(last, rate),
-        on_hand=sentences <= offer.billable.segments,
+        on_hand=offer.selection is None or sentences <= offer.billable.segments,
         chance=goal.chance(curve, sentences) if goal else None,
     )
 
@@ -58,6 +59,10 @@ class Plan:
     diminishing: Point | None  # None if there is nothing to buy within the forecast's reach
 
     @property
+    def metric(self) -> Metric:
+        return self.forecast.metric
+
+    @property
     def test(self) -> Price:
         """The test set to buy now."""
         return self.offer.test_price(self.recommendation.test_sentences)
@@ -69,10 +74,14 @@ class Plan:
 
     @property
     def own_scores(self) -> dict[str, dict[int, float]]:
-        """The buyer's own points, by their kind and then by total size."""
-        pilots = (each for each in self.forecast.evidence if isinstance(each, PilotScore))
-        scores = {each.name: {0: float(each.pilot.chrf.mean())} for each in pilots}
-        observed = dict(sorted(self.forecast.request.observed.items()))
+        """The buyer's own points in the plan's metric, by their kind and then by total size."""
+        forecast, scores = self.forecast, {}
+        if forecast.piloted and self.metric in (CHRF, BLEU):
+            level = float(forecast.piloted.pilot.chrf.mean()) if self.metric == CHRF else forecast.piloted.bleu.score
+            scores["pilot"] = {0: level}
+            if (run := forecast.rehearsal) and self.metric == CHRF:
+                scores["rehearsal"] = {run.sentences: level + float(run.gains.mean())}
+        observed = ObservedScores(forecast.request.observed, self.metric).points
         return scores | ({"scores": observed} if observed else {})
 
     @property
@@ -94,13 +103,15 @@ def size_warnings(forecast: CurveForecast, points: list[Point]) -> list[str]:
     return [f"No domain was measured past {forecast.curve.measured:,} sentences, so larger sizes are extrapolated."]
 
 
-def _footing(forecast: CurveForecast) -> Footing:
+def footing(forecast: CurveForecast) -> Footing:
     predictor, scored = forecast.predictor, max(forecast.request.observed, default=None)
-    return Footing(predictor.supported_size, predictor.calibrated, bool(forecast.evidence), scored)
+    return Footing(
+        predictor.supported_size, predictor.calibrated, bool(forecast.evidence), scored, bool(forecast.rehearsal)
+    )
 
 
 def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> int | None:
-    if not min(offer.billable.segments, forecast.curve.horizon):
+    if offer.selection is None or not min(offer.billable.segments, forecast.curve.horizon):
         return None
     if question.max_cost_per_point is None or question.terms.rate is None:
         return budget.knee(forecast.curve, offer.billable)
@@ -109,7 +120,7 @@ def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> i
 
 def make_plan(forecast: CurveForecast, question: Question) -> Plan:
     curve = forecast.curve
-    offer = Offer(forecast, question.terms)
+    offer = Offer.of(forecast, question.terms)
 
     def at(sentences: int | None) -> Point | None:
         return None if sentences is None else point(forecast, offer, sentences, question.goal)
@@ -117,7 +128,7 @@ def make_plan(forecast: CurveForecast, question: Question) -> Plan:
     usual = [*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= curve.horizon)]
     sizes = usual if question.sentences is None else sorted({0, *question.sentences})
     target = question.goal.target(curve) if question.goal else None
-    chosen = recommend(curve, offer.prices, question, _footing(forecast))
+    chosen = recommend(curve, offer.prices, question, footing(forecast))
     return Plan(
         forecast=forecast,
         question=question,

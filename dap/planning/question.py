@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from dap.curves.curve import NO_LEVEL, Curve
-from dap.curves.estimates import METRIC, Target
+from dap.curves.estimates import Target
+from dap.curves.metric import CHRF, Metric
 from dap.errors import DapError
 from dap.forecasting.request import Request
 from dap.storage.settings import Rule
@@ -14,28 +15,38 @@ from dap.text.sizes import size
 
 UNITS = ("word", "character")
 AMOUNT = Rule(float, 1e-9, 1e15)  # of money, or a weight
-_GOAL = re.compile(r"(?P<plus>\+?)\s*(?P<amount>[0-9]+\.?[0-9]*|\.[0-9]+)\s*(?P<percent>%?)")
+_GOAL = re.compile(r"(?P<plus>\+?)\s*(?P<amount>-?[0-9]+\.?[0-9]*|\.[0-9]+)\s*(?P<percent>%?)")
 
 
 @dataclass(frozen=True)
 class Goal:
-    """A score to reach, or a gain: in points, or as a percentage of the present score."""
+    """A score to reach or a gain, in points, or a gain as a percentage of the present score."""
 
     amount: float
     relative: bool = False
     percent: bool = False
+    metric: Metric = CHRF
 
     @classmethod
-    def parse(cls, text: str) -> "Goal":
-        match = _GOAL.fullmatch(text.strip())
+    def parse(cls, text: str, metric: Metric = CHRF) -> "Goal":
+        """From the metric's own scale."""
+        match, example = _GOAL.fullmatch(text.strip()), f"{metric.score(62):g}"
         if not match or (match["percent"] and not match["plus"]):
-            raise DapError(f"{text!r} is no target; write a {METRIC} like 62, or a gain like +5 or +10%")
-        goal = cls(float(match["amount"]), bool(match["plus"]), bool(match["percent"]))
-        if not goal.relative and not 1 < goal.amount <= 100:
-            raise DapError(f"the target {text} is off {METRIC}'s scale; give a score above 1 and up to 100, like 62")
-        if not 0 < goal.amount <= (1000 if goal.percent else 100):
-            raise DapError(f"the target {text} is no possible gain; give one above 0 that keeps {METRIC} within 100")
-        return goal
+            raise DapError(
+                f"{text!r} is no target; write a {metric} like {example}, or a gain like +{5 * metric.point:g} or +10%"
+            )
+        amount, relative, percent = float(match["amount"]), bool(match["plus"]), bool(match["percent"])
+        amount = amount if percent else amount / metric.point if relative else metric.points(amount)
+        if not relative and not 1 < amount <= 100 + 1e-9:
+            raise DapError(
+                f"the target {text} is off {metric}'s scale; give a score above {metric.score(1):g} and up to "
+                f"{metric.high:g}, like {example}"
+            )
+        if not 0 < amount <= (1000 if percent else 100 + 1e-9):
+            raise DapError(
+                f"the target {text} is no possible gain; give one above 0 that keeps {metric} within {metric.high:g}"
+            )
+        return cls(amount, relative, percent, metric)
 
     @property
     def needs_level(self) -> bool:
@@ -44,13 +55,16 @@ class Goal:
     def gain(self, curve: Curve) -> float:
         if not self.relative:
             return self.amount - curve.chrf(0).value
-        return self.amount * curve.chrf(0).value / 100 if self.percent else self.amount
+        if not self.percent:
+            return self.amount
+        return self.amount / 100 * abs(self.metric.score(curve.chrf(0).value)) / self.metric.point
 
     def target(self, curve: Curve) -> Target:
         if curve.has_level and (level := curve.chrf(0).value) + (gain := self.gain(curve)) > 100 + 1e-9:
+            metric = self.metric
             raise DapError(
-                f"the target is off {METRIC}'s scale: a gain of {gain:+.1f} from {level:.1f} passes 100; "
-                f"give one of up to +{math.floor(10 * (100 - level)) / 10:g}"
+                f"the target is off {metric}'s scale: a gain of {metric.gain(gain)} from {metric.level(level)} passes "
+                f"{metric.high:g}; give one of up to +{math.floor(10 * (100 - level)) / 10 * metric.point:g}"
             )
         return curve.sentences_for_gain(self.gain(curve)) if self.relative else curve.sentences_for_chrf(self.amount)
 
@@ -94,6 +108,7 @@ class Question:
         target: str | float | None = None,
         budget: float | None = None,
         max_cost_per_point: float | None = None,
+        metric: Metric = CHRF,
     ) -> "Question":
         for flag, amount in (("--budget", budget), ("--max-cost-per-point", max_cost_per_point)):
             if amount is not None and terms.rate is None:
@@ -103,9 +118,15 @@ class Question:
             if sentences is None
             else list(map(size, sentences if isinstance(sentences, Iterable) else [sentences]))
         )
-        goal = None if target is None else Goal.parse(str(target))
+        goal = None if target is None else Goal.parse(str(target), metric)
         return cls(terms, sizes, goal, _amount(budget, "the budget"), _amount(max_cost_per_point, "the cost per point"))
 
-    def check_answerable(self, request: Request) -> None:
-        if self.goal and self.goal.needs_level and not request.gives_level:
+    @property
+    def needs_level(self) -> bool:
+        return self.goal is not None and self.goal.needs_level
+
+    def check_answerable(self, request: Request, has_text: bool) -> None:
+        if self.needs_level and not request.gives_level:
             raise DapError(NO_LEVEL)
+        if self.terms.rate is not None and not has_text:
+            raise DapError("--rate prices the words of your text; give its files, or leave the prices out")

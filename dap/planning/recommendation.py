@@ -12,10 +12,10 @@ import numpy as np
 
 from dap.curves.budget import BillableUnits, affordable
 from dap.curves.curve import RANGE, RUN_NOISE, Curve
+from dap.forecasting.next_level import PILOT_SEGMENTS
 from dap.planning.question import Question
 
 NOTICEABLE = 1.0  # points; two runs of one recipe can differ by half of this
-PILOT_SEGMENTS = 300
 FEWEST_PILOTED = 100  # enough to pin today's score; a run on fewer shows nothing
 _FEWEST_TESTED = 50
 _TEST_SHARE = 3  # a test set takes at most one such part of a budget
@@ -67,6 +67,7 @@ class Prices:
 
     batch: BillableUnits
     test: BillableUnits
+    minimum: int = 0  # for a batch and its test set together
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,12 @@ class Footing:
     calibrated: bool = True
     level_known: bool = False  # the buyer gave references or a score
     scored: int | None = None  # the largest size with a score of the buyer's own, whose test set is paid for
+    rehearsed: bool = False
 
     @property
     def tried(self) -> bool:
         """Whether the buyer has scored a fine-tuning run."""
-        return bool(self.scored)
+        return bool(self.scored) or self.rehearsed
 
 
 @dataclass(frozen=True)
@@ -92,17 +94,19 @@ class _Worth:
     test: int  # paid once, with any batch
     least: float  # the smallest gain that counts
     point: float  # the most that a point may cost; infinite if the buyer did not say
+    minimum: int  # for a job
 
     @classmethod
-    def of(cls, curve: Curve, batch: BillableUnits, test: int, question: Question) -> "_Worth":
+    def of(cls, curve: Curve, prices: Prices, tested: int, question: Question) -> "_Worth":
         """A target of under a point makes that much count."""
         aim = question.goal.gain(curve) if question.goal else 0
         rate, limit = question.terms.rate, question.max_cost_per_point
         least = min(NOTICEABLE, aim - 1e-9) if aim > 1e-9 else NOTICEABLE
-        return cls(batch, test, least, np.inf if limit is None or rate is None else limit / rate)
+        point = np.inf if limit is None or rate is None else limit / rate
+        return cls(prices.batch, prices.test.units(tested), least, point, prices.minimum)
 
     def units(self, sizes: np.ndarray) -> np.ndarray:
-        return self.batch.units_at(sizes) + self.test
+        return np.maximum(self.batch.units_at(sizes) + self.test, self.minimum)
 
     def needed(self, sizes: np.ndarray) -> np.ndarray:
         """The gain at which each batch pays."""
@@ -216,11 +220,11 @@ def recommend(curve: Curve, prices: Prices, question: Question, footing: Footing
     rate, batch = question.terms.rate, prices.batch
     money = None if question.budget is None or rate is None else affordable(question.budget, rate)
     test = 0 if footing.scored is not None else fitting_test(prices.test, question, money)
-    worth = _Worth.of(curve, batch, prices.test.units(test), question)
+    worth = _Worth.of(curve, prices, test, question)
 
     limits: dict[Limit, int] = {"horizon": curve.horizon}
     if money is not None:
-        limits["budget"] = batch.covered(money - worth.test) if money >= worth.test else 0
+        limits["budget"] = batch.covered(money - worth.test) if money >= max(worth.test, worth.minimum) else 0
     scarce, room = _least({"text": batch.segments, **limits})
     lacking = Recommendation("dont_buy", _LACKING[scarce], weighed=room, limit=scarce)
     if not room:

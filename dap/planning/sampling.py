@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.planning.offer import on_offer
+from dap.selection.holdings import Holdings
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_together
 from dap.text.in_memory import text_of
@@ -56,7 +56,9 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
         check_language(text.untranslated, pair.source, f"the source text of {text.name}")
     if not text.untranslated:
         raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
-    selection, bought = on_offer(text, size(have, "have"), size(seed, "the seed"))
+    holdings = Holdings.of(text, size(seed, "the seed"))
+    selection, bought = holdings.on_offer(size(have, "have"))
+    test_sentences = 0 if holdings.test else test_sentences
     test, left = selection.test, len(selection.pool)
     if sentences > left:
         taken = f"the test set takes {len(test):,}" + (f" and --have {bought:,}" if bought else "")
@@ -70,6 +72,7 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
             f"give --test-sentences {len(test)} or fewer"
         )
     warnings = ["There is too little text to set a test set aside."] * (not test and test_sentences is None)
+    warnings += ["Your test set has come back, so no other is written."] * bool(holdings.test)
     batch = selection.pool[:sentences]
     return Sample(batch, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
 

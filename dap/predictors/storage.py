@@ -108,20 +108,10 @@ def load(path: Path) -> Predictor:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error
 
 
-def find(model: str | None, pair: Pair, path: Path | None) -> Predictor | None:
-    """The predictor at `path`, or else the shipped one for this model and pair, if any. None accepts any model."""
-    folders = [path] if path else sorted(file.parent for file in SHIPPED.glob(f"*.{pair.base}/{MANIFEST}"))
-    for each in map(load, folders):
-        if each.setup.pair.base == pair.base and model in (None, each.setup.model):
-            return each
-        if path:
-            held, wanted = f"{each.setup.model} {each.setup.pair}", f"{model} {pair}" if model else pair
-            raise DapError(
-                f"the predictor {path} holds for {held}, not {wanted}; correct --pair, --model or --predictor"
-            )
-    return None
+def shipped(pair: Pair) -> list[Predictor]:
+    """Those for this pair, each of another model."""
+    return [load(file.parent) for file in sorted(SHIPPED.glob(f"*.{pair.base}/{MANIFEST}"))]
 
 
-def portable(model: str, pair: Pair) -> Predictor:
-    predictor = load(SHIPPED / "portable")
-    return dataclasses.replace(predictor, setup=Setup(model, pair, predictor.setup.recipe))
+def portable() -> Predictor:
+    return load(SHIPPED / "portable")

@@ -1,8 +1,12 @@
 """Plans and comparisons for programs. docs/forecasting.md lists the fields, and a released one never goes."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
+from dap.curves.curve import Curve
+from dap.curves.metric import CHRF, Metric
+from dap.forecasting.next_level import next_level
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.comparison import Split
 from dap.planning.offer import Offer, Price
@@ -13,6 +17,8 @@ from dap.report.answers import answers
 
 FORMAT = 1
 Fields = dict[str, Any]
+_IN_CHRF = ("chrf", "low", "high", "gain", "gain_low", "gain_high")
+_IN_METRIC = ("score", "score_low", "score_high", "score_gain", "score_gain_low", "score_gain_high")
 
 
 def _rounded(score: float | None) -> float | None:
@@ -21,7 +27,7 @@ def _rounded(score: float | None) -> float | None:
 
 def _price(offer: Offer, price: Price | None, prefix: str = "") -> Fields:
     """Costs stay unrounded, so that they add up and never pass a budget."""
-    fields: Fields = {"words": price and price.words}
+    fields: Fields = {"words": offer.selection and price and price.words}
     if offer.terms.unit == "character":
         fields["characters"] = price and price.units
     if offer.terms.rate is not None:
@@ -38,15 +44,19 @@ def _checking(offer: Offer, batch: Point | None) -> Fields:
     return fields
 
 
-def _point(offer: Offer, point: Point) -> Fields:
-    level = dataclasses.astuple(point.chrf) if point.chrf else (None, None, None)
-    scores: dict[str, float | None] = dict(zip(("chrf", "low", "high"), level, strict=True))
-    scores |= {"gain": point.gain.value, "gain_low": point.gain.low, "gain_high": point.gain.high}
-    if point.chance is not None:
-        scores["chance"] = point.chance
+def _scores(curve: Curve, sentences: int, metric: Metric, names: Sequence[str]) -> Fields:
+    """The level and the gain, each with its range."""
+    level = map(metric.score, dataclasses.astuple(curve.chrf(sentences))) if curve.has_level else [None] * 3
+    gain = (points * metric.point for points in dataclasses.astuple(curve.gain(sentences)))
+    return dict(zip(names, map(_rounded, [*level, *gain]), strict=True))
+
+
+def point_fields(forecast: CurveForecast, offer: Offer, point: Point) -> Fields:
     return {
         "sentences": point.sentences,
-        **{name: _rounded(value) for name, value in scores.items()},
+        **_scores(forecast.chrf, point.sentences, CHRF, _IN_CHRF),
+        **({} if forecast.metric == CHRF else _scores(forecast.curve, point.sentences, forecast.metric, _IN_METRIC)),
+        **({} if point.chance is None else {"chance": _rounded(point.chance)}),
         "extrapolated": point.extrapolated,
         "domains": point.domains,
         **_price(offer, point.price),
@@ -57,34 +67,55 @@ def _point(offer: Offer, point: Point) -> Fields:
 def _recommendation(plan: Plan) -> Fields:
     fields = {"action": plan.recommendation.action, "reason": recommendation.reason(plan)}
     test = {"test_sentences": plan.test.sentences, **_price(plan.offer, plan.test, "test_")}
-    return fields | _point(plan.offer, plan.recommended) | test | {"total_cost": plan.total.cost}
+    return fields | point_fields(plan.forecast, plan.offer, plan.recommended) | test | {"total_cost": plan.total.cost}
 
 
 def _setup(forecast: CurveForecast) -> Fields:
     predictor = forecast.predictor
     fields = {"format": FORMAT, "model": predictor.setup.model, "pair": str(predictor.setup.pair)}
-    return fields | {"recipe": predictor.recipe, "calibrated": predictor.calibrated}
+    named = {"engine": forecast.request.subject.is_engine, "metric": str(forecast.metric)}
+    return fields | {"recipe": predictor.recipe, "calibrated": predictor.calibrated, **named}
 
 
-def _text(forecast: CurveForecast) -> Fields:
-    counts = {"segments": forecast.text.segments, "distinct": forecast.text.distinct, "have": forecast.curve.have}
-    return {**counts, "signature": forecast.signature}
+def text_fields(forecast: CurveForecast) -> Fields:
+    text, holdings, memory = forecast.text, forecast.holdings, None
+    if holdings and holdings.memory:
+        alone = _scores(forecast.chrf.after(0), holdings.relevant, CHRF, _IN_CHRF)
+        memory = {"segments": len(holdings.memory), "relevant": holdings.relevant, **alone}
+    fields: Fields = {"segments": text.segments if text else 0, "distinct": text.distinct if text else 0}
+    fields |= {"have": forecast.have, "have_relevant": forecast.curve.have, "memory": memory}
+    return fields | {"signature": forecast.signature}
+
+
+def _evidence(plan: Plan) -> Fields:
+    level, size, scale = next_level(plan.forecast), basis.compared_at(plan), plan.metric.point
+    widths = {"width": plan.forecast.curve, "next_width": level.curve}
+    fields: Fields = {"used": basis.evidence(plan.forecast), "next": level.kind, "next_sentences": level.to_buy}
+    fields |= _price(plan.offer, plan.offer.price(level.to_buy), "next_") | {"at": size}
+    return fields | {name: _rounded(basis.width(curve, size) * scale) for name, curve in widths.items()}
+
+
+def _target(plan: Plan) -> Fields | None:
+    if plan.target is None:
+        return None
+    offer, batch, metric, level, gain = plan.offer, plan.at_target, plan.metric, plan.target.chrf, plan.target_gain or 0
+    fields = dataclasses.asdict(plan.target) | {"chrf": _rounded(level), "gain": _rounded(gain)}
+    if metric != CHRF:
+        fields |= {"chrf": None, "gain": None, "score": _rounded(None if level is None else metric.score(level))}
+        fields["score_gain"] = _rounded(gain * metric.point)
+    return fields | _price(offer, batch.price if batch else None) | _checking(offer, batch)
 
 
 def plan_fields(plan: Plan) -> Fields:
-    offer, batch, target = plan.offer, plan.at_target, None
-    if plan.target:
-        target = dataclasses.asdict(plan.target)
-        target |= {"chrf": _rounded(plan.target.chrf), "gain": _rounded(plan.target_gain)}
-        target |= _price(offer, batch.price if batch else None) | _checking(offer, batch)
-    fields = _setup(plan.forecast) | _text(plan.forecast)
+    offer, forecast = plan.offer, plan.forecast
+    fields = _setup(forecast) | text_fields(forecast)
     fields |= {"answer": " ".join(answers(plan)), "scope": basis.scope(plan.forecast)}
-    fields["recommendation"] = _recommendation(plan)
+    fields |= {"recommendation": _recommendation(plan), "evidence": _evidence(plan)}
     fields |= {"advice": list(map(dataclasses.asdict, advise(plan))), "warnings": plan.warnings}
-    fields |= {"curve": [_point(offer, point) for point in plan.points], "target": target}
+    fields |= {"curve": [point_fields(forecast, offer, point) for point in plan.points], "target": _target(plan)}
     if plan.at_budget:
-        fields["budget"] = _point(offer, plan.at_budget) | _checking(offer, plan.at_budget)
-    fields["diminishing_returns"] = plan.diminishing and _point(offer, plan.diminishing)
+        fields["budget"] = point_fields(forecast, offer, plan.at_budget) | _checking(offer, plan.at_budget)
+    fields["diminishing_returns"] = plan.diminishing and point_fields(forecast, offer, plan.diminishing)
     return fields
 
 
@@ -93,8 +124,8 @@ def split_fields(split: Split) -> Fields:
     fields |= {"budget": split.budget, "cost": split.cost, "total_cost": split.total_cost}
     fields |= {"gain": round(split.gain, 4), "warnings": split.warnings}
     fields["domains"] = [
-        {"name": share.name, "weight": round(share.weight, 6), **_text(share.forecast)}
-        | _point(share.offer, share.batch)
+        {"name": share.name, "weight": round(share.weight, 6), **text_fields(share.forecast)}
+        | point_fields(share.forecast, share.offer, share.batch)
         | _checking(share.offer, share.batch)
         for share in split.shares
     ]

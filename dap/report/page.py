@@ -5,7 +5,8 @@ import base64
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dap.curves.estimates import METRIC
+from dap.curves.metric import CHRF, Metric
+from dap.forecasting.pilots.corrections import recurring_corrections
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.plan import Plan
 from dap.predictors.predictor import Predictor
@@ -18,24 +19,35 @@ from dap.report.plot import SIMILAR, picture
 _HARDEST = 8
 
 
-def _embedded(svg: bytes) -> str:
+def embedded(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
 def _similar(forecast: CurveForecast) -> list[list[str]]:
+    if forecast.profile is None:
+        return []
     nearest = forecast.predictor.nearest(forecast.profile)[:SIMILAR]
     sizes = sorted({int(size) for domain in nearest for size in domain.sizes[1:]})
-    rows = [["domain", f"{METRIC} at 0", *(f"gain at {size:,}" for size in sizes)]]
+    rows = [["domain", f"{CHRF} at 0", *(f"gain at {size:,}" for size in sizes)]]
     for domain in nearest:
-        gains = dict(zip(domain.sizes, map(wording.signed, domain.gains), strict=True))
+        gains = dict(zip(domain.sizes, map(CHRF.gain, domain.gains), strict=True))
         rows.append([domain.name, f"{domain.measured[0]:.1f}", *(gains.get(size, "–") for size in sizes)])
     return rows
 
 
 def _hardest(forecast: CurveForecast) -> list[tuple[str, float]]:
     """Segments with the baseline's mean confidence in its own translation, the lowest first."""
+    if not (forecast.profile and forecast.scored):
+        return []
     confidence = 1 - forecast.profile.segments.named["least_confidence"]
     return [(forecast.scored[i], float(confidence[i])) for i in np.argsort(confidence)[:_HARDEST]]
+
+
+def _corrections(forecast: CurveForecast) -> list[list[str]]:
+    pilot, piloted = forecast.request.pilot, forecast.piloted
+    found = recurring_corrections([target for _, target in pilot.pairs], piloted.outputs()) if pilot and piloted else []
+    rows = [[each.output, each.reference, str(each.segments)] for each in found]
+    return [["the engine wrote", "your translators wrote", "segments"], *rows] if rows else []
 
 
 def _error_row(label: str, errors: list[float]) -> list[str]:
@@ -49,34 +61,42 @@ def _errors(predictor: Predictor) -> list[list[str]]:
         [["forecast of", "curves", "typical miss", "four in five within", "worst miss"]],
     )
     if predictor.method.gives_level:
-        rows.append(_error_row(f"{METRIC} at 0", [domain.level_error for domain in known]))
+        rows.append(_error_row(f"{CHRF} at 0", [domain.level_error for domain in known]))
     for size in sorted({int(size) for domain in known for size in domain.sizes[1:]}):
         errors = [error for each in known for error in each.gain_errors[each.sizes == size]]
         rows.append(_error_row(f"gain at {size:,}", errors))
     return rows
 
 
+def rendered(template: str, metric: Metric, **values: object) -> bytes:
+    environment = Environment(loader=PackageLoader("dap.report", ""), autoescape=True, undefined=StrictUndefined)
+    environment.filters |= {"money": wording.money, "signed": metric.gain, "gain_range": metric.gain_range}
+    environment.filters["count"] = "{:,}".format
+    html = environment.get_template(template).render(metric=metric, **values)
+    return html.encode(errors="replace")  # a file's name need not be valid Unicode
+
+
 def page(plan: Plan) -> bytes:
     forecast = plan.forecast
-    environment = Environment(loader=PackageLoader("dap.report", ""), autoescape=True, undefined=StrictUndefined)
-    environment.filters |= {"money": wording.money, "signed": wording.signed, "gain_range": wording.gain_range}
-    environment.filters["count"] = "{:,}".format
-    html = environment.get_template("page.html").render(
+    return rendered(
+        "page.html",
+        plan.metric,
         plan=plan,
         forecast=forecast,
-        metric=METRIC,
+        name=forecast.text.name if forecast.text else forecast.predictor.setup.model,
         model=basis.model(forecast),
         answers=answers(plan),
         cautions=cautions(plan),
-        sharpened=basis.sharpened(forecast),
+        notes=basis.notes(plan),
+        point=wording.a_point(plan.metric),
         steps=recommendation.next_steps(plan),
-        wide=_embedded(picture(plan, "svg")),
-        narrow=_embedded(picture(plan, "svg", stacked=True)),
+        wide=embedded(picture(plan, "svg")),
+        narrow=embedded(picture(plan, "svg", stacked=True)),
         curve=curve_rows(plan),
         legend=legend(plan),
+        corrections=_corrections(forecast),
         similar=_similar(forecast),
         hardest=_hardest(forecast),
         errors=_errors(forecast.predictor),
         scope=basis.scope(forecast),
     )
-    return html.encode(errors="replace")  # a file's name need not be valid Unicode

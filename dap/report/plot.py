@@ -9,16 +9,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dap.curves.estimates import METRIC, Estimate
+from dap.curves.estimates import Estimate
+from dap.curves.metric import CHRF
 from dap.planning.plan import Plan
 from dap.predictors.uncertainty.out_of_fold import OutOfFold
 from dap.report import basis
 from dap.report.axis import Axis
-from dap.report.wording import goal, signed
+from dap.report.wording import goal
 
 SIMILAR = 3  # measured domains drawn beside the forecast
 _BLUE, _ORANGE, _GREY = "#1f5fa8", "#c2570c", "#5b6470"
-_OWN_MARKERS = {"pilot": "P", "scores": "X"}
+_OWN_MARKERS = {"pilot": "P", "rehearsal": "*", "scores": "X"}
 _MEASURED_STYLES = (("#2e8b57", "s"), ("#8a4fbf", "^"), ("#8c6d31", "D"))
 _STYLE: Any = {"font.size": 10, "axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "dap"}
 _STYLE |= {"text.parse_math": False}  # a domain's or model's name is no formula
@@ -39,7 +40,10 @@ def _forecast(panel: Axes, plan: Plan, axis: Axis, at: Callable[[int], Estimate]
         panel.axvline(float(axis.place(start)), color=_GREY, linewidth=0.8, linestyle="-.", label=f"you have {start:,}")
     if (batch := plan.recommended).sentences:
         label = f"{'pilot of' if plan.recommendation.action == 'pilot' else 'buy'} {batch.sentences:,}"
-        size, label = start + batch.sentences, f"{label}{' more' * bool(curve.have)}: {signed(batch.gain.value)}"
+        size, label = (
+            start + batch.sentences,
+            f"{label}{' more' * bool(curve.have)}: {plan.metric.gain(batch.gain.value)}",
+        )
         panel.plot(axis.place(size), at(size).value, "o", color=_ORANGE, markersize=8, zorder=5, label=label)
 
 
@@ -71,9 +75,10 @@ def _gain_panel(panel: Axes, plan: Plan) -> None:
     forecast, axis = plan.forecast, Axis.of(plan)
     _forecast(panel, plan, axis, forecast.curve.gain, 0)
     _label_sizes(panel, plan, axis, 0)
-    panel.set_title(f"Gain in {METRIC}", loc="left", fontweight="bold")
+    panel.set_title(f"Gain in {plan.metric}", loc="left", fontweight="bold")
     panel.axhline(0, color=_GREY, linewidth=0.8)
-    if not forecast.curve.have:  # the measured gains count from 0
+    panel.yaxis.set_major_formatter(lambda points, _: f"{points * plan.metric.point:g}")
+    if forecast.profile and plan.metric == CHRF and not forecast.curve.have:  # the measured gains count from 0
         _measured(panel, axis, forecast.predictor.nearest(forecast.profile)[:SIMILAR])
 
 
@@ -84,7 +89,8 @@ def _level_panel(panel: Axes, plan: Plan) -> None:
     _forecast(panel, plan, axis, curve.after(0).chrf, curve.have)
     _own(panel, plan, axis)
     _label_sizes(panel, plan, axis, curve.have)
-    panel.set_title(METRIC, loc="left", fontweight="bold")
+    panel.yaxis.set_major_formatter(lambda points, _: f"{plan.metric.score(points):g}")
+    panel.set_title(str(plan.metric), loc="left", fontweight="bold")
 
 
 def figure(plan: Plan, stacked: bool = False) -> Figure:
@@ -103,7 +109,12 @@ def figure(plan: Plan, stacked: bool = False) -> Figure:
     if not forecast.predictor.calibrated:  # its measured curves have long names
         columns -= 1
     made.legend(handles=list(keys.values()), loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
-    made.suptitle(f"Mean sentence {METRIC}, {basis.model(forecast)}", fontsize=9, color=_GREY, wrap=True)
+    made.suptitle(
+        f"{'Mean sentence ' * (plan.metric == CHRF)}{plan.metric}, {basis.model(forecast)}",
+        fontsize=9,
+        color=_GREY,
+        wrap=True,
+    )
     return made
 
 

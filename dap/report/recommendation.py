@@ -1,9 +1,9 @@
 """The recommendation in sentences: what to do now, why, and how."""
 
-from dap.curves.estimates import METRIC
-from dap.planning.plan import Plan, Point
+from dap.forecasting.pilots.rehearsal import FEWEST_PAIRS
+from dap.planning.plan import Plan, Point, footing
 from dap.planning.recommendation import NOTICEABLE, Limit, Reason
-from dap.report.wording import chance, effect, gain_range, money, signed
+from dap.report.wording import a_point, chance, effect, money
 from dap.text.readers.walk import counted
 
 _LIMITS: dict[Limit | None, str] = {
@@ -25,7 +25,7 @@ def _purchase(plan: Plan) -> str:
     bought += f" and a test set of {plan.test.sentences:,}" * bool(plan.test.sentences)
     units = counted(total.units, plan.offer.terms.unit)
     price = f"{units} in all" if total.cost is None else f"for {money(total.cost)} in all ({units})"
-    return f"Buy {bought}, {price}, which {effect(plan, batch)}."
+    return f"Buy {bought}, {f'{price}, ' * bool(plan.forecast.text)}which {effect(plan, batch)}."
 
 
 def _bar(plan: Plan) -> str:
@@ -64,8 +64,9 @@ def _why_pilot(plan: Plan) -> str:
     if why is Reason.UNKNOWN_LEVEL:
         level = curve.chrf(0)
         return (
-            f"Today's score is known only to lie between {level.low:.0f} and {level.high:.0f}, and the size needed "
-            "for the target hangs on it. The pilot pins that score, and counts toward any later batch."
+            f"Today's score is known only to lie from {plan.metric.level_range(level)}, "
+            "and the size needed for the target hangs on it. "
+            "The pilot pins that score, and counts toward any later batch."
         )
     cause = {
         Reason.UNDECIDED: f"The range cannot tell whether the gain {_bar(plan)}",
@@ -77,13 +78,13 @@ def _why_pilot(plan: Plan) -> str:
         return " ".join([f"{cause}, and a smaller pilot would not show it.", *_last_point(batch)])
     total = plan.offer.with_test(batch.price, plan.test).cost
     cost = "" if total is None else f", at {money(total)} in all,"
-    full = f"The full batch of {batch.sentences:,}{cost} should gain {signed(batch.gain.value)}"
-    full += f" (80% range {gain_range(batch.gain)})."
+    full = f"The full batch of {batch.sentences:,}{cost} should gain {plan.metric.gain(batch.gain.value)}"
+    full += f" (80% range {plan.metric.gain_range(batch.gain)})."
     return " ".join([f"{cause}.", full, *_last_point(batch), "The pilot is its first part, so none of it is wasted."])
 
 
 def _too_little_text(plan: Plan) -> str:
-    if not plan.forecast.text.untranslated:
+    if plan.forecast.text and not plan.forecast.text.untranslated:
         return "every segment in these files has a translation already"
     if not (left := plan.weighed.sentences):
         return "these files leave no segment to translate beside the test set and those you have"
@@ -107,11 +108,11 @@ def _why_not(plan: Plan) -> str:
             bounds = {"budget": ", the most that the budget covers,", "text": ", all the text that is left,"}
             return (
                 f"even at the top of the 80% range, {size}{bounds.get(plan.recommendation.limit or '', '')} would "
-                f"gain under one {METRIC} point ({gain_range(batch.gain)}), which readers would hardly notice"
+                f"gain under {a_point(plan.metric)} ({plan.metric.gain_range(batch.gain)}), which readers would hardly notice"
             )
         case Reason.TOO_DEAR:
             return (
-                f"even at the top of the 80% range, no batch gains a {METRIC} point for the "
+                f"even at the top of the 80% range, no batch gains {a_point(plan.metric)} for the "
                 f"{money(plan.question.max_cost_per_point or 0)} that you allow"
                 + ", test set included"
                 * bool(plan.offer.test.sentences and not plan.forecast.request.observed)
@@ -145,17 +146,24 @@ def sentences(plan: Plan) -> list[str]:
     return [f"{lead}: {_why_not(plan)}."]
 
 
+def _how_to_use(plan: Plan) -> str:
+    """What to do with a pilot that has come back."""
+    request, total = plan.forecast.request, plan.forecast.curve.have + plan.recommendation.sentences
+    again = "When they are translated, forecast again with the batch and any test set among the FILES"
+    if plan.recommendation.reason is Reason.UNKNOWN_LEVEL:
+        return f"{again}, and the batch as --pilot{' with --engine-output' * request.subject.is_engine}."
+    if request.subject.runs_here and not footing(plan.forecast).tried and plan.recommendation.sentences >= FEWEST_PAIRS:
+        return f"{again}, the batch as --pilot, and --rehearse."
+    return f"{again}. Adapt the engine on all {total:,}, score the test set with 'dap score', and add --observed."
+
+
 def next_steps(plan: Plan) -> list[str]:
-    chosen, forecast, have = plan.recommendation, plan.forecast, plan.forecast.curve.have
-    if chosen.action == "dont_buy":
+    chosen, request = plan.recommendation, plan.forecast.request
+    if chosen.action == "dont_buy" or not plan.forecast.text:
         return []
-    flags = f"--sentences {chosen.sentences}" + f" --have {have}" * (have > len(forecast.text.translated))
+    flags = f"--sentences {chosen.sentences}" + f" --have {request.have}" * bool(request.have)
     if chosen.test_sentences < plan.offer.test.sentences or plan.question.terms.test_sentences is not None:
         flags += f" --test-sentences {chosen.test_sentences}"
-    flags += f" --seed {forecast.request.seed}" * bool(forecast.request.seed)
-    steps, total = [f"Write the segments with: dap sample FILES {flags} --out batch.xlf"], have + chosen.sentences
-    if chosen.reason is Reason.UNKNOWN_LEVEL:
-        steps.append(f"When they are translated, forecast again with --have {total} and the file as --pilot.")
-    elif chosen.action == "pilot":
-        steps.append(f"Score the pilot with 'dap measure', then forecast again with --have {total} and --observed.")
-    return steps
+    flags += f" --seed {request.seed}" * bool(request.seed)
+    write = f"Write the segments with: dap sample FILES {flags} --out batch.xlf"
+    return [write, _how_to_use(plan)] if chosen.action == "pilot" else [write]

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from dap.curves.estimates import METRIC
+from dap.curves.metric import CHRF
 from dap.planning.comparison import Split
 from dap.planning.plan import Plan
 from dap.report import basis, recommendation
@@ -13,7 +13,7 @@ from dap.report.answers import answers
 from dap.report.axis import Axis
 from dap.report.curve_table import curve_rows, legend
 from dap.report.tables import table
-from dap.report.wording import gain_range, money, signed
+from dap.report.wording import money
 
 _ROWS, _COLUMNS, _LINE = 8, 56, 100
 
@@ -31,14 +31,14 @@ def _sketch(plan: Plan) -> str:
         )
         cells[low : high + 1, column] = "."
         cells[value, column] = "X" if column == marked else "o"
-    labels = {0: signed(bottom), _ROWS - 1: signed(top)}
+    labels = {0: plan.metric.gain(bottom), _ROWS - 1: plan.metric.gain(top)}
     lines = [f"{labels.get(row, ''):>6} |{''.join(cells[row])}".rstrip() for row in reversed(range(_ROWS))]
     ticks = ""
     for size in axis.ticks:
         start = 8 + round(float(axis.place(size)) * (_COLUMNS - 1)) - len(f"{size:,}") // 2
         if start > len(ticks):
             ticks = f"{ticks:<{start}}{size:,}"
-    title = f"Gain in {METRIC} (o) and its 80% range (.), by segments" + "; X is what to buy now" * bool(batch)
+    title = f"Gain in {plan.metric} (o) and its 80% range (.), by segments" + "; X is what to buy now" * bool(batch)
     return "\n".join([title, *lines, f"{'+':>8}{'-' * _COLUMNS}", ticks])
 
 
@@ -48,10 +48,10 @@ def _paragraphs(sentences: list[str]) -> str:
 
 def plan_text(plan: Plan) -> str:
     first, *rest = answers(plan)
-    notes = [*(each.text for each in cautions(plan)), basis.sharpened(plan.forecast)]
+    notes = [*(each.text for each in cautions(plan)), *basis.notes(plan)]
     blocks = [
         "\n".join(filter(None, [first, _paragraphs(rest)])),
-        _paragraphs(list(filter(None, notes))),
+        _paragraphs(notes),
         "\n".join(recommendation.next_steps(plan)),
         f"{table(curve_rows(plan))}\n{_paragraphs(['; '.join(legend(plan))])}",
         _sketch(plan),
@@ -66,7 +66,7 @@ def split_text(split: Split) -> str:
     answer = "This budget buys no batch that is forecast to gain anything; 'dap forecast' gives each domain's range."
     notes = []
     if bought:
-        gain = f"{signed(split.gain)} {METRIC}"
+        gain = f"{CHRF.gain(split.gain)} {CHRF}"
         answer = f"Spend {' and '.join(bought)}, for a forecast gain of {gain}, weighted by volume."
         notes.append(
             f"That is {money(split.cost)} of {money(split.budget)}. Test sets are priced on top of it, and make "
@@ -74,16 +74,16 @@ def split_text(split: Split) -> str:
         )
     if bought and split.cost < 0.95 * split.budget:
         notes.append("The rest buys nothing more: the text runs out, or the forecast does not reach further.")
-    rows = [["domain", "weight", "segments", f"{shares[0].offer.terms.unit}s", "cost", METRIC, "gain", "80% range"]]
+    rows = [["domain", "weight", "segments", f"{shares[0].offer.terms.unit}s", "cost", str(CHRF), "gain", "80% range"]]
     for share in shares:
         batch = share.batch
         row = [share.name, f"{share.weight:.0%}", f"{batch.sentences:,}" + "*" * batch.extrapolated]
         row += [
             f"{batch.price.units:,}",
             money(batch.price.cost or 0),
-            f"{batch.chrf.value:.1f}" if batch.chrf else "-",
+            f"{batch.level.value:.1f}" if batch.level else "-",
         ]
-        rows.append([*row, signed(batch.gain.value), gain_range(batch.gain)])
+        rows.append([*row, CHRF.gain(batch.gain.value), CHRF.gain_range(batch.gain)])
     key = "\n* extrapolated" * any(share.batch.extrapolated for share in shares)
     scope = _paragraphs([f"Each domain gets its own fine-tuned model. {basis.scope(shares[0].forecast)}"])
     return "\n\n".join(filter(None, [answer, _paragraphs(notes), table(rows, left=1) + key, scope]))

@@ -21,9 +21,16 @@ class Selection:
     pool: list[str]
 
 
-def select(segments: Iterable[str], seed: int = 0, strategy: str = RANDOM) -> Selection:
-    """Shuffle the distinct segments, set aside a quarter of them, at most 500, for testing, and order the rest."""
+def held_out(segments: int) -> int:
+    return min(TEST_SEGMENTS, segments // 4)
+
+
+def select(segments: Iterable[str], seed: int = 0, strategy: str = RANDOM, also: int = 0) -> Selection:
+    """Shuffle the distinct segments, set aside a quarter of them, at most 500, for testing, and order the rest.
+
+    The quarter is of `also` more, which were bought from the same draw.
+    """
     order = random.shuffled(segments, seed)
-    held_out = min(TEST_SEGMENTS, len(order) // 4)
-    pool = order[held_out:]
-    return Selection(order[:held_out], [pool[at] for at in STRATEGIES[strategy](pool)])
+    tested = held_out(len(order) + also)
+    pool = order[tested:]
+    return Selection(order[:tested], [pool[at] for at in STRATEGIES[strategy](pool)])

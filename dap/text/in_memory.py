@@ -37,7 +37,8 @@ def text_of(segments: Iterable[Segment], name: str = "the text") -> Text:
     translated = dict(done) | dict(reversed(done))  # in the order first seen, each with its first translation
     untranslated = [source for source in dict(units) if source not in translated]
     words = sum(count_words(source) for source, _ in units)
-    return Text(len(units), words, untranslated, translated, [], len(done), name=name)
+    matched = frozenset(source for source, target in units if not target and source in translated)
+    return Text(len(units), words, untranslated, translated, [], len(done), name=name, matched=matched)
 
 
 def read_either(

@@ -27,12 +27,27 @@ class Scores:
         return float(self.sentence_chrf.mean())
 
 
+def _bleu(language: str | None) -> BLEU:
+    tokenizer = _BLEU_TOKENIZERS.get(standard_language(language) if language else "", BLEU.TOKENIZER_DEFAULT)
+    return BLEU(force=True, tokenize=tokenizer)
+
+
+def sentence_chrf(translations: Sequence[str], references: Sequence[str]) -> np.ndarray:
+    chrf, rows = CHRF(), zip(translations, references, strict=True)
+    return np.array([chrf.sentence_score(text, [wanted]).score for text, wanted in rows])
+
+
+def bleu_scores(translations: Sequence[str], references: Sequence[str], language: str, parts: int) -> list[float]:
+    """Corpus BLEU of the whole, and then of each of so many parts."""
+    bleu, rows = _bleu(language), [slice(None), *(slice(first, None, parts) for first in range(parts))]
+    return [bleu.corpus_score(translations[each], [references[each]]).score for each in rows]
+
+
 def score(translations: Sequence[str], references: Sequence[str], language: str | None = None) -> Scores:
     """`language` is that of the translations, and chooses BLEU's tokenizer."""
-    tokenizer = _BLEU_TOKENIZERS.get(standard_language(language) if language else "", BLEU.TOKENIZER_DEFAULT)
-    chrf, bleu = CHRF(), BLEU(force=True, tokenize=tokenizer)
-    each = [chrf.sentence_score(text, [wanted]).score for text, wanted in zip(translations, references, strict=True)]
-    corpus_chrf, corpus_bleu = (metric.corpus_score(translations, [references]).score for metric in (chrf, bleu))
+    metrics = CHRF(), _bleu(language)
+    corpus_chrf, bleu = (metric.corpus_score(translations, [references]).score for metric in metrics)
+    signatures = (str(metric.get_signature()) for metric in metrics)
     return Scores(
-        np.array(each), corpus_chrf, corpus_bleu, tokenizer, str(chrf.get_signature()), str(bleu.get_signature())
+        sentence_chrf(translations, references), corpus_chrf, bleu, metrics[1].tokenizer_signature, *signatures
     )

@@ -7,6 +7,7 @@ import unicodedata
 from dap.text.placeholders import GAP, without_code
 
 TEST_SEGMENTS = 500
+FEWEST_SEGMENTS = 50  # distinct ones, to forecast from
 MAX_SENTENCES = 100_000_000
 
 _HAN_AND_KANA = (

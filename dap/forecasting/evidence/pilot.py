@@ -13,6 +13,7 @@ from dap_features.profile import Profile
 @dataclass(frozen=True)
 class PilotScore:
     pilot: Pilot
+    widening: float = 1.0  # of its sampling error
     name = "pilot"
 
     def update(self, curve: Curve, predictor: Predictor, profile: Profile | None) -> Curve:
@@ -20,7 +21,7 @@ class PilotScore:
         chrf, easier = self.pilot.chrf, 0.0
         if profile and predictor.method.gives_level:
             easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
-        standard_error = max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
+        standard_error = self.widening * max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
         return curve.given(np.zeros(1, int), np.array([chrf.mean() - easier]), np.array([standard_error]))
 
     def warnings(self, curve: Curve) -> list[str]:

@@ -62,7 +62,8 @@ def _shortfalls(sources: Sequence[str], references: Sequence[str], outputs: Sequ
     remedy = "check that its output was not cut off" if who == "engine" else "check --model and --pair"
     empty = sum(not output for output in outputs)
     blank = f"{empty:,} of the {who}'s {len(outputs):,} translations of the pilot {'is' if empty == 1 else 'are'} empty"
-    if empty > _EMPTY[1] * len(outputs):
+    # A model that DaP ran itself has earned its score, however bad, so only an engine's output is refused.
+    if empty > _EMPTY[1] * len(outputs) and who == "engine":
         raise DapError(f"{blank}; {remedy}")
     if empty > _EMPTY[0] * len(outputs):
         yield f"{blank}, which scores 0."
@@ -71,7 +72,7 @@ def _shortfalls(sources: Sequence[str], references: Sequence[str], outputs: Sequ
     shares = [min(written.sum() / other.sum(), np.median(written / other)) for other in others]
     short = f"{who}'s translations are only {shares[0]:.0%} as long as the pilot's"
     # The sources have a say, as references may be long by a house style that gives both genders or a gloss.
-    if max(shares) < _LENGTH[1]:
+    if max(shares) < _LENGTH[1] and who == "engine":
         raise DapError(f"the {short}; {remedy}")
     if max(shares) < _LENGTH[0]:
         yield f"The {short}; {remedy}."
@@ -122,7 +123,6 @@ def _misalignments(
 def check_pilot(
     pairs: Sequence[tuple[str, str]],
     outputs: Sequence[str],
-    source_text: Sequence[str] | None = None,
     *,
     rows: Sequence[int] | None = None,
     engine: bool = False,
@@ -137,8 +137,6 @@ def check_pilot(
     who = "engine" if engine else "model"
     warnings = [*_copies(sources, references, texts, who), *_shortfalls(sources, references, texts, who)]
     warnings += _misalignments(sources, references, texts, np.sort(places), engine)
-    if source_text and unlike_text(sources, source_text):
-        warnings.append("The pilot reads like another domain than the text; take its sources from the text at random.")
     return warnings
 
 

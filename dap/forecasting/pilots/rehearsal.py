@@ -4,7 +4,6 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -17,22 +16,12 @@ from dap.forecasting.pilots.likeness import bare
 from dap.measuring.anchor import Job, Outcome, measure_anchor
 from dap.measuring.cluster import measure_on_cluster
 from dap.measuring.domain import Pairs
-from dap.measuring.estimate import _SECONDS_A_CHARACTER
+from dap.measuring.estimate import SECONDS_A_CHARACTER
 from dap.selection.random import shuffled
 from dap.text.readers.walk import counted
 
 FOLDS = 3
 FEWEST_PAIRS, ADVISED_PAIRS = 180, 200  # a pilot of 200 may lose some to repeats
-
-
-@dataclass(frozen=True)
-class Rehearsal:
-    sentences: int  # that each copy was fine-tuned on
-    before: np.ndarray  # [pairs] sentence chrF of the untuned model
-    after: np.ndarray  # [pairs] that of the copy which did not see the pair
-    fold: np.ndarray  # [pairs] which copy that is
-    bleu_before: np.ndarray  # [folds] corpus BLEU of each fold's pairs
-    bleu_after: np.ndarray
 
 
 def _alike(pairs: Pairs) -> list[list[int]]:
@@ -75,7 +64,7 @@ def _effort(job: Job) -> int:
     return job.setup.recipe.epochs * sum(map(len, chain(*job.train))) + sum(map(len, chain(*job.test)))
 
 
-def _about(seconds: float) -> str:
+def about(seconds: float) -> str:
     return f"about {counted(round(seconds / 60), 'minute')}" if seconds >= 60 else "under a minute"
 
 
@@ -83,7 +72,7 @@ def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outco
     """Each job's position and outcome, with a line of progress once the caller has kept it."""
     began, done, total = time.monotonic(), 0, sum(map(_effort, jobs))
     print(
-        f"Rehearsing: {counted(len(jobs), 'run')} to go, {_about(total * _SECONDS_A_CHARACTER)} for t5-small on two "
+        f"Rehearsing: {counted(len(jobs), 'run')} to go, {about(total * SECONDS_A_CHARACTER)} for t5-small on two "
         "cores, and longer for a larger model. Finished runs are kept if you stop.",
         file=sys.stderr,
     )
@@ -92,7 +81,7 @@ def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outco
         yield at, outcome
         done += _effort(jobs[at])
         spent = time.monotonic() - began
-        left = f"; {_about(spent * (total - done) / done)} left" if number < len(jobs) else ""
+        left = f"; {about(spent * (total - done) / done)} left" if number < len(jobs) else ""
         print(f"Rehearsing: {number} of {len(jobs)} done after {spent:,.0f} s{left}.", file=sys.stderr)
 
 
@@ -101,25 +90,31 @@ def _scores(jobs: Sequence[Job], ray: str | None) -> list[Arrays]:
     if left := [at for at, scores in enumerate(found) if not scores]:
         for position, outcome in _measured([jobs[at] for at in left], ray):
             at = left[position]
-            found[at] = {"chrf": outcome.sentence_chrf, "bleu": np.array(outcome.anchor.bleu)}
+            found[at] = {"chrf": outcome.sentence_chrf}
             cache.put([jobs[at].setup.model], _content(jobs[at]), found[at])
     return found
 
 
-def rehearse(setup: Setup, pairs: Pairs, ray: str | None = None) -> Rehearsal:
-    """`ray` is the address of a cluster to run on. The order of the pairs changes no pair's scores."""
+def trained_on(pairs: int) -> int:
+    """About how many of a pilot's pairs each copy is fine-tuned on."""
+    return pairs * (FOLDS - 1) // FOLDS
+
+
+def seconds_for(characters: float, epochs: int) -> float:
+    """For t5-small on two cores, and a pilot with so many characters on both sides."""
+    return characters * ((FOLDS - 1) * epochs + 1) * SECONDS_A_CHARACTER
+
+
+def rehearse(setup: Setup, pairs: Pairs, ray: str | None = None, device: str | None = None) -> tuple[int, np.ndarray]:
+    """How many pairs each copy was fine-tuned on, and [pairs] the chrF of each from the copy that did not see it.
+
+    `ray` is the address of a cluster to run on. The order of the pairs changes no pair's score.
+    """
     check_rehearsal(setup, pairs)
     folds = _folds(pairs)
-    sentences = len(pairs) - max(map(len, folds))
-    tuned, untuned = [], []
+    sentences, jobs = len(pairs) - max(map(len, folds)), []
     for fold in folds:
         train = [pairs[at] for other in folds if other is not fold for at in other][:sentences]
-        test = [pairs[at] for at in fold]
-        tuned.append(Job(setup, Run("the pilot", sentences), train, test))
-        untuned.append(Job(setup, Run("the pilot", 0), (), test))
-    scores = _scores(tuned + untuned, ray)  # a long run first, so that the pace is soon known
-    chrf = np.concatenate([each["chrf"] for each in scores]).reshape(2, -1)
-    bleu = np.array([each["bleu"] for each in scores]).reshape(2, -1)
-    places = np.argsort(list(chain(*folds)))
-    number = np.repeat(range(FOLDS), list(map(len, folds)))
-    return Rehearsal(sentences, chrf[1, places], chrf[0, places], number[places], bleu[1], bleu[0])
+        jobs.append(Job(setup, Run("the pilot", sentences), train, [pairs[at] for at in fold], device=device))
+    chrf = np.concatenate([each["chrf"] for each in _scores(jobs, ray)])
+    return sentences, chrf[np.argsort(list(chain(*folds)))]

@@ -26,6 +26,8 @@ class Method(ABC):
     gives_level = True  # if not, it forecasts the gain alone
     portable = False  # it is for models and pairs that it was not trained on
     pools_banks = False  # it can learn from the banks of several models and pairs
+    reads_model = True  # it, or its traits, read what the model makes of the text
+    counts_words = True  # likewise the corpus and coverage features, which are slow to compute
     random = False  # its fit depends on the seed
     learns_from_lone_anchor = True  # a domain measured only at 0 can join its training data
 

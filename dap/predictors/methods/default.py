@@ -17,7 +17,7 @@ TYPICAL = "typical.gains"  # at each of `SIZES`, for a forecast without text
 class Default(Method):
     """For the model and pair of the first domain. Those of other banks teach it the form of the gain."""
 
-    learns_from_lone_anchor, pools_banks = False, True
+    learns_from_lone_anchor, pools_banks, counts_words = False, True, False
     features = (*level.FEATURES, *REPETITION)
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
@@ -36,6 +36,7 @@ class Portable(Method):
     """It reads nothing of a model: label smoothing and a vocabulary's size move entropy more than any domain does."""
 
     gives_level, learns_from_lone_anchor, portable, pools_banks = False, False, True, True
+    reads_model = counts_words = False
     features = REPETITION
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:

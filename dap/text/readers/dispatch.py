@@ -84,7 +84,7 @@ def _units(document: Document) -> Iterator[Unit]:
 def normalised(document: Document) -> Iterator[Unit]:
     """Every unit of the document, blank ones too, within the limits."""
     longest, units = limits.SEGMENT_CHARACTERS, _units(document) if document.head(1) else ()
-    for number, (source, target, place, fuzzy, markup, within, confirmed) in enumerate(units, 1):
+    for number, (source, target, place, fuzzy, markup, within, confirmed, role) in enumerate(units, 1):
         if len(source) > longest or len(target) > longest:
             raise DapError(
                 f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
@@ -92,4 +92,4 @@ def normalised(document: Document) -> Iterator[Unit]:
             )
         if number > limits.ENTRIES_PER_FILE:
             raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
-        yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup, within, confirmed)
+        yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup, within, confirmed, role)

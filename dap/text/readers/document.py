@@ -32,6 +32,7 @@ class Unit(NamedTuple):
     # The paragraph, lines or raw text that the source was taken from. Whoever has had those translated has paid for it.
     within: tuple[str, ...] = ()
     confirmed: bool = False  # the file marks the translation as finished
+    role: str = ""  # "batch" or "test", where DaP wrote the segment out for translators as part of one
 
 
 @dataclass

@@ -8,7 +8,7 @@ from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
 from dap.text.readers.overlap import Overlap
 from dap.text.readers.walk import FileReport, Walk, counted
-from dap.text.segments import count_words
+from dap.text.segments import FEWEST_SEGMENTS, count_words
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,17 @@ class Text:
     with_target: int = 0  # fuzzy translations included
     files: list[FileReport] = field(default_factory=list)
     name: str = ""  # of the input as it was given, for messages
+    # Translated sources that are known to be of this text: they occur untranslated too, or came back in a batch.
+    matched: frozenset[str] = frozenset()
+    returned: frozenset[str] = frozenset()
+    test: frozenset[str] = frozenset()  # the sources of a test set that DaP wrote, once any of it is translated
+
+    @property
+    def own(self) -> list[str]:
+        """The distinct sources that are surely of this text, and not of a memory given with it."""
+        known = self.matched | self.returned | self.test
+        own = [*self.untranslated, *(source for source in self.translated if source in known)]
+        return own if len(own) >= FEWEST_SEGMENTS else [*self.untranslated, *self.translated]
 
     @property
     def distinct(self) -> int:
@@ -39,6 +50,7 @@ def read_text(
     untranslated: dict[str, None] = {}
     translated: dict[str, str] = {}
     overlap = Overlap()
+    written: dict[str, set[str]] = {"batch": set(), "test": set()}
     for unit, origin in walk:
         segments += 1
         words += count_words(unit.source)
@@ -47,8 +59,10 @@ def read_text(
             fuzzy += unit.fuzzy
         if unit.target and not unit.fuzzy:
             translated.setdefault(unit.source, unit.target)
-        elif unit.source not in translated:
+        else:
             untranslated[unit.source] = None
+        if unit.role:
+            written[unit.role].add(unit.source)
         if unit.within or unit.markup:
             overlap.note(unit)
         if observe:
@@ -60,4 +74,6 @@ def read_text(
         walk.warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
     left_out = paid | overlap.read_in_parts(remaining)
     remaining = [source for source in remaining if source not in left_out]
-    return Text(segments, words, remaining, translated, walk.warnings, with_target, walk.files, walk.name)
+    matched, returned, tested = (frozenset(translated.keys() & each) for each in (untranslated, *written.values()))
+    known = matched, returned, frozenset(written["test"] if tested else ())
+    return Text(segments, words, remaining, translated, walk.warnings, with_target, walk.files, walk.name, *known)

@@ -88,6 +88,8 @@ class Walk:
             if unit.source:
                 segments += 1
                 translated = translated or bool(unit.target)
+                if document.is_batch and document.format != "xliff":  # a table tells its role by its name alone
+                    unit = unit._replace(role="test" if ".test." in document.origin.lower() else "batch")
                 yield unit, document.origin
             elif document.format != "text" or unit.target:  # a blank line is not worth a warning
                 document.skipped["without source text"] += 1

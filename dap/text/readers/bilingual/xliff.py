@@ -124,7 +124,9 @@ def read(document: Document) -> Iterator[Unit]:
         document.target_languages.add(target)
         place = f"{original}, " * bool(original) + f"unit {element.get('id', '')}"
         found = _version_1(element, place, document, datatype) if name == "trans-unit" else _version_2(element, place)
+        is_own = document.is_batch and element.find("{*}note[@from='origin']") is not None
         for unit, locked in found:
+            unit = unit._replace(role=original) if is_own else unit
             if pair and foreign and unit.target.strip():
                 document.warn(f"its translations into {target} were not read, as the pair is {pair}")
             if locked and (foreign or unit.fuzzy or unit.target.strip() in ("", unit.source.strip())):
