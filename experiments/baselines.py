@@ -51,7 +51,7 @@ def given(flag: str, name: str, pairs: Pairs) -> str:
 
 
 def unchanged(test: Pairs, fold: int = 0) -> Rows:
-    yield "source-copy", fold, 0, Quality.of(*zip(*test, strict=True))
+    yield "source-copy", fold, 0, Quality.of([source for source, _ in test], [target for _, target in test])
 
 
 def epochs(system: str, folder: str, fold: int = 0) -> Rows:

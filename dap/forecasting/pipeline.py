@@ -121,7 +121,7 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
     """Forecasts that share an `extractor` load their model once. A text's own translations are never read."""
     extractor, predictor = extractor or extractor_for(request.subject), request.subject.predictor
     holdings, profile, scored, warnings = None, None, [], list(request.warnings)
-    piloted = request.pilot and extractor.pilot(request.pilot)  # first, as it may be refused
+    piloted = extractor.pilot(request.pilot) if request.pilot else None  # first, as it may be refused
     if text is None:
         portable = predictor if predictor.method.portable and predictor.version > 1 else storage.portable()
         predictor, prior = replace(portable, setup=predictor.setup).without_text()

@@ -39,11 +39,11 @@ class Subject:
                 raise DapError(
                     f"--{unused[0]} is for a model that DaP runs, and --engine for one that it cannot; give one"
                 )
-            if not (name := " ".join(engine.split())):
+            if not (engine := " ".join(engine.split())):
                 raise DapError("--engine needs a name, like --engine acme")
             if given and given.method.reads_model:
                 raise DapError(f"the predictor {folder} has to run its model; leave out --engine or --predictor")
-            return cls(_carried(given, name, pair, ""), None)
+            return cls(_carried(given, engine, pair, ""), None)
 
         weights, prompt = model_name(model) if model else None, checked_prompt(prompt) if prompt else None
         offers = [given] if given else storage.shipped(pair)

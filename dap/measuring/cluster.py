@@ -21,7 +21,7 @@ _BASE_BYTES = 1.5e9  # the libraries, and a batch's activations
 
 
 def _knock(address: str) -> None:
-    """Ray itself would retry a wrong address for many minutes. 'auto' and 'local' name no port."""
+    """Ray itself would retry a wrong address for many minutes. 'auto' names no port."""
     parts = urlsplit(address if "://" in address else f"//{address}")
     if parts.port:
         socket.create_connection((parts.hostname, parts.port), timeout=10).close()
@@ -29,6 +29,8 @@ def _knock(address: str) -> None:
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
+    if address == "local":  # Ray would start a cluster, whose head asks cloud providers' metadata servers where it is
+        raise DapError("--ray joins a running cluster; give its address, or leave --ray out to run on this machine")
     try:
         import ray
     except ImportError as error:
@@ -68,7 +70,7 @@ def _measure(job: Job, checkpoint: Path, home: str) -> Outcome:
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    there = NodeAffinitySchedulingStrategy(home, soft=False)
+    there: Any = NodeAffinitySchedulingStrategy(home, soft=False)
     exchange: Any = ray.remote(num_cpus=0, scheduling_strategy=there)(_exchange)
     with TemporaryDirectory() as folder:
         own = Path(folder, "checkpoint.safetensors")

@@ -43,7 +43,8 @@ class Offer:
         """At one flat rate."""
         if forecast.holdings is None:
             tested = TEST_SEGMENTS if terms.test_sentences is None else terms.test_sentences
-            free = Prices(*(BillableUnits(np.zeros(size + 1, int), 0) for size in (forecast.curve.horizon, tested)))
+            batch, test = (BillableUnits(np.zeros(size + 1, int), 0) for size in (forecast.curve.horizon, tested))
+            free = Prices(batch, test)
             return cls(terms, None, free, free)
         left = forecast.holdings.on_offer(forecast.request.have)[0]
         count = None if terms.unit == "word" else _COUNTERS[terms.unit]

@@ -20,7 +20,7 @@ def _listed(names: list[str]) -> str:
 def evidence(forecast: CurveForecast) -> list[str]:
     """By the names that the JSON gives them."""
     request = forecast.request
-    used = {
+    used: dict[str, object] = {
         "source_text": forecast.text,
         "pilot": request.pilot,
         "engine_output": request.pilot and request.pilot.outputs,
@@ -41,11 +41,12 @@ def width(curve: Curve, sentences: int) -> float:
 
 def rests_on(plan: Plan) -> str:
     forecast, request = plan.forecast, plan.forecast.request
+    rehearsed = forecast.rehearsal.sentences if forecast.rehearsal else 0
     names = {
         "source_text": "your source text",
         "pilot": f"a pilot of {counted(len(request.pilot.pairs) if request.pilot else 0, 'pair')}",
         "engine_output": "the engine's output on it",
-        "rehearsal": f"a rehearsal that trained on {forecast.rehearsal.sentences if forecast.rehearsal else 0:,} of them",
+        "rehearsal": f"a rehearsal that trained on {rehearsed:,} of them",
         "observed": f"your own scores at {counted(len(request.observed), 'size')}",
     }
     said = f"This rests on {_listed([names[each] for each in evidence(forecast)])}"
@@ -87,7 +88,8 @@ def memory(forecast: CurveForecast) -> str | None:
     worth = "all count as this text's own" if relevant == held else f"are worth {relevant:,} of this text's own"
     gain = forecast.curve.after(0).gain(relevant)
     alone = f"should gain {metric.gain(gain.value)} {metric} (80% range {metric.gain_range(gain)})"
-    return f"Your {counted(held, 'translated segment')} {worth}. Training on them alone {alone if relevant else 'should gain nothing, and may do harm'}."
+    alone = alone if relevant else "should gain nothing, and may do harm"
+    return f"Your {counted(held, 'translated segment')} {worth}. Training on them alone {alone}."
 
 
 def notes(plan: Plan) -> list[str]:

@@ -108,7 +108,8 @@ def _why_not(plan: Plan) -> str:
             bounds = {"budget": ", the most that the budget covers,", "text": ", all the text that is left,"}
             return (
                 f"even at the top of the 80% range, {size}{bounds.get(plan.recommendation.limit or '', '')} would "
-                f"gain under {a_point(plan.metric)} ({plan.metric.gain_range(batch.gain)}), which readers would hardly notice"
+                f"gain under {a_point(plan.metric)} ({plan.metric.gain_range(batch.gain)}), "
+                "which readers would hardly notice"
             )
         case Reason.TOO_DEAR:
             return (

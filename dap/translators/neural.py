@@ -109,7 +109,7 @@ class NeuralTranslator(ABC):
 
         with arranged_weights(self.model, self._precision):
             found = _in_batches(sources, self.rows, decode)
-        tokens, steps, states = ([each[part] for each in found] for part in range(3))
+        tokens, steps, states = [each[0] for each in found], [each[1] for each in found], [each[2] for each in found]
         own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
         return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
 

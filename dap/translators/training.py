@@ -45,8 +45,10 @@ def prepare(model: Any, recipe: Recipe, seed: int) -> None:
 
         torch.manual_seed(seed)
         dropout = 0.0 if has_dropout else recipe.dropout  # most language models have none of their own
-        shape = {"r": recipe.lora_rank, "lora_alpha": recipe.lora_alpha}
-        inject_adapter_in_model(LoraConfig(target_modules="all-linear", lora_dropout=dropout, **shape), model)
+        config = LoraConfig(
+            target_modules="all-linear", lora_dropout=dropout, r=recipe.lora_rank, lora_alpha=recipe.lora_alpha
+        )
+        inject_adapter_in_model(config, model)
 
 
 def _gradient(

@@ -114,3 +114,10 @@ def test_an_address_where_nothing_listens_is_refused(flags, dap):
         ran = dap(f"measure {flags} --domain toy --sizes 0 --bank bank --ray 127.0.0.1:{silent.getsockname()[1]}")
     assert ran.status == 2
     assert "cannot reach a Ray cluster" in ran.err
+
+
+def test_no_cluster_is_started_for_the_user(flags, dap, monkeypatch):
+    monkeypatch.setattr("ray.init", lambda **_: pytest.fail("Ray was started"))
+    ran = dap(f"measure {flags} --domain toy --sizes 0 --bank bank --ray local")
+    assert ran.status == 2
+    assert "joins a running cluster" in ran.err

@@ -4,10 +4,12 @@ import numpy as np
 
 from dap.bank.records import MeasuredCurve, Pilot, Setup
 from dap.curves.curve import SIZES, Curve
-from dap.forecasting.features import Profiled
+from dap.forecasting.evidence.bleu import PilotBleu
+from dap.forecasting.features import Piloted, Profiled
 from dap.text.languages import Pair
 from dap.translators.recipe import Recipe
 from dap_features.coverage import COVERAGE
+from dap_features.misses import PILOT_SIZES
 from dap_features.profile import GRID, Profile, SegmentFeatures, TextFeatures
 from dap_features.surface import SURFACE
 
@@ -29,20 +31,22 @@ def profile(ease, repetition, seed=0):
         [GRID, 10 * GRID, distinct, distinct / np.maximum(10 * GRID, 1), 10 * ones, 60 * ones, ones / 2], 1
     )
     coverage = covered[:, None, None] * np.ones((SCORED, len(COVERAGE)), np.float32)
-    return Profile(segments, TextFeatures(GRID, corpus, coverage))
+    repeats = {"repeated": covered / 2, "log_letters": np.full(len(GRID), 4.0)}
+    return Profile(segments, TextFeatures(GRID, corpus, coverage, repeats))
 
 
 def domains(count, seed=0, sizes=(0, 300, 1000)):
-    rng, made = np.random.default_rng(seed), []
+    rng, noise, made = np.random.default_rng(seed), np.random.default_rng(seed + 1), []
     for number in range(count):
         described = profile(*rng.uniform(0.1, 0.9, 2), seed=seed * 1000 + number)
         level = 85 - 25 * described.segments.difficulty[:, 2] + rng.normal(0, 2)
         covered = described.text.mean_coverage_at(np.array(sizes))[:, :1]
         chrf = (level + 0.6 * np.exp(rng.normal(0, 0.2)) * covered * (100 - level)).clip(0, 100)
-        pilot = Pilot(described.segments, chrf[0])
-        made.append(
-            MeasuredCurve(f"domain{number}", f"family{number % 3}", described, pilot, np.array(sizes), chrf, SETUP)
-        )
+        misses = (chrf[-1] - chrf[0]).mean() / 1000 * np.exp(noise.normal(0, 0.1)) * np.arange(1, len(PILOT_SIZES) + 1)
+        pilot, curve = Pilot(described.segments, chrf[0], misses), chrf.mean(1)
+        bleu = dict(zip(sizes, 1.5 * (curve - curve[0]) + curve[0] / 3, strict=True))
+        names = f"domain{number}", f"family{number % 3}"
+        made.append(MeasuredCurve(*names, described, pilot, np.array(sizes), chrf, SETUP, bleu))
     return made
 
 
@@ -62,5 +66,6 @@ class Extractor:
     def profile(self, drawn, wanted):
         return Profiled((drawn.test + drawn.pool * 2)[:SCORED], self.described, [])
 
-    def pilot(self, pairs):
-        return Pilot(self.described.segments, np.linspace(55, 65, SCORED))
+    def pilot(self, given):
+        pilot = Pilot(self.described.segments, np.linspace(55, 65, SCORED))
+        return Piloted(pilot, PilotBleu(30.0, 1.0), [], lambda: [target for _, target in given.pairs])

@@ -14,7 +14,7 @@ _ERROR = re.compile(
     r"#(?:N/[ABD]|NV|I/T|YOK|HIÁNYZIK|Н/Д|GETTING_DATA|#{3,}|[¡¿]?[A-ZÀ-ÞĀ-žА-Я/0_.]{2,}[!?])|Err:\d{3}"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?=[.,;:!?]?(?!\S))")
-# Corpora for measuring come in these formats, and hold copies on purpose.
+# Corpora for measuring come in these formats, and hold copies and the names of errors on purpose.
 _CORPUS_FORMATS = ("text", "tsv")
 
 
@@ -56,7 +56,10 @@ def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
     for unit in chain(sample, units):
         source, target = unit.source, unit.target
         if source[:1] in "#E" and _ERROR.fullmatch(source):
-            document.skipped["with a spreadsheet error as the source"] += 1
+            if target and target != source and document.format in _CORPUS_FORMATS:
+                yield unit
+            else:
+                document.skipped["with a spreadsheet error as the source"] += 1
         elif target and target[0] in "#E" and _ERROR.fullmatch(target):
             document.warn("spreadsheet errors such as #N/A were not read as translations")
             yield unit._replace(target="")

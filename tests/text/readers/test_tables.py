@@ -248,9 +248,15 @@ def test_keys_beside_single_words_are_not_the_source(save, keys):
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx"])
 def test_spreadsheet_errors_are_no_translations(save, kind):
     errors = ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "#¡VALOR!", "Err:502"]
-    rows = [("source", "target"), ("#N/A", "x"), ("Tag", "#SOMMER"), *((f"Row {error}", error) for error in errors)]
+    rows = [("source", "target"), ("#N/A", "#N/A"), ("Tag", "#SOMMER"), *((f"Row {error}", error) for error in errors)]
     text = read_text([save(f"a.{kind}", in_format(kind, rows))], EN_DE)
     assert (text.translated, text.with_target, len(text.untranslated)) == ({"Tag": "#SOMMER"}, 1, len(errors))
+
+
+def test_a_corpus_keeps_the_name_of_an_error_that_it_translates(save):
+    """Or a bank that was measured on it could not be continued."""
+    text = read_text([save("a.tsv", "Open\tÖffnen\n#PARSE!\t#ANALYSE!\n")], EN_DE)
+    assert text.translated == {"Open": "Öffnen", "#PARSE!": "#ANALYSE!"}
 
 
 def test_a_stray_cell_far_away_costs_no_memory(tmp_path):
