@@ -4,9 +4,20 @@ from dap.errors import DapError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dap.api import Comparison, Estimate, Forecast, Target, compare, forecast, sample
+    from dap.api import Comparison, Estimate, Forecast, Purchase, Target, compare, forecast, plan, sample
 
-__all__ = ["Comparison", "DapError", "Estimate", "Forecast", "Target", "compare", "forecast", "sample"]
+__all__ = [
+    "Comparison",
+    "DapError",
+    "Estimate",
+    "Forecast",
+    "Purchase",
+    "Target",
+    "compare",
+    "forecast",
+    "plan",
+    "sample",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -14,9 +14,10 @@ from dap.text.languages import Pair
 from dap.text.sizes import size
 
 if TYPE_CHECKING:
-    from dap.planning.comparison import Split
     from dap.planning.plan import Plan
+    from dap.planning.purchase.pipeline import Purchase as Planned
     from dap.planning.sampling import Sample
+    from dap.planning.split import Split
 
 File = str | os.PathLike[str]
 Files = File | Sequence[File]
@@ -118,6 +119,29 @@ class Comparison:
         return split_text(self._split)
 
 
+class Purchase:
+    """One budget, staged across domains and languages."""
+
+    def __init__(self, planned: "Planned", written: list[Path]) -> None:
+        self._planned, self._written = planned, written
+        self.warnings: list[str] = planned.warnings
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dap plan --json` prints."""
+        from dap.report.fields import purchase_fields
+
+        return purchase_fields(self._planned, self._written)
+
+    def to_text(self) -> str:
+        """What `dap plan` prints."""
+        from dap.report.split import next_steps
+        from dap.report.terminal import split_text
+
+        planned = self._planned
+        steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, bool(self._written))]
+        return split_text(planned.split, planned.settings.currency, planned.spent, steps)
+
+
 def forecast(
     files: Files | None = None,
     pair: str = "",
@@ -212,8 +236,9 @@ def compare(
     """Split a budget across domains: a file or a folder for each, or each one's segments by name."""
     from dap.forecasting import pipeline, request
     from dap.forecasting.subject import Subject
-    from dap.planning.comparison import check_domains, split_budget
+    from dap.planning.offer import Offer
     from dap.planning.question import Question, Terms
+    from dap.planning.split import Claim, check_domains, split_budget
     from dap.text.readers import ReadOptions
 
     options = ReadOptions(Pair.parse(pair), encoding, source_column, **reading)
@@ -226,7 +251,34 @@ def compare(
     else:
         check_domains([os.path.realpath(name) for name in _names(domains)], volumes)
         texts = [request.read_source([name], None, options) for name in _names(domains)]
-    return Comparison(split_budget([pipeline.forecast(text, asked, extractor) for text in texts], volumes, question))
+    claims = []
+    for text, volume in zip(texts, volumes or [text.words for text in texts], strict=True):
+        found = pipeline.forecast(text, asked, extractor)
+        claims.append(Claim(text.name, volume, found, Offer.of(found, question.terms)))
+    return Comparison(split_budget(claims, question))
+
+
+def plan(
+    file: File = "plan.toml",
+    *,
+    out: File | None = None,
+    report: File | None = None,
+    rehearse: bool = False,
+    device: str | None = None,
+) -> Purchase:
+    """Plan the whole purchase that a plan file describes. With `out`, write the next batches there and record them."""
+    from dap.planning.purchase import jobs
+    from dap.planning.purchase.pipeline import plan_purchase
+    from dap.planning.purchase.settings import read_settings
+    from dap.report import files as outputs
+
+    settings = read_settings(Path(file))
+    outputs.check(None, _path(report), [])
+    if out:
+        jobs.check_folder(settings, Path(out))
+    planned = plan_purchase(settings, rehearse, device)
+    outputs.write_purchase(planned, _path(report), bool(out))  # first, as a failure after an order would hide it
+    return Purchase(planned, jobs.write_jobs(planned, Path(out)) if out else [])
 
 
 def sample(

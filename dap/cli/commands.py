@@ -11,6 +11,7 @@ from dap.errors import DapError
 # Each is a module of dap.cli with `configure(parser)` and `run(args)`, imported only when it is called.
 COMMANDS = {
     "forecast": "forecast the learning curve of a source text, and what it costs",
+    "plan": "plan a whole purchase across domains and languages, and write its batches",
     "inspect": "show what DaP reads from your files",
     "sample": "write the segments to translate, and a test set",
     "compare": "split one budget across several domains",

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from dap.api import Comparison, Forecast
+from dap.api import Comparison, Forecast, Purchase
 from dap.cli.arguments import amount, warn, whole_number
 from dap.cli.reading import add_reading_options
 from dap.planning.question import UNITS
@@ -28,6 +28,6 @@ def keywords(args: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in vars(args).items() if name not in ("command", "run", "json")}
 
 
-def show(answer: Forecast | Comparison, as_json: bool) -> None:
+def show(answer: Forecast | Comparison | Purchase, as_json: bool) -> None:
     print(json.dumps(answer.to_dict(), indent=2, allow_nan=False) if as_json else answer.to_text(), flush=True)
     warn(answer.warnings)

@@ -21,7 +21,8 @@ _COUNTERS = {"word": count_words, "character": count_characters}
 class Price:
     sentences: int
     words: int  # 0 where there is no text
-    units: int  # what the rate is charged on: words again, or characters
+    units: int  # what the rate is charged on: words again, characters, or a plan's millionths of its currency
+    count: int  # of the terms' unit
     cost: float | None  # None without a rate
 
 
@@ -68,7 +69,8 @@ class Offer:
         return self.test_price(self.prices.test.segments)
 
     def _price(self, sentences: int, words: int, units: int) -> Price:
-        return Price(sentences, words, units, None if self.terms.rate is None else budget.cost(units, self.terms.rate))
+        cost = None if self.terms.rate is None else budget.cost(units, self.terms.rate)
+        return Price(sentences, words, units, words if self.terms.unit == "word" else units, cost)
 
     def price(self, sentences: int) -> Price:
         """Exact for the text on hand, and at its mean length for any more."""
@@ -84,6 +86,12 @@ class Offer:
         test = test or self.test
         units = max(batch.units + test.units, self.prices.minimum)
         return self._price(batch.sentences + test.sentences, batch.words + test.words, units)
+
+    def further(self, bought: int, sentences: int) -> Price:
+        """A job of its own, which takes a batch from one size to a larger one."""
+        before, after = self.price(bought), self.price(sentences)
+        units = max(after.units - before.units, self.prices.minimum * (sentences > bought))
+        return self._price(sentences - bought, after.words - before.words, units)
 
     def units_for(self, money: float) -> int:
         assert self.terms.rate is not None

@@ -105,9 +105,8 @@ def size_warnings(forecast: CurveForecast, points: list[Point]) -> list[str]:
 
 def footing(forecast: CurveForecast) -> Footing:
     predictor, scored = forecast.predictor, max(forecast.request.observed, default=None)
-    return Footing(
-        predictor.supported_size, predictor.calibrated, bool(forecast.evidence), scored, bool(forecast.rehearsal)
-    )
+    known, piloted = bool(forecast.evidence), len(forecast.request.pilot.pairs) if forecast.request.pilot else 0
+    return Footing(predictor.supported_size, predictor.calibrated, known, scored, bool(forecast.rehearsal), piloted)
 
 
 def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> int | None:
@@ -119,8 +118,12 @@ def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> i
 
 
 def make_plan(forecast: CurveForecast, question: Question) -> Plan:
-    curve = forecast.curve
     offer = Offer.of(forecast, question.terms)
+    return plan_of(forecast, question, offer, recommend(forecast.curve, offer.prices, question, footing(forecast)))
+
+
+def plan_of(forecast: CurveForecast, question: Question, offer: Offer, chosen: Recommendation) -> Plan:
+    curve = forecast.curve
 
     def at(sentences: int | None) -> Point | None:
         return None if sentences is None else point(forecast, offer, sentences, question.goal)
@@ -128,7 +131,6 @@ def make_plan(forecast: CurveForecast, question: Question) -> Plan:
     usual = [*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= curve.horizon)]
     sizes = usual if question.sentences is None else sorted({0, *question.sentences})
     target = question.goal.target(curve) if question.goal else None
-    chosen = recommend(curve, offer.prices, question, footing(forecast))
     return Plan(
         forecast=forecast,
         question=question,

@@ -4,6 +4,7 @@ A batch *pays* if it gains a point, and no more is paid for a point than the buy
 bottom of its range pays, and refused only if no batch pays at the top of its range. Between the two, a pilot decides.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
@@ -34,12 +35,14 @@ class Reason(Enum):
     TARGET_IN_DOUBT = auto()
     UNCALIBRATED = auto()
     EXTRAPOLATED = auto()
+    SPLIT = auto()  # its result could move money between domains
     # Not to buy.
     UNDER_A_POINT = auto()
     TOO_DEAR = auto()
     TARGET_MET = auto()
     TOO_LITTLE_TEXT = auto()
     TOO_LITTLE_MONEY = auto()
+    BETTER_ELSEWHERE = auto()
     PAST_HORIZON = auto()
 
 
@@ -79,6 +82,7 @@ class Footing:
     level_known: bool = False  # the buyer gave references or a score
     scored: int | None = None  # the largest size with a score of the buyer's own, whose test set is paid for
     rehearsed: bool = False
+    piloted: int = 0  # pairs that a pilot has had, or that a plan has bought
 
     @property
     def tried(self) -> bool:
@@ -170,8 +174,8 @@ def _chance_to_decide(curve: Curve, worth: _Worth, pilot: int, batch: int) -> fl
 
 
 def _usual_pilot(curve: Curve, footing: Footing) -> int:
-    """A run tells something new if it is twice the size of the last one scored."""
-    return max(PILOT_SEGMENTS, 2 * (footing.scored or 0) - curve.have)
+    """It tells something new if it is twice the size of the last run scored, or else of the last pilot."""
+    return max(PILOT_SEGMENTS, 2 * footing.scored - curve.have if footing.scored else 2 * footing.piloted)
 
 
 def _pilot(curve: Curve, worth: _Worth, footing: Footing, batch: int) -> int:
@@ -213,13 +217,38 @@ def _least(limits: dict[Limit, int]) -> tuple[Limit, int]:
     return min(limits.items(), key=lambda item: item[1])
 
 
-def recommend(curve: Curve, prices: Prices, question: Question, footing: Footing) -> Recommendation:
-    """Its batch and test set are on hand, and together never cost more than the budget."""
+def _tested(prices: Prices, question: Question, footing: Footing, money: int | None) -> int:
+    return 0 if footing.scored is not None else fitting_test(prices.test, question, money)
+
+
+def gains_within(
+    curve: Curve, prices: Prices, question: Question, footing: Footing, allowances: Sequence[int]
+) -> np.ndarray:
+    """For each of the ascending allowances, in billable units, the forecast gain of the batch that pays most."""
+    gains, best, gain = [], -np.inf, 0.0
+    for money in allowances:
+        worth = _Worth.of(curve, prices, _tested(prices, question, footing, money), question)
+        if money >= max(worth.test, worth.minimum):
+            size = np.array(min(prices.batch.within(money - worth.test), curve.horizon))
+            own = float(curve.gains(size))
+            if own >= worth.needed(size) and (net := own - worth.units(size) / worth.point) > best:
+                best, gain = net, own
+        gains.append(gain)
+    return np.array(gains)
+
+
+def recommend(
+    curve: Curve, prices: Prices, question: Question, footing: Footing, contested: bool = False
+) -> Recommendation:
+    """Its batch and test set are on hand, and together never cost more than the budget.
+
+    That budget is `contested` if other domains might make better use of it.
+    """
     if _met(curve, question, footing):
         return Recommendation("dont_buy", Reason.TARGET_MET)
     rate, batch = question.terms.rate, prices.batch
     money = None if question.budget is None or rate is None else affordable(question.budget, rate)
-    test = 0 if footing.scored is not None else fitting_test(prices.test, question, money)
+    test = _tested(prices, question, footing, money)
     worth = _Worth.of(curve, prices, test, question)
 
     limits: dict[Limit, int] = {"horizon": curve.horizon}
@@ -250,6 +279,6 @@ def recommend(curve: Curve, prices: Prices, question: Question, footing: Footing
         pilot = _pilot(curve, worth, footing, size) or min(size, _usual_pilot(curve, footing))
         return Recommendation("pilot", Reason.UNDECIDED, pilot, test, size, limit)
     doubt = _doubt(curve, worth, question, footing, size)
-    if doubt and (pilot := _pilot(curve, worth, footing, size)):
-        return Recommendation("pilot", doubt, pilot, test, size, limit)
+    if (doubt or contested) and (pilot := _pilot(curve, worth, footing, size)):
+        return Recommendation("pilot", doubt or Reason.SPLIT, pilot, test, size, limit)
     return Recommendation("buy", Reason.LIKELY_PAYS if doubt else Reason.PAYS, size, test, size, limit)

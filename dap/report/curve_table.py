@@ -21,7 +21,7 @@ def curve_rows(plan: Plan) -> list[list[str]]:
         columns.append([str(plan.metric), *(plan.metric.level(level.value) for level in levels)])
         columns.append(["80% range", *map(plan.metric.level_range, levels)])
     if plan.forecast.text:
-        columns.append([f"{terms.unit}s", *(f"{p.price.units:,}" for p in points)])
+        columns.append([f"{terms.unit}s", *(f"{p.price.count:,}" for p in points)])
     if plan.target:
         columns.append(["chance", *(chance(p.chance or 0) for p in points)])
     columns.append(["domains", *(str(p.domains) for p in points)])

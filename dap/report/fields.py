@@ -2,16 +2,20 @@
 
 import dataclasses
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from dap.curves import budget
 from dap.curves.curve import Curve
 from dap.curves.metric import CHRF, Metric
 from dap.forecasting.next_level import next_level
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.comparison import Split
 from dap.planning.offer import Offer, Price
 from dap.planning.plan import Plan, Point
+from dap.planning.purchase.pipeline import Purchase
+from dap.planning.split import Share, Split
 from dap.report import basis, recommendation
+from dap.report import split as worded
 from dap.report.advice import advise
 from dap.report.answers import answers
 
@@ -29,7 +33,7 @@ def _price(offer: Offer, price: Price | None, prefix: str = "") -> Fields:
     """Costs stay unrounded, so that they add up and never pass a budget."""
     fields: Fields = {"words": offer.selection and price and price.words}
     if offer.terms.unit == "character":
-        fields["characters"] = price and price.units
+        fields["characters"] = price and price.count
     if offer.terms.rate is not None:
         fields["cost"] = price and price.cost
     return {prefix + name: value for name, value in fields.items()}
@@ -119,14 +123,56 @@ def plan_fields(plan: Plan) -> Fields:
     return fields
 
 
+def _job(share: Share) -> Fields:
+    """What to buy now, with what is to follow it."""
+    plan, later = share.plan, None
+    if share.later.sentences:
+        gains = _scores(plan.forecast.chrf, share.whole.sentences, CHRF, _IN_CHRF)
+        later = {"sentences": share.later.sentences, **_price(plan.offer, share.later), **gains}
+    said = {"action": worded.action(share), "reason": " ".join(worded.sentences(share))}
+    return _recommendation(plan) | said | {"later": later}
+
+
+def _whole(share: Share) -> Fields:
+    plan = share.plan
+    fields = point_fields(plan.forecast, plan.offer, share.whole) | {"test_sentences": plan.test.sentences}
+    total = plan.offer.with_test(share.whole.price, plan.test)
+    return fields | _price(plan.offer, plan.test, "test_") | {"total_cost": total.cost}
+
+
 def split_fields(split: Split) -> Fields:
-    fields = _setup(split.shares[0].forecast)
-    fields |= {"budget": split.budget, "cost": split.cost, "total_cost": split.total_cost}
+    fields = _setup(split.shares[0].plan.forecast)
+    cost = budget.cost(sum(share.whole.price.units for share in split.shares), split.rate)
+    fields |= {"budget": split.budget, "cost": cost, "total_cost": split.total_cost}
     fields |= {"gain": round(split.gain, 4), "warnings": split.warnings}
     fields["domains"] = [
-        {"name": share.name, "weight": round(share.weight, 6), **text_fields(share.forecast)}
-        | point_fields(share.forecast, share.offer, share.batch)
-        | _checking(share.offer, share.batch)
+        {"name": share.claim.name, "weight": round(share.weight, 6), **text_fields(share.plan.forecast)}
+        | _whole(share)
+        | {"recommendation": _job(share)}
         for share in split.shares
     ]
     return fields
+
+
+def _measured(share: Share) -> list[Fields]:
+    prior = share.plan.forecast.prior.after(0)
+    return [
+        {"by": kind, "sentences": size, "chrf": _rounded(score), "forecast": _scores(prior, size, CHRF, _IN_CHRF)}
+        for kind, scores in share.plan.own_scores.items()
+        for size, score in scores.items()
+    ]
+
+
+def purchase_fields(purchase: Purchase, written: Sequence[Path]) -> Fields:
+    settings, split = purchase.settings, purchase.split
+    fields = {"format": FORMAT, "answer": " ".join(worded.headline(split, settings.currency, purchase.spent))}
+    fields |= {"currency": settings.currency, "budget": settings.budget, "spent": purchase.spent}
+    fields |= {"total_cost": split.total_cost, "cost_now": split.cost_now, "gain": round(split.gain, 4)}
+    fields["batches"] = [
+        {"domain": share.claim.name, **_setup(share.plan.forecast), "weight": round(share.weight, 6)}
+        | _job(share)
+        | text_fields(share.plan.forecast)
+        | {"evidence": basis.evidence(share.plan.forecast), "measured": _measured(share)}
+        for share in split.shares
+    ]
+    return fields | {"written": list(map(str, written)), "warnings": purchase.warnings}

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from dap.planning.plan import Plan
+from dap.planning.purchase.pipeline import Purchase
 from dap.storage.destinations import check_destination
 from dap.storage.writing import write_bytes
 
@@ -28,3 +29,10 @@ def write(plan: Plan, plot: Path | None, report: Path | None) -> None:
         from dap.report.page import page
 
         write_bytes(report, page(plan))
+
+
+def write_purchase(purchase: Purchase, report: Path | None, ordered: bool) -> None:
+    if report:
+        from dap.report.page import purchase_page
+
+        write_bytes(report, purchase_page(purchase, ordered))

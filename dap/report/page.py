@@ -9,12 +9,15 @@ from dap.curves.metric import CHRF, Metric
 from dap.forecasting.pilots.corrections import recurring_corrections
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.plan import Plan
+from dap.planning.purchase.pipeline import Purchase
 from dap.predictors.predictor import Predictor
 from dap.report import basis, recommendation, wording
+from dap.report import split as worded
 from dap.report.advice import cautions
 from dap.report.answers import answers
 from dap.report.curve_table import curve_rows, legend
 from dap.report.plot import SIMILAR, picture
+from dap.text.languages import english_name
 
 _HARDEST = 8
 
@@ -99,4 +102,23 @@ def page(plan: Plan) -> bytes:
         hardest=_hardest(forecast),
         errors=_errors(forecast.predictor),
         scope=basis.scope(forecast),
+    )
+
+
+def purchase_page(purchase: Purchase, written: bool) -> bytes:
+    split, settings = purchase.split, purchase.settings
+    gains = [share.whole.gain for share in split.shares]
+    low, high = min(0, *(gain.low for gain in gains)), max(1, *(gain.high for gain in gains))
+    return rendered(
+        "purchase.html",
+        CHRF,
+        name=settings.path.stem,
+        purchase=purchase,
+        split=split,
+        worded=worded,
+        currency=settings.currency,
+        headline=worded.headline(split, settings.currency, purchase.spent),
+        steps=list(worded.next_steps(purchase, written)),
+        place=lambda points: f"{100 * (points - low) / (high - low):.1f}%",
+        language=lambda share: english_name(share.plan.forecast.predictor.setup.pair.target),
     )

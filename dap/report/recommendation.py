@@ -23,7 +23,7 @@ def _purchase(plan: Plan) -> str:
     bought = "a pilot of " * (plan.recommendation.action == "pilot") + counted(batch.sentences, "segment")
     bought += f" on top of the {have:,} you have" * bool(have)
     bought += f" and a test set of {plan.test.sentences:,}" * bool(plan.test.sentences)
-    units = counted(total.units, plan.offer.terms.unit)
+    units = counted(total.count, plan.offer.terms.unit)
     price = f"{units} in all" if total.cost is None else f"for {money(total.cost)} in all ({units})"
     return f"Buy {bought}, {f'{price}, ' * bool(plan.forecast.text)}which {effect(plan, batch)}."
 
@@ -41,12 +41,12 @@ def _last_point(batch: Point) -> list[str]:
     return [f"{'Its last' if batch.gain.value >= 1 else 'At its rate, a'} point costs {money(batch.last_point_cost)}."]
 
 
-def _why_buy(plan: Plan) -> str:
+def _why_buy(plan: Plan, alone: bool) -> str:
     chosen, batch, budget = plan.recommendation, plan.recommended, plan.question.budget
     said = [f"Even at the bottom of its range, the gain {_bar(plan)}."]
     if chosen.reason is Reason.LIKELY_PAYS:
         said = [f"The forecast gain {_bar(plan)}. That is not sure, but a pilot would cost nearly as much."]
-    said.append(_LIMITS[chosen.limit])
+    said.append(_LIMITS[chosen.limit] if alone or chosen.limit != "budget" else "It is its share of the budget.")
     if batch.chance is not None:
         short = batch.gain.value < (plan.target_gain or 0) - 1e-9
         lead = (
@@ -54,9 +54,14 @@ def _why_buy(plan: Plan) -> str:
         )
         said.append(f"{lead} is {chance(batch.chance)}.")
     said += _last_point(batch)
-    if budget is not None and chosen.limit != "budget":
+    if alone and budget is not None and chosen.limit != "budget":
         said.append(f"{money(budget - (plan.total.cost or 0))} of the budget is left.")
     return " ".join(said)
+
+
+def _could_rehearse(plan: Plan) -> bool:
+    rests_on = footing(plan.forecast)
+    return plan.forecast.request.subject.runs_here and rests_on.piloted >= FEWEST_PAIRS and not rests_on.tried
 
 
 def _why_pilot(plan: Plan) -> str:
@@ -73,7 +78,10 @@ def _why_pilot(plan: Plan) -> str:
         Reason.TARGET_IN_DOUBT: "The range cannot tell whether the target is within reach",
         Reason.UNCALIBRATED: "DaP has not measured this model and pair, so the range alone cannot decide",
         Reason.EXTRAPOLATED: "No domain was measured at the size of the full batch",
+        Reason.SPLIT: "Its result could change how the budget is best split",
     }[why]
+    if why is not Reason.SPLIT and _could_rehearse(plan):
+        cause = f"Try --rehearse before you buy: it costs nothing, and the pilot that you have may settle it. {cause}"
     if batch.sentences == plan.recommended.sentences:
         return " ".join([f"{cause}, and a smaller pilot would not show it.", *_last_point(batch)])
     total = plan.offer.with_test(batch.price, plan.test).cost
@@ -122,25 +130,29 @@ def _why_not(plan: Plan) -> str:
             return f"the target should be met already, with a chance of {chance(batch.chance or 0)}"
         case Reason.TOO_LITTLE_TEXT:
             return _too_little_text(plan)
+        case Reason.BETTER_ELSEWHERE:
+            return "the same money is forecast to gain more in the other domains and languages"
         case Reason.TOO_LITTLE_MONEY:
             return _too_little_money(plan)
     return f"the {curve.have:,} segments that you have lie too far past the {curve.measured:,} that were measured"
 
 
-def reason(plan: Plan) -> str:
+def reason(plan: Plan, alone: bool = True) -> str:
+    """Unless it is `alone`, the plan has a share of the budget."""
     if (action := plan.recommendation.action) != "dont_buy":
-        return _why_buy(plan) if action == "buy" else _why_pilot(plan)
+        return _why_buy(plan, alone) if action == "buy" else _why_pilot(plan)
     clause = _why_not(plan)
     return f"{clause[0].upper()}{clause[1:]}."
 
 
-def sentences(plan: Plan) -> list[str]:
+def sentences(plan: Plan, alone: bool = True) -> list[str]:
     """The first says what to do now. "Don't buy" is kept for where the forecast is the evidence."""
     if plan.recommendation.action != "dont_buy":
-        return [_purchase(plan), reason(plan)]
+        return [_purchase(plan), reason(plan, alone)]
     lead = {
         Reason.TOO_LITTLE_TEXT: "Collect more text before you buy",
         Reason.TARGET_MET: "Buy nothing for now",
+        Reason.BETTER_ELSEWHERE: "Buy nothing here",
         Reason.TOO_LITTLE_MONEY: "Keep the money for now",
         Reason.PAST_HORIZON: "DaP can't tell what more would bring, and recommends no batch",
     }.get(plan.recommendation.reason, "Don't buy")

@@ -1,19 +1,19 @@
 """Plans and comparisons as plain text: the answer first."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
-from dap.curves.metric import CHRF
-from dap.planning.comparison import Split
 from dap.planning.plan import Plan
+from dap.planning.split import Split
 from dap.report import basis, recommendation
+from dap.report import split as worded
 from dap.report.advice import cautions
 from dap.report.answers import answers
 from dap.report.axis import Axis
 from dap.report.curve_table import curve_rows, legend
 from dap.report.tables import table
-from dap.report.wording import money
 
 _ROWS, _COLUMNS, _LINE = 8, 56, 100
 
@@ -42,8 +42,9 @@ def _sketch(plan: Plan) -> str:
     return "\n".join([title, *lines, f"{'+':>8}{'-' * _COLUMNS}", ticks])
 
 
-def _paragraphs(sentences: list[str]) -> str:
-    return "\n".join(textwrap.fill(sentence, _LINE, break_on_hyphens=False) for sentence in sentences)
+def _paragraphs(sentences: list[str], indent: str = "") -> str:
+    wrapper = textwrap.TextWrapper(_LINE, indent, indent, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, sentences))
 
 
 def plan_text(plan: Plan) -> str:
@@ -60,30 +61,11 @@ def plan_text(plan: Plan) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def split_text(split: Split) -> str:
-    shares = split.shares
-    bought = [f"{money(share.batch.price.cost)} on {share.name}" for share in shares if share.batch.price.cost]
-    answer = "This budget buys no batch that is forecast to gain anything; 'dap forecast' gives each domain's range."
-    notes = []
-    if bought:
-        gain = f"{CHRF.gain(split.gain)} {CHRF}"
-        answer = f"Spend {' and '.join(bought)}, for a forecast gain of {gain}, weighted by volume."
-        notes.append(
-            f"That is {money(split.cost)} of {money(split.budget)}. Test sets are priced on top of it, and make "
-            f"{money(split.total_cost)} in all."
-        )
-    if bought and split.cost < 0.95 * split.budget:
-        notes.append("The rest buys nothing more: the text runs out, or the forecast does not reach further.")
-    rows = [["domain", "weight", "segments", f"{shares[0].offer.terms.unit}s", "cost", str(CHRF), "gain", "80% range"]]
-    for share in shares:
-        batch = share.batch
-        row = [share.name, f"{share.weight:.0%}", f"{batch.sentences:,}" + "*" * batch.extrapolated]
-        row += [
-            f"{batch.price.units:,}",
-            money(batch.price.cost or 0),
-            f"{batch.level.value:.1f}" if batch.level else "-",
-        ]
-        rows.append([*row, CHRF.gain(batch.gain.value), CHRF.gain_range(batch.gain)])
-    key = "\n* extrapolated" * any(share.batch.extrapolated for share in shares)
-    scope = _paragraphs([f"Each domain gets its own fine-tuned model. {basis.scope(shares[0].forecast)}"])
-    return "\n\n".join(filter(None, [answer, _paragraphs(notes), table(rows, left=1) + key, scope]))
+def split_text(split: Split, currency: str = "", spent: float = 0, steps: Sequence[str] = ()) -> str:
+    first, *rest = worded.headline(split, currency, spent)
+    blocks = [_paragraphs([first, " ".join(rest)]).strip()]
+    blocks.append(f"{table(worded.rows(split), left=3)}\n{_paragraphs([worded.legend(split)])}")
+    for share in split.shares:
+        said = _paragraphs([" ".join(worded.sentences(share)), *worded.notes(share)], "  ")
+        blocks.append(f"{split.label(share)}\n{said}")
+    return "\n\n".join(filter(None, [*blocks, "\n".join(steps), _paragraphs(worded.scopes(split))]))

@@ -17,7 +17,7 @@ def chance(share: float) -> str:
 
 def priced(price: Price, unit: str) -> str:
     cost = "" if price.cost is None else f", costing {money(price.cost)}"
-    return counted(price.sentences, "segment") + f" ({counted(price.units, unit)}{cost})" * bool(price.units)
+    return counted(price.sentences, "segment") + f" ({counted(price.count, unit)}{cost})" * bool(price.count)
 
 
 def effect(plan: Plan, batch: Point) -> str:

@@ -18,7 +18,8 @@ _THAI_AND_KIN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese,
 _THAI_CHARACTERS_A_WORD = 6
 _CHARACTER_WORD = re.compile(f"[{_HAN_AND_KANA}]")
 _THAI_CHARACTER = re.compile(f"[{_THAI_AND_KIN}]")
-_UNSPACED = re.compile(f"[{_HAN_AND_KANA}{_THAI_AND_KIN}]")
+UNSPACED = _HAN_AND_KANA + _THAI_AND_KIN  # ranges, for a pattern's brackets
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LETTER = re.compile(r"[^\W\d_]")
 # A web or mail address, a file's path, a colour, or vue-i18n's link to another string.
 _ADDRESS = re.compile(

@@ -7,7 +7,7 @@ import simulated
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dap.curves.allocation import Candidate, split
+from dap.curves.allocation import split
 from dap.curves.budget import BillableUnits, affordable, cost, knee, last_point, last_worthwhile
 
 COUNTS = st.lists(st.integers(1, 40), max_size=30)
@@ -61,28 +61,14 @@ def test_a_dip_does_not_hide_a_good_buy_behind_it():
     assert last_worthwhile(dipping, TENS, units_a_point=2000) == 1000
 
 
-DOMAIN = st.tuples(st.lists(st.integers(1, 9), max_size=6), st.floats(-1, 3), st.floats(0, 2), st.floats(0.1, 1))
+@given(st.lists(st.lists(st.integers(-3, 20), min_size=6, max_size=6), min_size=1, max_size=4))
+def test_a_split_is_as_good_as_trying_every_one(values):
+    def worth(shares):
+        return sum(own[share] for own, share in zip(values, shares, strict=True)) if sum(shares) <= 5 else -np.inf
 
-
-@given(st.lists(DOMAIN, min_size=2, max_size=3), st.integers(0, 80))
-def test_a_split_is_as_good_as_trying_every_one(domains, units):
-    candidates = [
-        Candidate(
-            simulated.curve(lambda n, a=a, b=b: a * np.log1p(n) - b * (n == 1)), BillableUnits.of(counts, 5), weight
-        )
-        for counts, a, b, weight in domains
-    ]
-
-    def worth(sizes):
-        chosen = list(zip(candidates, sizes, strict=True))
-        if sum(each.billable.units(n) for each, n in chosen) > units:
-            return -np.inf
-        return sum(each.weight * each.curve.gains(n) for each, n in chosen)
-
-    every = itertools.product(*(range(each.billable.segments + 1) for each in candidates))
-    assert worth(split(candidates, units)) == pytest.approx(max(map(worth, every)), abs=1e-9)
+    shares, totals = split(np.array(values))
+    assert worth(shares) == totals[-1] == max(map(worth, itertools.product(range(6), repeat=len(values))))
 
 
 def test_like_curves_share_a_large_budget_by_their_weights():
-    sizes = split([Candidate(LOG, TENS, 0.75), Candidate(LOG, TENS, 0.25)], 40_000)
-    assert sizes == pytest.approx([3000, 1000], abs=5)
+    assert split(np.outer([0.75, 0.25], np.log1p(100 * np.arange(401))))[0] == [300, 100]

@@ -52,13 +52,19 @@ class Walk:
         self._inputs, self._options, self._targets = inputs, options, targets
         self.files: list[FileReport] = []
         self.warnings: list[str] = []
+        self._passed_over: PassedOver = defaultdict(list)
 
     @property
     def name(self) -> str:
         return _some(["standard input" if str(given) == "-" else str(given) for given in self._inputs])
 
     def __iter__(self) -> Iterator[tuple[Unit, str]]:
-        passed_over: PassedOver = defaultdict(list)
+        yield from self.units()
+        self._account(self._passed_over)
+
+    def units(self) -> Iterator[tuple[Unit, str]]:
+        """The same without the account, so that finding nothing is no mistake."""
+        passed_over = self._passed_over
         besides = () if self._targets is None else (self._inputs[-1], self._targets)
         for document in documents(self._inputs[:-1] if besides else self._inputs, self._options, passed_over, besides):
             try:
@@ -71,7 +77,6 @@ class Walk:
                 passed_over[error.kind].append(document.name)
         if besides:
             yield from self._with_targets(*besides)
-        self._account(passed_over)
 
     def _with_targets(self, source: str | Path, target: str | Path) -> Iterator[tuple[Unit, str]]:
         if str(source) == str(target):

@@ -13,6 +13,7 @@ _OPENING = re.compile(
     rb'|\{\s*"domain":[^{]*"train_pairs":\s*\d'  # what a corpus is made of
     rb'|\{\s*"target_only":\s*\d'  # a baseline's vocabulary
     rb"|model,pair,domain,|experiment,pair,|(?:fold,epoch|epoch,loss),bleu,"  # tables of scores
+    rb"|match,segments,words,rate,cost"  # a job's analysis
 )
 _FOOTER = re.compile(rb"<footer[^<>]*>(?:(?!</footer>).)*\|metric:mean-sentence-chrF2\|", re.DOTALL)
 

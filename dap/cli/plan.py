@@ -1,0 +1,35 @@
+"""`dap plan`"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import dap
+from dap.cli.purchase import show
+from dap.errors import DapError
+from dap.planning.purchase.start import write_start
+from dap.translators.allocator import keep_freed_memory
+from dap.translators.device import device_name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, nargs="?", default=Path("plan.toml"), metavar="PLAN", help="default: plan.toml")
+    add("--init", type=Path, nargs="+", metavar="FOLDER", help="write a commented PLAN, with a domain for each folder")
+    add("--out", type=Path, metavar="FOLDER", help="write the next batches there, and count them as spent")
+    add("--report", type=Path, metavar="FILE", help="write the plan as one .html page")
+    add("--rehearse", action="store_true", help="fine-tune on the batches that came back; takes minutes for each")
+    add("--device", type=device_name, help="cpu, cuda or cuda:N (default: a GPU if there is one)")
+    add("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.init:
+        if args.out or args.report or args.rehearse or args.json:
+            raise DapError("--init only writes the plan file; put in your figures, then run dap plan without it")
+        write_start(args.file, args.init)
+        print(f"Wrote {args.file}. Put in your budget, languages and rates, and run dap plan again.", file=sys.stderr)
+        return
+    keep_freed_memory()
+    planned = dap.plan(args.file, out=args.out, report=args.report, rehearse=args.rehearse, device=args.device)
+    show(planned, args.json)
