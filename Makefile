@@ -8,7 +8,7 @@ ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor refit refit-default refit-rivals results bench picture
+.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals results bench picture
 
 install: .venv/installed
 
@@ -38,18 +38,22 @@ lint: .venv/installed-dev
 
 # These need the committed banks alone: no corpora and no models.
 predictor: .venv/installed
-	$(BIN)/dap train $(BANK) --out dap/predictors/shipped/t5-small.en-de
+	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --out dap/predictors/shipped/t5-small.en-de
 	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --method portable --out dap/predictors/shipped/portable
 
-# Each line adds to results/folds/ as it goes. `refit-default` is all that a change to the shipped methods needs.
-refit: refit-default refit-rivals
+# Each line adds to results/folds/ as it goes. `refit-rivals` is needed only when a bank changes.
+refit: refit-default refit-across refit-rivals
 
 refit-default: .venv/installed
 	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
-		observed observed-families late
+		observed observed-families late late-families own-scores engine-output pilot-gain rehearsal
 	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
-	$(EVALUATE) $(BANK) $(OTHER_BANKS) --experiments portable
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
+	OMP_NUM_THREADS=1 $(BIN)/python experiments/decisions.py
+
+refit-across: .venv/installed
+	$(EVALUATE) $(BANK) $(OTHER_BANKS) --experiments portable pooled pooled-2 \
+		engine-output-portable pilot-gain-portable rehearsal-portable
 
 refit-rivals: .venv/installed
 	$(EVALUATE) $(BANK) --experiments all-domains families --methods $(ABLATIONS) $(RIVALS)
@@ -60,6 +64,7 @@ refit-rivals: .venv/installed
 results: .venv/installed
 	$(BIN)/python experiments/rmse_tables.py
 	$(BIN)/python experiments/accuracy.py
+	$(BIN)/python experiments/evidence.py
 	$(BIN)/python experiments/figures.py
 	$(BIN)/python experiments/cards.py
 	$(BIN)/python experiments/baseline_tables.py

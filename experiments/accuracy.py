@@ -6,22 +6,15 @@ import errors
 import markdown
 import numpy as np
 from banks import read
-from errors import with_interval
+from errors import held_and_width, with_interval
 
 from dap.evaluation import tables
-from dap.evaluation.bootstrap import interval
-from dap.evaluation.experiments import LATE, OBSERVED, PILOT_PAIRS
+from dap.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
 from dap.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
 # The form of `default` was chosen before these were measured, so they are the fairest test of it.
-UNSEEN_IN_DESIGN = ("biographies", "musicnotation", "paraphrase", "photomanual")
-
-
-def held_and_width(curves: list[HeldOut], of_gain: bool) -> list[str]:
-    """The share of results inside their range, with its interval, and the mean width. Each domain counts once."""
-    held, width = tables.coverage(curves, of_gain).T
-    return [with_interval((held.mean(), *interval(np.mean, held)), ".0%"), f"{width.mean():.1f}"]
+UNSEEN_IN_DESIGN = ("diagnoses", "erp", "shopcategories", "trading")
 
 
 def size_factor(curves: list[HeldOut]) -> float:
@@ -65,12 +58,38 @@ def unseen(experiment: str) -> Iterator[list[str]]:
         yield [f"`{name}`", *(f"{errors.mean(curves, measure):.3f}" for measure in tables.MEASURES)]
 
 
-def late() -> Iterator[list[str]]:
-    yield ["Domain", "To size", "MeasuredCurve", "Forecast", "80% range"]
-    for each in read("late")[PAIR, "default"]:
-        steps = (f"{(curve[-1] - curve[each.sizes == LATE]).item():+.1f}" for curve in (each.measured, each.predicted))
+def by_size(experiment: str) -> Iterator[list[object]]:
+    curves = read(experiment)[PAIR, "default"]
+    sizes, gains = np.hstack([[each.sizes, each.measured - each.measured[0]] for each in curves])
+    level, gain = (np.concatenate([each.coverage(of_gain)[0] for each in curves]) for of_gain in (False, True))
+    groups = {f"At {size:,.0f}": sizes == size for size in np.unique(sizes)[1:]}
+    top = [own & (gains >= np.quantile(gains[own], 2 / 3)) for own in groups.values()]
+    yield ["Anchors", "Number", "chrF inside its range", "Gain inside its range"]
+    for name, own in (groups | {"The top third of each size's gains": np.any(top, 0)}).items():
+        yield [name, own.sum(), f"{level[own].mean():.0%}", f"{gain[own].mean():.0%}"]
+
+
+def late(experiment: str) -> Iterator[list[str]]:
+    yield ["Domain", "To size", "Measured", "Forecast", "80% range"]
+    totals = np.zeros(2)
+    for each in read("late" + SUFFIXES[experiment])[PAIR, "default"]:
+        steps = [(curve[-1] - curve[each.sizes == LATE]).item() for curve in (each.measured, each.predicted)]
         low, high = (each.ranges[bound][-1] for bound in ("gain_low", "gain_high"))
-        yield [each.domain, f"{each.sizes[-1]:,}", *steps, f"{low:+.1f} to {high:+.1f}"]
+        totals += steps
+        yield [each.domain, f"{each.sizes[-1]:,}", *(f"{step:+.1f}" for step in steps), f"{low:+.1f} to {high:+.1f}"]
+    yield ["Sum", "", f"{totals[0]:+.1f}", f"{totals[1]:+.1f}", f"Forecast over measured: {totals[1] / totals[0]:.2f}"]
+
+
+def from_own_scores() -> Iterator[list[str]]:
+    yield ["Domain", "Measured", "`default`", "Straight line"]
+    misses = []
+    for each in (each for each in read("own-scores")[PAIR, "default"] if LATER in each.sizes):
+        last = np.flatnonzero(each.sizes <= OWN_SCORES)[-2:]
+        line = np.polyval(np.polyfit(np.log(each.sizes[last]), each.measured[last], 1), np.log(LATER))
+        scores = np.r_[each.measured[each.sizes == LATER], each.predicted[each.sizes == LATER], line]
+        misses.append(scores[1:] - scores[0])
+        yield [each.domain, *(f"{score:.1f}" for score in scores)]
+    yield ["RMSE, in points", "", *(f"{error:.2f}" for error in np.sqrt(np.mean(np.square(misses), 0)))]
 
 
 def page() -> Iterator[str]:
@@ -86,9 +105,13 @@ def page() -> Iterator[str]:
         yield markdown.table(list(evidence(experiment)))
         yield f"RMSE on the domains measured after the form of `default` was chosen: {', '.join(UNSEEN_IN_DESIGN)}."
         yield markdown.table(list(unseen(experiment)))
-    yield f"## The further gain past {LATE:,} sentences"
-    yield "In points, from the text alone, with each domain left out of the forecast and of its range."
-    yield markdown.table(list(late()))
+        yield "The ranges from the text alone, by size."
+        yield markdown.table(list(by_size(experiment)))
+        yield f"The further gain past {LATE:,} sentences, in points, from the text alone."
+        yield markdown.table(list(late(experiment)))
+    yield f"## The score at {LATER:,}, from a domain's own scores up to {OWN_SCORES:,}"
+    yield "Each domain is left out. The rival is a straight line in log n through the last two scores given."
+    yield markdown.table(list(from_own_scores()))
 
 
 def main() -> None:

@@ -8,11 +8,11 @@ from dap.bank.records import MeasuredCurve
 from dap.evaluation.bootstrap import interval
 from dap.evaluation.experiments import pilot_of
 from dap.evaluation.held_out import HeldOut
-from dap.evaluation.tables import by_domain
+from dap.evaluation.tables import by_domain, coverage
 
 
 def mean(curves: Sequence[HeldOut], measure: str) -> float:
-    return float(by_domain(curves, measure).mean())
+    return float(np.nanmean(by_domain(curves, measure)))
 
 
 def ratio(own: Sequence[HeldOut], rival: Sequence[HeldOut], measure: str) -> tuple[float, float, float]:
@@ -22,11 +22,18 @@ def ratio(own: Sequence[HeldOut], rival: Sequence[HeldOut], measure: str) -> tup
         return float(pairs[:, 0].sum() / pairs[:, 1].sum())
 
     pairs = np.stack([by_domain(own, measure), by_domain(rival, measure)], 1)
+    pairs = pairs[np.isfinite(pairs).all(1)]
     return (of_means(pairs), *interval(of_means, pairs))
 
 
 def with_interval(figures: Sequence[float], style: str = ".2f") -> str:
     return "{} ({} to {})".format(*(format(figure, style) for figure in figures))
+
+
+def held_and_width(curves: Sequence[HeldOut], of_gain: bool) -> list[str]:
+    """The share of results inside their range, with its interval, and the mean width. Each domain counts once."""
+    held, width = coverage(curves, of_gain).T
+    return [with_interval((held.mean(), *interval(np.mean, held)), ".0%"), f"{width.mean():.1f}"]
 
 
 def sampling_floor(domains: Sequence[MeasuredCurve]) -> float:

@@ -38,10 +38,12 @@ ABOUT = {
         "their score plus the training domains' mean gain."
     ),
     "portable": (
-        "Each domain of one bank is forecast from the other bank, less that domain. `portable` forecasts no level, so "
+        "Each domain of one bank is forecast from the other banks, less that domain. `portable` forecasts no level, so "
         f"its RMSE of chrF starts from a pilot of {PILOT_PAIRS} pairs, as does that of `{PILOT_RIVAL}`."
     ),
 }
+WITHOUT_PAGE = ["pooled", "pooled-2"]  # evidence.md lays these out
+WITHOUT_PAGE += [name + end for end in ("", "-portable") for name in ("engine-output", "pilot-gain", "rehearsal")]
 Predictors = dict[str, list[HeldOut]]
 
 
@@ -114,7 +116,7 @@ def page(experiment: str) -> Iterator[str]:
 
 
 def main() -> None:
-    tables.write_errors(banks.RESULTS / "tables" / "rmse.csv", {name: read(name) for name in ABOUT})
+    tables.write_errors(banks.RESULTS / "tables" / "rmse.csv", {name: read(name) for name in [*ABOUT, *WITHOUT_PAGE]})
     for experiment in ABOUT:
         markdown.write(experiment, f"RMSE: {experiment}", page(experiment))
 

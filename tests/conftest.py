@@ -1,6 +1,8 @@
 import functools
 import json
+import os
 import shlex
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -90,3 +92,14 @@ def no_model(invented_predictor, monkeypatch):
     """The flags of a forecast from invented domains, which loads no model."""
     monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
     return f"--pair en-de --predictor {shlex.quote(str(invented_predictor))}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -129,6 +129,8 @@ EXPERIMENTS = {
     "portable": Experiment(
         other_banks, _pilot_mean, ["portable"], {"mean-curve": ("mean-curve", None), **_PILOT_RIVAL}
     ),
+    "pooled": Experiment(splitters.pooled(each_domain)),
+    "pooled-2": Experiment(splitters.pooled(partial(splitters.fewer_domains, 2))),
     **_levels_of_evidence("", each_domain, "default"),
     **_levels_of_evidence("-portable", other_banks, "portable"),
     **{f"domains-{count}": Experiment(partial(splitters.fewer_domains, count)) for count in TRAINING_DOMAINS},

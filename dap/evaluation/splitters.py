@@ -23,7 +23,7 @@ class Fold:
 
 
 Splitter = Callable[[Domains], list[Fold]]
-"""Given the domains of one bank or of several. Only `other_banks` trains across them."""
+"""Given the domains of one bank or of several. Only `pooled` and `other_banks` train across them."""
 
 
 def _banks(domains: Domains) -> Iterator[Domains]:
@@ -151,6 +151,19 @@ def fewer_domains(count: int, domains: Domains) -> list[Fold]:
         Fold([fold.training[i] for i in generator.permutation(len(fold.training))[:count]], fold.held_out)
         for fold in each_domain(domains)
     ]
+
+
+def pooled(split: Splitter) -> Splitter:
+    """Each fold learns from the other banks too, less the domain that it holds out."""
+
+    def across(domains: Domains) -> list[Fold]:
+        return [
+            Fold([*fold.training, *independent(domains, domain, portable=True)], [domain])
+            for fold in split(domains)
+            for domain in fold.held_out
+        ]
+
+    return across
 
 
 def other_banks(domains: Domains) -> list[Fold]:

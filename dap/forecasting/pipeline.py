@@ -23,8 +23,6 @@ from dap.text.readers import Text
 from dap.text.readers.walk import counted
 from dap_features.profile import Profile
 
-_DOUBTED = 2.0  # times the sampling error of a pilot that the checks have doubts about
-
 
 @dataclass(frozen=True)
 class CurveForecast:
@@ -73,7 +71,7 @@ def _of_pilot(request: Request, piloted: Piloted | None) -> Iterator[Evidence]:
     misses = RecurringMisses(piloted.pilot.misses)
     if misses.applies(request.subject.predictor) and not piloted.warnings:
         yield misses
-    yield PilotScore(piloted.pilot, _DOUBTED if piloted.warnings else 1)
+    yield PilotScore(piloted.pilot, bool(piloted.warnings))
     if request.rehearse:
         subject = request.subject
         sentences, after = rehearse(subject.setup, request.pilot.pairs, request.ray, subject.device)

@@ -146,7 +146,7 @@ def split_budget(claims: Sequence[Claim], question: Question) -> Split:
     values = weights[:, None] * np.array(gains)
     taken, totals = allocation.split(values)
 
-    rivals, held = np.count_nonzero(values[:, -1]) > 1, [allowances[step] for step in taken]
+    rivals, held = int(np.count_nonzero(values[:, -1])) > 1, [allowances[step] for step in taken]
     shares = {}
     # Twice, so that what the last leaves is offered to the first as well.
     for at in 2 * sorted(range(len(claims)), key=lambda at: -values[at, taken[at]]):

@@ -43,8 +43,8 @@ def headline(split: Split, currency: str = "", spent: float = 0) -> list[str]:
         said.append(f"Keep {amount(later)} for the batches that follow, and plan again before you order those.")
     if split.total_cost:
         said.append(
-            f"That is {amount(split.total_cost)} of the {amount(split.budget)} {'left' if spent else 'budget'}, test sets "
-            f"included, and should gain {CHRF.gain(split.gain)} {CHRF} on average, weighted by volume."
+            f"That is {amount(split.total_cost)} of the {amount(split.budget)} {'left' if spent else 'budget'}, "
+            f"test sets included, and should gain {CHRF.gain(split.gain)} {CHRF} on average, weighted by volume."
         )
     return said + [f"{amount(spent)} is spent already."] * bool(spent)
 
@@ -81,8 +81,8 @@ def checks(share: Share) -> Iterator[str]:
             if size and start is not None:
                 gain = prior.gain(size)
                 yield (
-                    f"Gain from {size:,} segments: forecast {CHRF.gain(gain.value)} (80% range {CHRF.gain_range(gain)}), "
-                    f"measured {CHRF.gain(score - start)} by your {kind}."
+                    f"Gain from {size:,} segments: forecast {CHRF.gain(gain.value)} "
+                    f"(80% range {CHRF.gain_range(gain)}), measured {CHRF.gain(score - start)} by your {kind}."
                 )
             else:
                 expected = f"forecast {CHRF.estimate(prior.chrf(size))}" if prior.has_level else "not forecast"

@@ -16,7 +16,9 @@ def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
     a, b = answer["domains"]
     assert a["weight"] == pytest.approx(0.75, abs=0.01)
     assert a["sentences"] > 2 * b["sentences"] > 0
-    assert 1195 < answer["cost"] == pytest.approx(a["cost"] + b["cost"]) and answer["cost"] <= 1200
+    assert answer["cost"] == pytest.approx(a["cost"] + b["cost"])
+    assert 1195 < answer["total_cost"] == pytest.approx(answer["cost"] + a["test_cost"] + b["test_cost"])
+    assert answer["total_cost"] <= 1200
     assert answer["gain"] == pytest.approx(a["weight"] * a["gain"] + b["weight"] * b["gain"], abs=1e-3)
 
 
@@ -28,7 +30,7 @@ def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
 
 def test_the_text_says_what_to_spend_and_why_money_is_left(compare):
     out = compare("a.txt b.txt --budget 90000").out
-    assert out.startswith("Spend ") and "the text runs out" in out
+    assert out.startswith("Spend ") and "all the text that is left" in " ".join(out.split())
     assert compare("a.txt b.txt --budget 0.01").out.startswith("This budget buys no batch")
 
 

@@ -189,7 +189,7 @@ def test_a_pilot_pins_the_level_and_observed_scores_the_gain(forecast):
     assert piloted[0]["high"] - piloted[0]["low"] < 0.5 * (alone[0]["high"] - alone[0]["low"])
     assert [point["chrf"] for point in observed[:2]] == pytest.approx([55, 63], abs=0.3)
     assert observed[2]["gain_high"] - observed[2]["gain_low"] < 0.6 * (alone[2]["gain_high"] - alone[2]["gain_low"])
-    assert "changed the width" in forecast("--observed 0=55").out
+    assert "your own scores at 1 size" in forecast("--observed 0=55").out
 
 
 def test_the_form_of_a_file_does_not_change_the_answer(forecast):

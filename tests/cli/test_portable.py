@@ -8,7 +8,7 @@ import simulated
 import toy_text
 
 import dap as package
-from dap.forecasting.request import find_predictor
+from dap.forecasting.subject import Subject
 from dap.text.languages import Pair
 
 
@@ -53,7 +53,7 @@ def test_evidence_alone_sets_the_score_and_leaves_the_gain(forecast, flags, star
     before, after = answer["curve"]
     assert before["chrf"] == pytest.approx(start, abs=0.05) and before["high"] - before["low"] < 2
     assert (after["gain"], after["gain_low"]) == pytest.approx((alone["gain"], alone["gain_low"]), abs=0.05)
-    assert not answer["calibrated"] and "changed the width" in forecast(flags).out
+    assert not answer["calibrated"] and "from the text alone it would be" in forecast(flags).out
 
 
 def test_one_score_after_fine_tuning_leaves_the_score_at_zero_as_unsure_as_the_gain(forecast):
@@ -86,6 +86,6 @@ def test_budgets_are_split_on_gains_alone(forecast, dap):
 
 def test_the_measured_model_keeps_its_own_predictor_for_its_own_pair():
     asked = [("en-de", "t5-small"), ("en_US-de_AT", None), ("en-fr", None)]
-    found = [find_predictor(Pair.parse(pair), model, None) for pair, model in asked]
+    found = [Subject.of(Pair.parse(pair), model).predictor for pair, model in asked]
     assert [each.name for each in found] == ["default", "default", "portable"]
     assert {each.setup.model for each in found} == {"google-t5/t5-small"}

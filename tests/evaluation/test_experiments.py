@@ -7,7 +7,7 @@ import simulated
 from dap.bank.records import Pilot
 from dap.errors import DapError
 from dap.evaluation import splitters, tables
-from dap.evaluation.experiments import EXPERIMENTS, PILOT_RIVAL
+from dap.evaluation.experiments import EXPERIMENTS, PILOT_RIVAL, REHEARSAL_TEST
 from dap.evaluation.held_out import HeldOut
 from dap.evaluation.running import Evaluator
 from dap.predictors.predictor import train
@@ -44,8 +44,11 @@ def test_a_held_out_domains_scores_reach_neither_its_forecast_nor_its_ranges(exp
     assert same == (["domain0", "domain3", "domain6"] if experiment == "families" else ["domain0"])
 
 
+GIVEN_SCORES = ("observed", "own-scores", "rehearsal", "late")
+
+
 @pytest.mark.parametrize(
-    "experiment", [name for name in EXPERIMENTS if not name.startswith(("observed", "late", "portable"))]
+    "experiment", [name for name in EXPERIMENTS if not (name.startswith(GIVEN_SCORES) or name.endswith("portable"))]
 )
 @pytest.mark.parametrize("method", ["default", "exp3", "xgboost-corpus"])
 def test_no_experiment_reads_the_held_out_scores_after_fine_tuning(experiment, method):
@@ -99,11 +102,27 @@ def test_a_portable_fold_shares_no_model_pair_or_domain_with_its_training():
     assert [domain.name for domain in fold.training] == ["domain1", "domain2"]
 
 
-def test_given_the_scores_to_300_no_later_one_is_read_or_left_unscored():
-    changed = dataclasses.replace(DOMAINS[0], chrf=DOMAINS[0].chrf - np.array([[0], [0], [9], [9]]))
-    before, after = (first("observed", "default", [domain, *DOMAINS[1:4]]) for domain in (DOMAINS[0], changed))
+@pytest.mark.parametrize(("experiment", "given"), [("observed", 2), ("own-scores", 3), ("own-scores-families", 3)])
+def test_given_the_first_scores_no_later_one_is_read_or_left_unscored(experiment, given):
+    changed = dataclasses.replace(DOMAINS[0], chrf=DOMAINS[0].chrf - 9 * (np.arange(4) >= given)[:, None])
+    before, after = (first(experiment, "default", [domain, *DOMAINS[1:]]) for domain in (DOMAINS[0], changed))
     assert before.predicted.tolist() == after.predicted.tolist()
-    assert before.scored.tolist() == [False, False, True, True]
+    assert before.scored.tolist() == [False] * given + [True] * (4 - given)
+
+
+@pytest.mark.parametrize("experiment", ["rehearsal", "rehearsal-portable"])
+def test_a_rehearsal_and_its_truth_share_no_sentence(experiment):
+    def forecast(change):
+        chrf = np.tile(DOMAINS[0].chrf, 5)
+        chrf[1:] += change
+        other = dataclasses.replace(simulated.SETUP, model="other/model")
+        others = [dataclasses.replace(each, setup=other) for each in DOMAINS] if "portable" in experiment else []
+        return first(experiment, "default", [dataclasses.replace(DOMAINS[0], chrf=chrf), *DOMAINS[1:], *others])
+
+    rehearsed = np.arange(300) < REHEARSAL_TEST
+    plain, evidence, truth = map(forecast, (0, 3 * rehearsed, 3 * ~rehearsed))
+    assert evidence.measured.tolist() == plain.measured.tolist() and evidence.gain_rmse != plain.gain_rmse
+    assert truth.predicted.tolist() == plain.predicted.tolist() and truth.gain_rmse != plain.gain_rmse
 
 
 def test_coverage_worked_by_hand():

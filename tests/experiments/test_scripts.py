@@ -25,7 +25,7 @@ def test_a_script_loads(script, name):
     assert script(name).__doc__
 
 
-@pytest.mark.parametrize("name", ["rmse_tables", "accuracy"])
+@pytest.mark.parametrize("name", ["rmse_tables", "accuracy", "evidence"])
 def test_the_tables_follow_from_the_folds(script, monkeypatch, name):
     written = {}
     for module in ("markdown", "dap.storage.writing"):

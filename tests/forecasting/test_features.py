@@ -9,6 +9,7 @@ import toy_text
 
 from dap.bank.records import Setup
 from dap.forecasting.features import FeatureExtractor
+from dap.forecasting.subject import Subject
 from dap.predictors.predictor import train
 from dap.selection import select
 from dap.translators.recipe import Recipe
@@ -29,7 +30,9 @@ def test_the_sample_grows_with_the_variance_of_its_segments():
 
 
 def test_a_second_pass_adds_the_next_segments_and_stops_at_the_test_set(tiny):
-    baseline = FeatureExtractor(Setup(tiny("t5"), simulated.SETUP.pair, Recipe(max_tokens=24)), with_labse=False)
+    setup = Setup(tiny("t5"), simulated.SETUP.pair, Recipe(max_tokens=24))
+    predictor = dataclasses.replace(train("default", simulated.domains(3)), setup=setup)
+    baseline = FeatureExtractor(Subject(predictor, setup.model))
     drawn = select(toy_text.sources(1200))
     few, nearly, more, most = (baseline.profile(drawn, lambda _, n=n: n) for n in (0, 210, 260, 9000))
     assert [len(each.profile.segments) for each in (few, nearly, more, most)] == [200, 200, 260, 300]

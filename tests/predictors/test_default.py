@@ -32,8 +32,12 @@ def test_one_domains_odd_level_moves_the_intercept_and_no_slope():
     assert after["level.intercept"] == pytest.approx(before["level.intercept"] - 16 / 8)
 
 
+def fitted(domains, with_entropy=True):
+    return gain.fit(domains, with_entropy, own_factor=True)
+
+
 def test_the_gain_starts_at_zero_and_is_larger_for_text_that_repeats():
-    weights = gain.fit(DOMAINS)
+    weights = fitted(DOMAINS)
     varied, formulaic = (gain.predict(weights, simulated.profile(0.5, share), SIZES) for share in (0.1, 0.9))
     assert varied[0] == formulaic[0] == 0
     assert (formulaic[1:] > varied[1:]).all()
@@ -41,20 +45,36 @@ def test_the_gain_starts_at_zero_and_is_larger_for_text_that_repeats():
 
 def test_a_dip_that_every_domain_shows_is_forecast():
     dipping = [dataclasses.replace(each, chrf=each.chrf[0] + np.array([[0], [-2], [0]])) for each in DOMAINS]
-    at = gain.predict(gain.fit(dipping), DOMAINS[0].profile, np.array([300, 10_000]))
+    at = gain.predict(fitted(dipping), DOMAINS[0].profile, np.array([300, 10_000]))
     assert at[0] < -1 < 0 < at[1]
 
 
-def test_one_domain_that_gains_wildly_barely_moves_the_others_forecasts():
-    many = simulated.domains(16)
-    wild = dataclasses.replace(many[0], chrf=many[0].chrf + np.array([[0], [40], [40]]))
-    before, after = (
-        gain.predict(gain.fit(each), many[1].profile, np.array([1000])) for each in (many, [wild, *many[1:]])
+def test_formulaic_text_that_gains_far_more_than_the_rest_is_fitted():
+    usual = [each for each in simulated.domains(30) if each.gains[-1] < 6]
+    formulaic = [
+        dataclasses.replace(each, profile=simulated.profile(0.5, 2.0), chrf=each.chrf[0] + np.array([[0], [13], [20]]))
+        for each in DOMAINS[:2]
+    ]
+    [at] = gain.predict(fitted(usual + formulaic), simulated.profile(0.5, 2.0), np.array([1000]))
+    assert len(usual) > 8 and at == pytest.approx(20, rel=0.2)
+
+
+def test_the_gain_keeps_growing_where_the_text_holds_nothing_new():
+    late = np.diff(gain.predict(fitted(DOMAINS), simulated.profile(0.5, 0.0), 10 ** np.arange(4, 7)))
+    assert 0 < late[0] < late[1]
+
+
+def test_a_bank_of_two_domains_moves_its_own_model_towards_them_and_no_other():
+    other = dataclasses.replace(simulated.SETUP, model="other/model")
+    doubled = [dataclasses.replace(each, setup=other, chrf=2 * each.chrf - each.chrf[0]) for each in DOMAINS[:2]]
+    own, theirs, alone = (
+        gain.predict(fitted(each), DOMAINS[5].profile, np.array([1000]))[0]
+        for each in (doubled + DOMAINS, DOMAINS + doubled, DOMAINS)
     )
-    assert after == pytest.approx(before, abs=0.5)  # least squares would move it by about 40 / 16
+    assert 1.3 * alone < own < 2 * alone and theirs == pytest.approx(alone, rel=0.1)
 
 
 def test_without_the_entropy_the_gain_reads_nothing_of_the_model():
-    weights = gain.fit(DOMAINS, with_entropy=False)
+    weights = fitted(DOMAINS, with_entropy=False)
     hard, easy = (gain.predict(weights, simulated.profile(ease, 0.5), SIZES) for ease in (0.1, 0.9))
     assert hard.tolist() == easy.tolist()

@@ -1,11 +1,11 @@
-"""Ranges past the sizes that enough domains reach."""
+"""The ranges of predictor format 1, past the sizes that enough domains reach."""
 
 import numpy as np
 import pytest
 
 from dap.curves.curve import SIZES, Curve
+from dap.predictors.uncertainty.first_ranges import FirstErrorModel
 from dap.predictors.uncertainty.out_of_fold import OutOfFold, drifts_past
-from dap.predictors.uncertainty.ranges import ErrorModel
 
 SUPPORTED, LARGEST = 1000, 10_000
 STRETCH = np.log((LARGEST + 1) / (SUPPORTED + 1))
@@ -23,7 +23,7 @@ def further_gain(late_errors):
     domains = [known({0: 0, SUPPORTED: 0, LARGEST: error}) for error in late_errors]
     domains += [known({0: 0, SUPPORTED: 0})] * (200 - len(domains))
     centre = Curve.of_scores(np.full((1, len(SIZES)), 50.0), LARGEST)
-    return ErrorModel.of(domains, SUPPORTED).around(centre, 1).after(SUPPORTED).gain(LARGEST - SUPPORTED)
+    return FirstErrorModel.of(domains, SUPPORTED).around(centre, 1).after(SUPPORTED).gain(LARGEST - SUPPORTED)
 
 
 def test_drifts_worked_by_hand():

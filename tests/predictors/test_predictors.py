@@ -72,7 +72,7 @@ def test_a_stored_predictor_forecasts_the_same(method, tmp_path):
         ({"domains": []}, "damaged"),
         ({"weights": "gone"}, "damaged"),
         ({"recipe": 3}, "damaged"),
-        ({"method": "dap"}, "damaged"),
+        ({"method": "portable"}, "damaged"),
     ],
 )
 def test_a_changed_manifest_is_refused(change, message, tmp_path):
@@ -110,10 +110,10 @@ def test_ranges_widen_for_a_short_text_a_strange_text_and_an_unmeasured_size():
     assert min(width(segments=100), width(simulated.profile(3.0, 0.5)), width(size=10_000)) > 1.2 * width()
 
 
-def test_the_strangest_text_gets_a_range_three_times_as_wide():
+def test_past_a_point_a_stranger_text_gets_no_wider_range():
     trained = train("mean-curve", DOMAINS)
-    usual, strange = (trained.curve(profile).gain(1000) for profile in (DOMAINS[0].profile, simulated.profile(30, 0.5)))
-    assert strange.value - strange.low == pytest.approx(3 * (usual.value - usual.low), rel=0.1)
+    usual, strange, stranger = (trained.curve(simulated.profile(ease, 0.5)).gain(1000) for ease in (0.5, 30, 60))
+    assert strange == stranger and strange.high - strange.low > 2.5 * (usual.high - usual.low)
 
 
 def test_the_default_curve_stays_on_the_scale_at_any_size():

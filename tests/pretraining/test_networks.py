@@ -98,7 +98,7 @@ def test_training_and_decoding_agree_and_padding_changes_nothing(name):
 @torch.no_grad()
 def test_a_beam_of_one_is_greedy_and_a_wider_one_reports_true_scores(name):
     translator, segments = untrained(DESIGNS[name]), toy_text.sources(3)
-    sources, greedy = translator._sources(segments, 8)[0], translator.analyse(segments, 8)
+    sources, greedy = [each.tokens for each in translator._sources(segments, 8)], translator.analyse(segments, 8)
     assert [translator._text(tokens) for tokens in translator._beam(sources, 1, 8)] == greedy.texts
     assert [each.shape for each in greedy.states] == [(len(source) - 1, 16) for source in sources]
     for source, found in zip(sources, translator._search(sources, 3, 8), strict=True):

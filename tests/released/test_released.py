@@ -10,6 +10,9 @@ import surface
 STORED = Path(__file__).parent.parent / "stored"
 RELEASES = sorted(STORED.glob("[0-9]*"))
 PROSE = {"answer", "advice", "warnings", "scope"}  # these keep their type, and may be reworded
+# That release's split passed its budget, so these figures are corrected.
+RESPLIT = {"sentences", "chrf", "low", "high", "extrapolated", "domains", "words", "cost", "total_cost"}
+RESPLIT |= {"gain", "gain_low", "gain_high", "test_sentences", "test_words", "test_cost"}
 
 
 def stored(name):
@@ -35,19 +38,19 @@ def test_every_released_python_name_takes_its_arguments():
         assert {each for each in now[name] if each[-1] != "?"} <= set(arguments), name
 
 
-def assert_holds(now, then, where=""):
+def assert_holds(now, then, where="", corrected=frozenset()):
     """New fields may join the released ones."""
     if isinstance(then, dict):
         for key, value in then.items():
-            if key in PROSE:
+            if key in PROSE or (key in corrected and not isinstance(value, list)):
                 assert type(now[key]) is type(value), key
             elif key == "signature":
                 assert set(value.split("|")[:-1]) <= set(now[key].split("|"))
             else:
-                assert_holds(now[key], value, f"{where}.{key}")
+                assert_holds(now[key], value, f"{where}.{key}", corrected)
     elif isinstance(then, list):
         for at, (own, theirs) in enumerate(zip(now, then, strict=True)):
-            assert_holds(own, theirs, f"{where}[{at}]")
+            assert_holds(own, theirs, f"{where}[{at}]", corrected)
     else:
         assert now == (pytest.approx(then, rel=2e-3, abs=0.02) if isinstance(then, float) else then), where
 
@@ -67,4 +70,6 @@ def test_a_command_takes_raw_text_to_the_answer_that_it_gave(dap, monkeypatch, o
     shutil.copytree(folder, ".", dirs_exist_ok=True)
     monkeypatch.setattr("dap.translators.labse.LABSE", "tiny/encoder")
     monkeypatch.setenv("DAP_CACHE", one_cache)
-    assert_holds(dap(command).json, answer)
+    now, overspent = dap(command).json, command.startswith("compare") and answer["total_cost"] > answer["budget"]
+    assert_holds(now, answer, corrected=RESPLIT if overspent else frozenset())
+    assert not overspent or now["total_cost"] <= now["budget"]

@@ -34,7 +34,7 @@ def plan(invented_predictor):
     def forecast(segments, scores):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
-            patch.setattr("dap.forecasting.request._check_language", lambda *_: None)
+            patch.setattr("dap.forecasting.request.check_language_once", lambda *_: None)
             text = toy_text.sources(segments)
             found = package.forecast(segments=text, pair="en-de", predictor=invented_predictor, observed=dict(scores))
         return found._plan.forecast

@@ -1,12 +1,9 @@
-import os
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import toy_text
 from matplotlib.image import imread
-from playwright.sync_api import sync_playwright
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> </li><script>document.title='ran'</script> {{ 7*7 }} $x^$"
 QUESTION = "--rate 0.12 --budget 5000 --target +3 --observed 0=52"
@@ -15,16 +12,7 @@ QUESTION = "--rate 0.12 --budget 5000 --target +3 --observed 0=52"
 @pytest.fixture
 def forecast(dap, no_model):
     Path("r&d.txt").write_text("\n".join(f"{segment} {MARKUP} {'long' * 40}" for segment in toy_text.sources(300)))
-    return lambda flags: dap(f"forecast r&d.txt {no_model} {QUESTION} {flags}")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    return lambda flags: dap(f"forecast r&d.txt {no_model} {QUESTION} --split none {flags}")
 
 
 def test_a_plot_is_a_png_or_an_svg(forecast):

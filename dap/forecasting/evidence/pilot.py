@@ -9,11 +9,13 @@ from dap.curves.curve import ROUNDING_NOISE, Curve
 from dap.predictors.predictor import Predictor
 from dap_features.profile import Profile
 
+_DOUBT = 0.12  # of the score: about what it loses if a sixth of the rows are shifted or empty
+
 
 @dataclass(frozen=True)
 class PilotScore:
     pilot: Pilot
-    widening: float = 1.0  # of its sampling error
+    doubted: bool = False  # the checks warned of it
     name = "pilot"
 
     def update(self, curve: Curve, predictor: Predictor, profile: Profile | None) -> Curve:
@@ -21,7 +23,9 @@ class PilotScore:
         chrf, easier = self.pilot.chrf, 0.0
         if profile and predictor.method.gives_level:
             easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
-        standard_error = self.widening * max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
+        standard_error = max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
+        if self.doubted and predictor.ranges_version > 1:  # a stored predictor keeps its ranges
+            standard_error = np.hypot(standard_error, _DOUBT * chrf.mean())
         return curve.given(np.zeros(1, int), np.array([chrf.mean() - easier]), np.array([standard_error]))
 
     def warnings(self, curve: Curve) -> list[str]:

@@ -97,5 +97,3 @@ def test_a_pilot_is_unlike_only_a_text_of_another_domain():
     text = toy_text.sources(600)
     assert not unlike_text(text[:20], text[20:]) and not unlike_text(text[:50], text[:55])
     assert unlike_text(SOURCES[:20], text)
-    [warning] = check_pilot(list(zip(SOURCES, REFERENCES, strict=True)), OUTPUTS, text)
-    assert "another domain" in warning

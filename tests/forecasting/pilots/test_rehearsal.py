@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 import toy_text
-from sacrebleu import corpus_bleu, sentence_chrf
+from sacrebleu import sentence_chrf
 
 from dap.bank.records import Anchor, Setup
 from dap.errors import DapError
@@ -37,33 +37,28 @@ def setup(tmp_path):
     return Setup(str(tmp_path), EN_DE, Recipe())
 
 
-def test_a_tiny_model_learns_and_its_untuned_scores_are_sacrebleus(tiny, capsys):
+def test_a_tiny_model_learns_and_only_its_scores_are_kept(tiny, capsys):
     recipe = Recipe(epochs=3, batch=16, learning_rate=0.01, max_tokens=24, dropout=0.0)
-    found = rehearse(Setup(tiny("t5"), EN_DE, recipe), PAIRS)
+    _, after = rehearse(Setup(tiny("t5"), EN_DE, recipe), PAIRS)
     sources, references = zip(*PAIRS, strict=True)
     texts = load_translator(tiny("t5"), EN_DE).translate(sources, recipe)[0]
-    expected = [sentence_chrf(text, [wanted]).score for text, wanted in zip(texts, references, strict=True)]
-    np.testing.assert_allclose(found.before, expected)
-    first = np.flatnonzero(found.fold == 0)
-    bleu = corpus_bleu([texts[at] for at in first], [[references[at] for at in first]]).score
-    assert found.bleu_before[0] == pytest.approx(bleu)
-    assert found.after.mean() > found.before.mean() + 3
+    before = [sentence_chrf(text, [wanted]).score for text, wanted in zip(texts, references, strict=True)]
+    assert after.mean() > np.mean(before) + 3
     out, err = capsys.readouterr()
-    assert not out and "6 runs to go" in err and " left." in err and "6 of 6 done" in err
+    assert not out and "3 runs to go" in err and " left." in err and "3 of 3 done" in err
     stored = [np.load(entry) for entry in cache.entries()]
-    assert len(stored) == 6 and {each[name].dtype.kind for each in stored for name in each} == {"f"}
+    assert len(stored) == 3 and {each[name].dtype.kind for each in stored for name in each} == {"f"}
 
 
 def test_each_pair_is_scored_in_its_place_by_a_copy_that_saw_nothing_like_it(setup, jobs):
     pairs = PAIRS + [(source.upper().rstrip("."), target) for source, target in PAIRS[:30]]
-    found = rehearse(setup, pairs)
-    assert found.before.tolist() == [len(source) for source, _ in pairs] == (found.after - 100).tolist()
-    assert (found.bleu_before.tolist(), found.bleu_after.tolist()) == ([0] * 3, [found.sentences] * 3)
-    assert 139 <= found.sentences <= 140
-    for number, job in enumerate(job for job in jobs if job.train):
+    sentences, after = rehearse(setup, pairs)
+    assert (after - 100).tolist() == [len(source) for source, _ in pairs]
+    assert 139 <= sentences <= 140
+    assert sorted(pair for job in jobs for pair in job.test) == sorted(pairs)
+    for job in jobs:
         trained, tested = ({source.lower().rstrip(".") for source, _ in part} for part in (job.train, job.test))
-        assert len(job.train) == found.sentences and not trained & tested
-        assert set(job.test) == {pairs[at] for at in np.flatnonzero(found.fold == number)}
+        assert len(job.train) == sentences and not trained & tested
 
 
 def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew(setup, jobs, monkeypatch, capsys):
@@ -78,12 +73,12 @@ def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew
         rehearse(setup, PAIRS)
     found = rehearse(setup, PAIRS)
     capsys.readouterr()
-    assert rehearse(setup, PAIRS[::-1]).after.tolist() == found.after[::-1].tolist()
-    assert len(jobs) == 6 and not capsys.readouterr().err
+    assert rehearse(setup, PAIRS[::-1])[1].tolist() == found[1][::-1].tolist()
+    assert len(jobs) == 3 and not capsys.readouterr().err
     rehearse(Setup(setup.model, EN_DE, Recipe(epochs=2)), PAIRS)
-    assert len(jobs) == 12
+    assert len(jobs) == 6
     rehearse(setup, [(source, f"{target}!") for source, target in PAIRS])
-    assert len(jobs) == 18
+    assert len(jobs) == 9
 
 
 def test_a_clusters_runs_may_end_in_any_order(setup, jobs, monkeypatch):
@@ -92,7 +87,7 @@ def test_a_clusters_runs_may_end_in_any_order(setup, jobs, monkeypatch):
         return reversed(list(enumerate(map(outcome, sent))))
 
     monkeypatch.setattr(rehearsal, "measure_on_cluster", backwards)
-    assert rehearse(setup, PAIRS, "somewhere").after.tolist() == [len(source) + 100 for source, _ in PAIRS]
+    assert rehearse(setup, PAIRS, "somewhere")[1].tolist() == [len(source) + 100 for source, _ in PAIRS]
     assert not jobs
 
 

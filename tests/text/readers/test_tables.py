@@ -187,8 +187,8 @@ def test_a_broken_json_line_is_named(save: Save, line: str) -> None:
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6))
 def test_headerless_tsv_comes_through_unchanged(tmp_path_factory: pytest.TempPathFactory, pairs: list[Any]) -> None:
     path = tmp_path_factory.getbasetemp() / "any.tsv"
-    path.write_bytes("".join(f'"{a}\t{b}\n' for a, b in pairs).encode())
-    assert read_pairs([path], EN_DE).pairs == [(normalise(f'"{a}'), normalise(b)) for a, b in pairs]
+    path.write_bytes("".join(f'"So {a}\t{b}\n' for a, b in pairs).encode())  # a lone word may be a key
+    assert read_pairs([path], EN_DE).pairs == [(normalise(f'"So {a}'), normalise(b)) for a, b in pairs]
 
 
 @QUICK

@@ -40,7 +40,7 @@ def _unit(
     if source is None:
         return Unit("", "", place)
     text, translation = words(source), "" if target is None else words(target)
-    markup, within = inline_markup(source), ()
+    markup, within = inline_markup(source), tuple[str, ...]()
     if tags and not markup:
         within = (text,)
         (text, markup), translation = tags.apart(text), tags.apart(translation)[0]
