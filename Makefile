@@ -74,6 +74,7 @@ bench: .venv/installed
 	tools/install.sh bench
 	$(BIN)/python experiments/bench_forecast.py $(CORPORA)
 	$(BIN)/python experiments/bench_translation.py $(CORPORA)
+	$(BIN)/python experiments/bench_matching.py $(CORPORA)
 	$(if $(PLAIN),$(BIN)/python experiments/bench_anchor.py $(CORPORA) $(PLAIN),@echo "Give PLAIN=SCRIPT to time anchors too.")
 
 # The README's picture.

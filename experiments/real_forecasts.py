@@ -1,13 +1,12 @@
-"""Run `dap forecast` on real text, and write results/tables/real-forecasts.md.
+"""Run `dap forecast` on real text at each level of evidence, and write results/tables/real-forecasts.md.
 
     python experiments/real_forecasts.py CORPORA
 
-A predictor trained without a domain should give what results/folds/ says, and two halves of a corpus should agree.
+A predictor trained without a domain should give what results/folds/ says.
 """
 
 import argparse
-import subprocess
-import sys
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,51 +14,56 @@ from pathlib import Path
 import banks
 import markdown
 from banks import read
-from timing import lines_file, sources, timed
+from timing import command, lines_file, pairs, timed
 
-LEFT_OUT, HALVED, SIZES, SEGMENTS = ("medical", "captions"), ("it", "law", "subtitles"), (1000, 3000), 20_000
-HEADER = ["chrF at 0", *(f"Gain at {size:,}" for size in SIZES)]
+from dap.text.languages import Pair
+from dap.translators import DEFAULT_MODEL, load_translator
+from dap.translators.recipe import Recipe
 
-
-def forecast(segments: list[str], folder: Path, *flags: str) -> list[str]:
-    file, sizes = lines_file(folder / "text.txt", segments), ",".join(map(str, SIZES))
-    start, *points = timed("forecast", file, "--pair", "en-de", "--sentences", sizes, *flags).answer["curve"]
-    return [f"{start['chrf']:.1f}", *(f"{point['gain']:+.1f}" for point in points)]
+LEFT_OUT, SIZE, SEGMENTS = ("medical", "captions", "erp"), 1000, 20_000
+PILOT, REHEARSED = 300, 500
 
 
-def left_out(corpora: Path, folder: Path) -> Iterator[list[str]]:
-    yield ["Domain", "From", *HEADER]
-    for held in (each for each in read("all-domains")["en-de", "default"] if each.domain in LEFT_OUT):
-        gains = dict(zip(held.sizes, held.predicted - held.predicted[0], strict=True))
-        yield [held.domain, "the fold", f"{held.predicted[0]:.1f}", *(f"{gains[size]:+.1f}" for size in SIZES)]
-        bank, predictor = str(banks.bank(banks.MAIN).path), str(folder / held.domain)
-        command = [sys.executable, "-m", "dap", "train", bank, "--leave-out", held.domain, "--out", predictor]
-        subprocess.run(command, check=True)
-        text = sources(corpora, held.domain)[:SEGMENTS]
-        yield [held.domain, "`dap forecast`", *forecast(text, folder, "--predictor", predictor)]
-
-
-def halves(corpora: Path, folder: Path) -> Iterator[list[str]]:
-    yield ["Domain", "Half", *HEADER]
-    for domain in HALVED:
-        text = sources(corpora, domain)[:SEGMENTS]
-        for name, half in (("first", text[: len(text) // 2]), ("second", text[len(text) // 2 :])):
-            yield [domain, name, *forecast(half, folder)]
+def left_out(corpora: Path, domain: str, folder: Path) -> Iterator[list[str]]:
+    own, bank = pairs(corpora, domain)[:SEGMENTS], banks.bank(banks.MAIN).path
+    command("train", bank, "--leave-out", domain, "--out", folder / "default")
+    flan = banks.bank("flan-t5-small.de-en").path
+    command("train", bank, flan, "--leave-out", domain, "--method", "portable", "--out", folder / "portable")
+    text = lines_file(folder / "text.txt", [source for source, _ in own])
+    pilot, larger = (lines_file(folder / f"{n}.tsv", list(map("\t".join, own[:n]))) for n in (PILOT, REHEARSED))
+    engine = load_translator(DEFAULT_MODEL, Pair("en", "de"))
+    output = lines_file(folder / "engine.txt", engine.translate([source for source, _ in own[:PILOT]], Recipe())[0])
+    model, portable = (["--predictor", str(folder / name)] for name in ("default", "portable"))
+    levels = {
+        "all-domains": model,
+        "engine-output": [*portable, "--engine", "acme", "--pilot", pilot, "--engine-output", output],
+        "pilot-gain": [*model, "--pilot", pilot],
+        "rehearsal": [*model, "--pilot", larger, "--rehearse"],
+    }
+    for experiment, flags in levels.items():
+        [held] = (each for each in read(experiment)["en-de", "default"] if each.domain == domain)
+        measured, fold = ((each[held.sizes == SIZE] - each[0]).item() for each in (held.measured, held.predicted))
+        ran = timed("forecast", text, "--pair", "en-de", "--sentences", str(SIZE), *flags)
+        point = ran.answer["curve"][1]
+        gains = (f"{gain:+.1f}" for gain in (measured, fold, point["gain"]))
+        yield [domain, experiment, *gains, f"{point['gain_low']:+.1f} to {point['gain_high']:+.1f}", f"{ran.cpu:.0f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, help="holds en-de/DOMAIN.train.tsv.xz")
     corpora = parser.parse_args().corpora
+    rows = [["Domain", "Experiment", "Measured", "The fold", "`dap forecast`", "Its 80% range", "CPU seconds"]]
     with tempfile.TemporaryDirectory() as folder:
-        blocks = [
-            "A fold scores a domain's test sentences. `dap forecast`, after `dap train --leave-out`, draws its own "
-            f"from the first {SEGMENTS:,} training sources, so the two differ by sampling error.",
-            markdown.table(list(left_out(corpora, Path(folder))), left=2),
-            "The shipped predictor on two halves of those sources:",
-            markdown.table(list(halves(corpora, Path(folder))), left=2),
-        ]
-    markdown.write("real-forecasts", "Real forecasts", blocks)
+        os.environ["DAP_CACHE"] = folder  # so that the times are those of a first run
+        rows += [row for domain in LEFT_OUT for row in left_out(corpora, domain, Path(folder))]
+    about = (
+        f"The gain in chrF from {SIZE:,} segments. `dap forecast` follows `dap train --leave-out`, and draws its own "
+        f"sample from the first {SEGMENTS:,} training sources, so it differs from the fold by sampling error. The "
+        "engine is t5-small, given only by its output; its predictor learns from Flan-T5's bank too. A rehearsal is a "
+        f"real one on {REHEARSED} pairs."
+    )
+    markdown.write("real-forecasts", "Real forecasts", [about, markdown.table(rows, left=2)])
 
 
 if __name__ == "__main__":

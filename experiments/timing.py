@@ -26,6 +26,10 @@ class Timed:
     peak_mb: float
 
 
+def command(*arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "dap", *arguments], check=True)
+
+
 def timed(*arguments: str) -> Timed:
     """A `dap` command."""
     return timed_python("-m", "dap", *arguments, "--json")

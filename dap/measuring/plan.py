@@ -22,8 +22,8 @@ class Files:
     targets: Path | None = None  # the other of two aligned files
     swapped: bool = False  # the target language comes first
 
-    def read(self, options: ReadOptions) -> tuple[Pairs, list[str]]:
-        parallel = read_pairs(self.paths, options, self.targets)
+    def read(self, options: ReadOptions, training: bool = False) -> tuple[Pairs, list[str]]:
+        parallel = read_pairs(self.paths, options, self.targets, training)
         pairs = [(b, a) for a, b in parallel.pairs] if self.swapped else parallel.pairs
         if options.pair:
             check_language([source for source, _ in pairs], options.pair.source, str(self.paths[0]))
@@ -43,7 +43,10 @@ class DomainFiles:
     def read(self, bank: Bank) -> tuple[Domain, list[str]]:
         """The domain, checked against the bank's record of it, and warnings."""
         stored = bank.corpus(self.name)
-        (train, train_notes), (test, test_notes) = self.train.read(self.options), self.test.read(self.options)
+        (train, train_notes), (test, test_notes) = (
+            self.train.read(self.options, training=True),
+            self.test.read(self.options),
+        )
         family = self.family or (stored.family if stored else self.name)
         domain = Domain.of(self.name, family, train, test, self.scored or (stored.scored if stored else SCORED))
         if stored:

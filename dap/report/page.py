@@ -112,7 +112,7 @@ def purchase_page(purchase: Purchase, written: bool) -> bytes:
     return rendered(
         "purchase.html",
         CHRF,
-        name=settings.path.stem,
+        name=", ".join(domain.name for domain in settings.domains),
         purchase=purchase,
         split=split,
         worded=worded,

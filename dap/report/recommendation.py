@@ -88,6 +88,8 @@ def _why_pilot(plan: Plan) -> str:
     cost = "" if total is None else f", at {money(total)} in all,"
     full = f"The full batch of {batch.sentences:,}{cost} should gain {plan.metric.gain(batch.gain.value)}"
     full += f" (80% range {plan.metric.gain_range(batch.gain)})."
+    if (limit := plan.recommendation.limit) in ("text", "price", "horizon"):
+        full += f" {_LIMITS[limit]}"
     return " ".join([f"{cause}.", full, *_last_point(batch), "The pilot is its first part, so none of it is wasted."])
 
 

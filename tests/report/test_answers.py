@@ -42,7 +42,8 @@ def plan(invented_predictor):
     def made(slope, segments=2400, scores=(), have=0, rate=0.1, **question):
         curve = simulated.curve(lambda n: slope * np.log1p(n / 100)).after(have)
         return make_plan(
-            dataclasses.replace(forecast(segments, scores), curve=curve), Question.of(Terms(rate), **question)
+            dataclasses.replace(forecast(segments, scores), chrf=curve, curve=curve),
+            Question.of(Terms(rate), **question),
         )
 
     return made

@@ -65,14 +65,16 @@ def settings(args: argparse.Namespace) -> tuple[Design, Schedule]:
     return design, schedule
 
 
-def parallel(args: argparse.Namespace, files: list[str], targets: str | None) -> list[tuple[str, str]]:
-    found = read_pairs(files, reading_options(args, Pair.parse(args.pair)), targets)
+def parallel(
+    args: argparse.Namespace, files: list[str], targets: str | None, training: bool = False
+) -> list[tuple[str, str]]:
+    found = read_pairs(files, reading_options(args, Pair.parse(args.pair)), targets, training)
     warn(found.warnings)
     return found.pairs
 
 
 def training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
-    pairs = parallel(args, args.train, args.train_target)
+    pairs = parallel(args, args.train, args.train_target, training=True)
     check_language([source for source, _ in pairs], Pair.parse(args.pair).source, f"the source text of {args.train[0]}")
     return pairs
 

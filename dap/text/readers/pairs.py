@@ -17,18 +17,27 @@ class Parallel:
     warnings: list[str]
 
 
-def read_pairs(inputs: Sequence[str | Path], options: ReadOptions, targets: str | Path | None = None) -> Parallel:
-    """The segments that have a usable translation: beside them, or on the same line of `targets`."""
+def read_pairs(
+    inputs: Sequence[str | Path], options: ReadOptions, targets: str | Path | None = None, training: bool = False
+) -> Parallel:
+    """The segments that have a usable translation: beside them, or on the same line of `targets`.
+
+    A test set that DaP handed out is left out of pairs for `training`.
+    """
     walk = Walk(inputs, options, targets)
     pairs = []
-    missing = fuzzy = 0
+    missing = fuzzy = tested = 0
     for unit, _ in walk:
-        if not unit.target:
+        if training and unit.role == "test":
+            tested += 1
+        elif not unit.target:
             missing += 1
         elif unit.fuzzy:
             fuzzy += 1
         else:
             pairs.append((unit.source, unit.target))
+    if not pairs and tested:
+        raise DapError(f"{walk.name} is a test set, which is never trained on; give its batch")
     if not pairs and fuzzy:
         raise DapError(f"every translation in {walk.name} is marked as fuzzy, draft or in need of review; confirm them")
     if not pairs:
@@ -36,6 +45,8 @@ def read_pairs(inputs: Sequence[str | Path], options: ReadOptions, targets: str 
             f"{walk.name} holds no translations; give a bilingual file or two aligned files, "
             f"and check --pair and --target-column. {' '.join(walk.warnings[:1])}"
         )
+    if tested:
+        walk.warnings.append(f"Left out {counted(tested, 'segment')} of a test set in {walk.name}.")
     if missing:
         walk.warnings.append(f"Skipped {counted(missing, 'segment')} without a translation in {walk.name}.")
     if fuzzy:

@@ -1,0 +1,77 @@
+"""An engine that DaP cannot run, and scores in other metrics."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sacrebleu
+import toy_text
+
+ENGINE = "forecast --engine acme --pair en-de --json"
+PILOT = toy_text.pairs(300)
+OUTPUT = [target.replace("Haus", "Gebäude").replace("kauft", "erwirbt").replace("jede", "alle") for _, target in PILOT]
+PILOTED = f"{ENGINE} in.txt --sentences 1000 --pilot pilot.tsv --engine-output"
+
+
+@pytest.fixture(autouse=True)
+def files(dap):
+    Path("in.txt").write_text("\n".join(toy_text.sources(2000)))
+    toy_text.write_pairs(Path("pilot.tsv"), PILOT)
+    Path("acme.txt").write_text("\n".join(OUTPUT), encoding="utf-8")
+
+
+def test_an_engines_output_gives_its_score_without_torch():
+    code = "import sys; from dap.cli.main import main; sys.exit(main(sys.argv[1:]) or 'torch' in sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", code, *PILOTED.split(), "acme.txt"], capture_output=True, check=True)
+    answer = json.loads(ran.stdout)
+    scores = [sacrebleu.sentence_chrf(output, [pair[1]]).score for output, pair in zip(OUTPUT, PILOT, strict=True)]
+    assert answer["curve"][0]["chrf"] == pytest.approx(np.mean(scores), abs=0.3)
+    assert any("way of adapting its engine has not been measured" in each for each in answer["warnings"])
+
+
+def test_a_pilot_narrows_the_gain_by_about_what_was_promised(dap):
+    promise = dap(f"{ENGINE} in.txt --sentences 1000").json["evidence"]
+    assert promise["next"] == "pilot" and promise["next_width"] < promise["width"]
+    assert dap(f"{PILOTED} acme.txt").json["evidence"]["width"] < promise["width"]
+
+
+def test_output_in_a_bilingual_file_may_be_in_any_order(dap):
+    toy_text.write_pairs(Path("acme.tsv"), sorted(zip(dict(PILOT), OUTPUT, strict=True)))
+    assert dap(f"{PILOTED} acme.tsv").json["curve"] == dap(f"{PILOTED} acme.txt").json["curve"]
+
+
+def test_a_pilot_pins_bleu_at_sacrebleus_figure(dap):
+    start = dap(f"{PILOTED} acme.txt --metric bleu").json["curve"][0]
+    bleu = sacrebleu.corpus_bleu(OUTPUT, [[target for _, target in PILOT]]).score
+    assert start["score"] == pytest.approx(bleu, abs=0.5) and start["chrf"] > bleu + 5
+
+
+@pytest.mark.parametrize(
+    ("metric", "scores"), [("chrf", (41, 44, 47.5)), ("bleu", (41, 44, 47.5)), ("comet:0-1", (0.71, 0.74, 0.775))]
+)
+def test_own_scores_need_no_text_and_the_curve_passes_through_them(dap, metric, scores):
+    observed = "0={},500={},2000={}".format(*scores)
+    answer = dap(f"{ENGINE} --observed {observed} --metric {metric} --sentences 500,2000,50000").json
+    *known, far = (point["chrf" if metric == "chrf" else "score"] for point in answer["curve"])
+    assert known == pytest.approx(scores, rel=0.015) and far > scores[-1]
+    assert (answer["curve"][0]["chrf"] is None) == (metric != "chrf")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("in.txt --pilot pilot.tsv", "--engine-output"),
+        ("in.txt --engine-output acme.txt", "--pilot"),
+        ("in.txt --pilot pilot.tsv --engine-output acme.txt --rehearse", "cannot fine-tune"),
+        ("in.txt --model other", "give one"),
+        ("", "--observed"),
+        ("--observed 0=0.71,500=0.74", "--metric"),
+        ("--observed 0=0.71 --metric comet:0-1", "two sizes"),
+        ("--observed 0=0.71,500=0.74 --metric comet", "scale"),
+    ],
+)
+def test_what_cannot_be_answered_is_refused(dap, flags, message):
+    assert message in dap(f"{ENGINE} {flags}").refusal

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import pytest
+import toy_text
+
+from dap.predictors import storage
+
+PLAN = """budget = 3000
+currency = "EUR"
+source = "en"
+targets = ["de"]
+[rates]
+word = 0.1
+[domains.farm]
+files = ["farm"]
+"""
+
+
+@pytest.fixture
+def write_plan(dap, no_model, invented_predictor, monkeypatch):
+    """Write plan.toml, with each pair of old and new text replaced. No model is loaded."""
+    monkeypatch.setattr(storage, "shipped", lambda pair: [storage.load(invented_predictor)])
+    sources = toy_text.sources(2600)
+    for name, own in {"farm": sources[:1400], "town": sources[1400:2400]}.items():
+        Path(name).mkdir()
+        Path(name, "text.txt").write_text("\n".join(own))
+
+    def write(*changes):
+        text = PLAN
+        for old, new in changes:
+            assert old in text
+            text = text.replace(old, new)
+        Path("plan.toml").write_text(text, encoding="utf-8")
+
+    write()
+    return write
