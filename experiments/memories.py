@@ -22,7 +22,7 @@ MEMORY, OWN, BOUGHT, TEXT = 1000, 300, 300, 5000  # segments; OWN is the domain'
 OTHERS = {
     "erp": ("diagnoses", "shopadmin"),
     "skills": ("everyday", "occupations"),
-    "medical": ("everyday", "diagnoses"),
+    "diagnoses": ("everyday", "medical"),
 }
 BANK = banks.RESULTS / "memories" / banks.MAIN
 RULES = ("By relevance", "All counts", "None counts")

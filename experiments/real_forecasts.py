@@ -20,7 +20,7 @@ from dap.text.languages import Pair
 from dap.translators import DEFAULT_MODEL, load_translator
 from dap.translators.recipe import Recipe
 
-LEFT_OUT, SIZE, SEGMENTS = ("medical", "captions", "erp"), 1000, 20_000
+LEFT_OUT, SIZE, SEGMENTS = ("diagnoses", "erp", "everyday"), 1000, 20_000
 PILOT, REHEARSED = 300, 500
 
 
