@@ -1,12 +1,13 @@
 """Write results/tables/evidence.md: what each level of evidence, and a bank of two domains, does for the gain."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import errors
 import markdown
 from banks import read
 
-from dap.evaluation.held_out import GAIN_FROM
+from dap.evaluation.held_out import GAIN_FROM, HeldOut
 
 MAIN = "en-de"
 LEVELS = {  # the experiments with the domain left out, and with its model or pair too
@@ -26,11 +27,16 @@ def ours(experiment: str) -> str:
     return "portable" if experiment == "portable" else "default"
 
 
-def levels(across: bool, bank: str) -> Iterator[list[str]]:
+def held_out(experiment: str, banks: list[str], predictor: str) -> list[HeldOut]:
+    stored = read(experiment)
+    return [replace(each, domain=f"{bank} {each.domain}") for bank in banks for each in stored[bank, predictor]]
+
+
+def levels(across: bool, banks: list[str]) -> Iterator[list[str]]:
     yield ["Given", "Domains", "RMSE", "`mean-curve`", "Ratio", "Inside its range", "Width"]
     for given, experiments in LEVELS.items():
-        stored = read(experiments[across])
-        own, rival = stored[bank, ours(experiments[across])], stored[bank, "mean-curve"]
+        name = experiments[across]
+        own, rival = (held_out(name, banks, predictor) for predictor in (ours(name), "mean-curve"))
         yield [
             given,
             str(len(own)),
@@ -54,11 +60,13 @@ def page() -> Iterator[str]:
         "the other test pairs."
     )
     yield f"## The domain left out: {MAIN}"
-    yield markdown.table(list(levels(False, MAIN)))
+    yield markdown.table(list(levels(False, [MAIN])))
     banks = list(dict.fromkeys(bank for bank, _ in read("portable")))
-    for bank in banks:
-        yield f"## The domain and its model or pair left out: {bank}"
-        yield markdown.table(list(levels(True, bank)))
+    yield "## The domain and its model or pair left out"
+    yield "The portable predictor reads nothing of a model, so the two rows with a pilot are the same."
+    for shown in (banks, *([bank] for bank in banks)):
+        yield f"### {shown[0] if len(shown) == 1 else 'Every bank'}"
+        yield markdown.table(list(levels(True, shown)))
     yield "## What a bank of one's own adds"
     yield "The gain's RMSE from the source text alone, with the domain left out of every bank."
     yield markdown.table(list(pooling(banks)))

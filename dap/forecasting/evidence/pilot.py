@@ -6,6 +6,7 @@ import numpy as np
 
 from dap.bank.records import Pilot
 from dap.curves.curve import ROUNDING_NOISE, Curve
+from dap.measuring.domain import SCORED
 from dap.predictors.predictor import Predictor
 from dap_features.profile import Profile
 
@@ -24,8 +25,9 @@ class PilotScore:
         if profile and predictor.method.gives_level:
             easier = predictor.level_of(self.pilot.features, profile) - predictor.level_of(profile.segments, profile)
         standard_error = max(chrf.std(ddof=1) / np.sqrt(len(chrf)), ROUNDING_NOISE)
-        if self.doubted and predictor.ranges_version > 1:  # a stored predictor keeps its ranges
-            standard_error = np.hypot(standard_error, _DOUBT * chrf.mean())
+        if predictor.ranges_version > 1:  # a stored predictor keeps its ranges
+            tested = chrf.std(ddof=1) / np.sqrt(SCORED)  # the test set that checks a forecast is a sample too
+            standard_error = np.linalg.norm([standard_error, tested, self.doubted * _DOUBT * chrf.mean()])
         return curve.given(np.zeros(1, int), np.array([chrf.mean() - easier]), np.array([standard_error]))
 
     def warnings(self, curve: Curve) -> list[str]:
