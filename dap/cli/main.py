@@ -64,6 +64,8 @@ def program() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
     gc.set_threshold(100_000)  # the million lasting objects that a model brings need no collecting
+    if "OMP_WAIT_POLICY" not in os.environ:  # by default torch's threads spin so long that a busy machine crawls
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     _prepare_streams()
     try:
         status = main()

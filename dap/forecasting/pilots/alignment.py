@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from dap.forecasting.pilots.likeness import vectors
 
@@ -56,6 +55,8 @@ def _shifts(cosine: np.ndarray, rows: np.ndarray) -> Iterator[tuple[float, Misfi
 
 def _moved(cosine: np.ndarray) -> np.ndarray:
     """The outputs that the best pairing of all takes from a reference that is unlike them to one that is like them."""
+    from scipy.optimize import linear_sum_assignment
+
     _, partners = linear_sum_assignment(cosine, maximize=True)
     found, own = cosine[range(len(cosine)), partners], cosine.diagonal()
     mutual = (cosine.argmax(1) == partners) & (cosine.argmax(0)[partners] == range(len(cosine)))
