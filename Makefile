@@ -69,13 +69,14 @@ results: .venv/installed
 	$(BIN)/python experiments/cards.py
 	$(BIN)/python experiments/baseline_tables.py
 
-# Run nothing else beside it. docs/speed.md says what CORPORA and PLAIN are.
+# Run nothing else beside it. docs/speed.md says what CORPORA is.
 bench: .venv/installed
 	tools/install.sh bench
 	$(BIN)/python experiments/bench_forecast.py $(CORPORA)
 	$(BIN)/python experiments/bench_translation.py $(CORPORA)
 	$(BIN)/python experiments/bench_matching.py $(CORPORA)
-	$(if $(PLAIN),$(BIN)/python experiments/bench_anchor.py $(CORPORA) $(PLAIN),@echo "Give PLAIN=SCRIPT to time anchors too.")
+	$(BIN)/python experiments/bench_plan.py $(CORPORA)
+	$(BIN)/python experiments/bench_anchor.py $(CORPORA)
 
 # The README's picture.
 picture: demo

@@ -2,15 +2,14 @@
 
 import argparse
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import banks
 import ctranslate2
 import torch
-from timing import DOMAINS, pairs, report, sources
+from timing import DOMAINS, clocked, pairs, report, sources
 
 from dap.translators.allocator import keep_freed_memory
 from dap.translators.fast.linear import arranged_weights
@@ -20,13 +19,6 @@ from dap.translators.huggingface.translator import HuggingFaceTranslator
 SEGMENTS, TUNED_PAIRS, BATCHES = 200, 64, (64, 200)  # CTranslate2 gets the better of these batch sizes
 SETUP = banks.bank(banks.MAIN).setup
 LIMIT = SETUP.recipe.max_tokens
-T = TypeVar("T")
-
-
-def clocked(work: Callable[..., T], *arguments: Any, **settings: Any) -> tuple[float, T]:
-    start = time.perf_counter()
-    result = work(*arguments, **settings)
-    return time.perf_counter() - start, result
 
 
 def peak_flops(precision: str) -> float:

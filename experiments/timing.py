@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from banks import RESULTS
 
@@ -16,6 +18,7 @@ from dap.storage.writing import write_csv
 from dap.text.readers import ReadOptions, read_pairs
 
 DOMAINS = ("subtitles", "medical", "law")  # short, medium and long sentences
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,19 @@ class Timed:
     cpu: float  # seconds
     wall: float
     peak_mb: float
+
+
+def clocked(work: Callable[..., T], *arguments: Any, **settings: Any) -> tuple[float, T]:
+    """Seconds, and the result."""
+    start = time.perf_counter()
+    result = work(*arguments, **settings)
+    return time.perf_counter() - start, result
+
+
+def apart(work: Callable[..., T], *arguments: Any) -> T:
+    """In a process of its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
 def command(*arguments: str | Path) -> None:

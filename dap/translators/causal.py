@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache, DynamicLayer
 
-from dap.translators.fast.loss import summed_cross_entropy
+from dap.translators.fast.loss import logits_of, summed_cross_entropy
 from dap.translators.network import IGNORED, Decoder, Tokens, pad
 
 _PAIRS_A_PART = 8
@@ -41,17 +41,10 @@ class CausalNetwork:
 
         The logits are [picked, vocabulary], of the steps that the index `wanted` picks. `mask` is [rows, all steps].
         """
-        seen = []
-
-        def pick(layer: Any, inputs: tuple[Tensor]) -> Tensor:
-            seen.append(inputs[0])
-            return inputs[0][wanted][None]
-
         given = {self._cache: cache, "use_cache": True}
         if mask is not None:
             given |= {"attention_mask": mask, "position_ids": (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]}
-        # Some models scale or cap their logits after this layer, so it is not called directly.
-        with self.model.get_output_embeddings().register_forward_pre_hook(pick):
+        with logits_of(self.model, wanted) as seen:
             output = self.model(input_ids=tokens, **given)
         return output.logits[0], seen[0], output[self._cache]
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
+from dap.translators.fast.loss import logits_of, summed_cross_entropy
 from dap.translators.network import IGNORED, Decoder, Tokens, pad
 
 _CACHE = "cache" if "cache" in Seq2SeqLMOutput.__annotations__ else "past_key_values"  # renamed within transformers 5
@@ -34,8 +34,9 @@ class StockNetwork:
             given = pad([targets[i][:-1] for i in part], model.config.pad_token_id, model.device)
             labels = pad([targets[i][1:] for i in part], IGNORED, model.device)
             inputs = encoder_inputs(model, [sources[i] for i in part])
-            logits = model(**inputs, decoder_input_ids=given, use_cache=False).logits
-            yield cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), reduction="sum")
+            with logits_of(model, labels != IGNORED):
+                logits = model(**inputs, decoder_input_ids=given, use_cache=False).logits
+            yield summed_cross_entropy(logits[0], labels[labels != IGNORED])
 
     def encode(self, sources: Sequence[Tokens], steps: int) -> tuple[list[Tensor], Decoder]:
         inputs = encoder_inputs(self.model, sources)

@@ -7,18 +7,25 @@ wherever they are missing or have changed.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor
 
-_TYPICAL_ROWS = 64
+_TYPICAL_ROWS, _MOST_ROWS = 64, 256  # of a decoding step
 
 
 def _arranged(layer: torch.nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
     weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().to(dtype), _TYPICAL_ROWS)
     bias = None if layer.bias is None else layer.bias.detach().to(dtype)
     return lambda rows: torch.ops.mkldnn._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "").float()
+
+
+def _forward(layer: torch.nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
+    """An encoder's layers see many rows, and seldom, so no second copy of their weights is kept."""
+    once = partial(_arranged, layer, dtype)
+    kept = cache(once)
+    return lambda rows: (kept if rows.shape[:-1].numel() <= _MOST_ROWS else once)()(rows)
 
 
 @cache
@@ -40,7 +47,7 @@ def arranged_weights(model: torch.nn.Module, precision: str) -> Iterator[None]:
     layers = [each for each in model.modules() if usable and type(each) is torch.nn.Linear and each.weight.is_cpu]
     try:
         for layer in layers:
-            vars(layer)["forward"] = _arranged(layer, getattr(torch, precision))
+            vars(layer)["forward"] = _forward(layer, getattr(torch, precision))
         yield
     finally:
         for layer in layers:

@@ -4,6 +4,8 @@ A batch's logits run to hundreds of megabytes. The stock loss makes five arrays 
 fifth of a training step; these rows stay in the processor's cache.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -36,3 +38,20 @@ def summed_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     if logits.is_cuda:
         return cross_entropy(logits.float(), labels, reduction="sum")
     return _InPlace.apply(logits, labels)
+
+
+@contextmanager
+def logits_of(model: Any, wanted: Any) -> Iterator[list[Tensor]]:
+    """Within the block, logits are [1, picked, vocabulary]: of the [rows, steps] that the index `wanted` picks.
+
+    The list gets all of the [rows, steps, width] last states. Some models scale or cap their logits after the output
+    layer, so it is not called directly.
+    """
+    seen = []
+
+    def pick(layer: Any, inputs: tuple[Tensor]) -> Tensor:
+        seen.append(inputs[0])
+        return inputs[0][wanted][None]
+
+    with model.get_output_embeddings().register_forward_pre_hook(pick):
+        yield seen

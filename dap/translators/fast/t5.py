@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 
 from dap.translators.fast import sparse
 from dap.translators.fast.loss import summed_cross_entropy
@@ -13,6 +13,7 @@ from dap.translators.fast.packing import Dropout, Group, Packed
 from dap.translators.network import Decoder, Tokens
 
 _NO_DROPOUT = Dropout(0.0, 0)
+_MORE_STEPS = 32  # that the decoder makes room for at a time
 
 
 def _position_bias(stack: Any, length: int) -> Tensor:
@@ -91,15 +92,15 @@ class T5Network:
 
 
 class _T5Decoder:
-    """Keys and values are [rows, heads, positions, head width], allocated once."""
+    """Keys and values are [rows, heads, positions, head width]. Few rows run long, so room is made as they do."""
 
     def __init__(self, model: Any, memory: Tensor, lengths: list[int], steps: int) -> None:
         self.model, self.position, self.heads = model, 0, model.config.num_heads
         self.bias = _position_bias(model.decoder, steps)
         group = Group(lengths, model.device)
         self.mask = group.mask
-        shape = (len(lengths), self.heads, steps, model.config.d_kv)
-        self.own = [(memory.new_empty(shape), memory.new_empty(shape)) for _ in model.decoder.block]
+        shape = (len(lengths), self.heads, 0, model.config.d_kv)
+        self.own = [[memory.new_empty(shape), memory.new_empty(shape)] for _ in model.decoder.block]
         self.cross = [
             [group.padded(project(memory), self.heads).contiguous() for project in (layer.k, layer.v)]
             for layer in (block.layer[1].EncDecAttention for block in model.decoder.block)
@@ -114,6 +115,8 @@ class _T5Decoder:
 
     def step(self, tokens: Tensor) -> Tensor:
         stack, rows, at = self.model.decoder, len(tokens), self.position
+        for own in self.own if at % _MORE_STEPS == 0 else ():
+            own[:] = (pad(cache[:rows], (0, 0, 0, _MORE_STEPS)) for cache in own)
         hidden = stack.embed_tokens(tokens)[:, None]
         bias = self.bias[:, :, at : at + 1, : at + 1].contiguous()
         for block, own, cross in zip(stack.block, self.own, self.cross, strict=True):
