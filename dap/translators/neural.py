@@ -18,7 +18,7 @@ from dap.translators.recipe import Recipe
 
 T = TypeVar("T")
 _BEAMS_A_BATCH = 16
-_SOURCE_TOKENS_A_BATCH = 8192
+_SOURCE_TOKENS_A_BATCH = 6144
 
 
 class NeuralTranslator(ABC):
