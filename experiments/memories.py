@@ -43,7 +43,7 @@ def measured(corpora: Path, domain: str, kind: str, memory: Pairs, folder: Path)
     """chrF after training on the memory alone, and on it and the domain's first pairs."""
     name, sizes = f"{domain}-{kind}", (MEMORY, MEMORY + BOUGHT)
     train = lines_file(folder / "train.tsv", list(map("\t".join, memory + pairs(corpora, domain)[:BOUGHT])))
-    files = ["--train", train, "--test", corpora / "en-de" / f"{domain}.test.tsv.xz"]
+    files = ["--train", train, "--test", f"{corpora}/en-de/{domain}.test.tsv.xz"]
     command("measure", *files, "--domain", name, "--pair", "en-de", "--sizes", "{},{}".format(*sizes), "--bank", BANK)
     scores = {each.run.sentences: each.chrf for each in Bank.open(BANK).anchors() if each.run.domain == name}
     return [scores[size] for size in sizes]

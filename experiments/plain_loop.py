@@ -73,7 +73,7 @@ class PlainLoop:
 
     def translate(self, sources: Sequence[str]) -> list[str]:
         """Greedily, in batches of like length."""
-        order, found = sorted(set(sources), key=len), {}
+        order, found = sorted(set(sources), key=len), dict[str, str]()
         for at in range(0, len(order), DECODED_AT_ONCE):
             inputs = self._inputs(batch := order[at : at + DECODED_AT_ONCE])
             output = self.model.generate(**inputs, max_new_tokens=self.recipe.max_tokens, do_sample=False, num_beams=1)
