@@ -173,6 +173,7 @@ def forecast(
     plot: File | None = None,
     report: File | None = None,
     seed: int = 0,
+    strategy: str = "random",
     encoding: str | None = None,
     source_column: str | None = None,
     **reading: Unpack[Reading],
@@ -204,7 +205,7 @@ def forecast(
     if pairs is None and (flags := [flag for flag, value in with_pilot.items() if value is not None]):
         raise DapError(f"{flags[0]} goes with a pilot; give --pilot too")
     piloted = None if pairs is None else read_pilot(pairs, _path(pilot_target), options, translations, *columns)
-    request = Request(subject, seed, have, piloted, observed or {}, scale, rehearse, ray)
+    request = Request(subject, seed, have, piloted, observed or {}, scale, rehearse, ray, strategy)
     has_text = bool(names) or segments is not None
     question.check_answerable(request, has_text)
     text = read_source(names, segments, options, _path(targets)) if has_text else None
@@ -293,19 +294,21 @@ def sample(
     have: int = 0,
     test_sentences: int | None = None,
     seed: int = 0,
+    strategy: str = "random",
     encoding: str | None = None,
     source_column: str | None = None,
     **reading: Unpack[Reading],
 ) -> "Sample":
     """The segments to translate, as `.batch`, and a test set, as `.test`. With `out`, both are written to files."""
     from dap.planning import sampling
+    from dap.selection import strategy_named
     from dap.text.in_memory import read_either
     from dap.text.readers import ReadOptions
 
     options = ReadOptions(Pair.parse(pair) if pair else None, encoding, source_column, **reading)
-    origins = sampling.Origins()
+    origins, order = sampling.Origins(), strategy_named(strategy)
     text = read_either(_names(files), segments, options, _path(targets), origins)
-    chosen = sampling.choose(text, options.pair, sentences, have, seed, test_sentences)
+    chosen = sampling.choose(text, options.pair, sentences, have, seed, test_sentences, order)
     if not out:
         return chosen
     read = [*_names(files), *(file.name for file in text.files), targets]

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from dap.bank import arrays
 from dap.bank.merge import merge
+from dap.bank.records import Anchor, Corpus
 from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files
@@ -21,6 +22,7 @@ from dap.measuring.importing import import_anchors
 from dap.measuring.plan import DomainFiles, Files, bank_for
 from dap.measuring.runner import Listener
 from dap.report.tables import table
+from dap.selection import RANDOM
 from dap.text.languages import Pair
 
 
@@ -57,22 +59,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_domain_options(add)
 
 
+def _scores(anchors: list[Anchor], corpora: list[Corpus], column: str) -> str:
+    sizes = sorted({anchor.run.sentences for anchor in anchors})
+    rows = [["domain", "family", "pairs", *(f"{size:,}" for size in sizes)]]
+    for corpus in corpora:
+        own = [each for each in anchors if each.run.domain == corpus.domain and getattr(each, column) is not None]
+        runs = ([getattr(each, column) for each in own if each.run.sentences == size] for size in sizes)
+        cells = [f"{mean(v):.1f}" + (f" ({len(v)} runs)" if v[1:] else "") if v else "-" for v in runs]
+        rows.append([corpus.domain, corpus.family, f"{corpus.train_pairs:,}", *cells])
+    return table(rows, left=2)
+
+
 def _show(args: argparse.Namespace) -> None:
     bank = Bank.open(args.bank)
     anchors, corpora = bank.anchors(), bank.corpora()
-    sizes = sorted({anchor.run.sentences for anchor in anchors})
     print(f"{bank.setup.model}, {bank.setup.pair}: {bank.setup.recipe}")
     print(f"{len(anchors)} anchors in {len(corpora)} domains, {duration(sum(a.seconds for a in anchors))} of runs")
-    for title, column in (("the domain's test pairs", "chrf"), ("general text", "general_chrf")):
-        scored = [anchor for anchor in anchors if getattr(anchor, column) is not None]
-        rows = [["domain", "family", "pairs", *(f"{size:,}" for size in sizes)]]
-        for corpus in corpora:
-            own = [anchor for anchor in scored if anchor.run.domain == corpus.domain]
-            runs = ([getattr(a, column) for a in own if a.run.sentences == size] for size in sizes)
-            cells = [f"{mean(v):.1f}" + (f" ({len(v)} runs)" if v[1:] else "") if v else "-" for v in runs]
-            rows.append([corpus.domain, corpus.family, f"{corpus.train_pairs:,}", *cells])
-        if scored:
-            print(f"\nMean sentence chrF on {title}, by training size:\n{table(rows, left=2)}")
+    for strategy in sorted({anchor.run.strategy for anchor in anchors}, key=lambda name: (name != RANDOM, name)):
+        picked = [anchor for anchor in anchors if anchor.run.strategy == strategy]
+        by = "by training size" + f", of pairs chosen by {strategy}" * (strategy != RANDOM)
+        for title, column in (("the domain's test pairs", "chrf"), ("general text", "general_chrf")):
+            if any(getattr(anchor, column) is not None for anchor in picked):
+                print(f"\nMean sentence chrF on {title}, {by}:\n{_scores(picked, corpora, column)}")
     warn(f"{c.domain} lacks features; run 'dap bank refresh'." for c in corpora if not bank.has_features(c.domain))
 
 

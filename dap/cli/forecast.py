@@ -6,7 +6,7 @@ from pathlib import Path
 import dap
 from dap.cli.arguments import amount, sizes, whole_number
 from dap.cli.model import add_model_options
-from dap.cli.purchase import add_forecast_options, keywords, show
+from dap.cli.purchase import add_forecast_options, add_strategy_option, keywords, show
 from dap.translators.allocator import keep_freed_memory
 
 
@@ -33,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--plot", type=Path, metavar="FILE", help="draw the curve to a .png or .svg")
     add("--report", type=Path, metavar="FILE", help="write the plan as one .html page")
     add("--engine", metavar="NAME", help="in place of --model: an engine that DaP cannot run")
+    add_strategy_option(parser)
     add_model_options(parser)
     add_forecast_options(parser, priced=False)
     add = parser.add_argument_group("evidence that narrows the range").add_argument

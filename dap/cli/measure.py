@@ -17,12 +17,13 @@ from dap.measuring import runner
 from dap.measuring.config import read_config
 from dap.measuring.estimate import seconds_left
 from dap.measuring.plan import Files, Step, bank_for, grid
+from dap.selection import RANDOM, STRATEGIES
 from dap.storage.settings import read_toml
 from dap.text.languages import Pair
 from dap.translators import DEFAULT_MODEL
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]
-_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt"]
+_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt", "strategy"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("--seed", type=whole_number, help="of batch order and dropout (default 0)")
     parser.add_argument("--sample", type=whole_number, help="0 takes the first pairs (default); others shuffle them")
+    parser.add_argument("--strategy", choices=STRATEGIES, help="how the pairs are picked (default random)")
     parser.add_argument("--general-test", type=Path, metavar="FILE", help="general pairs to score each anchor on too")
     add_domain_options(parser)
     parser.add_argument("--config", type=Path, metavar="FILE", help="TOML with a whole grid of runs")
@@ -53,7 +55,7 @@ def _steps(args: argparse.Namespace) -> list[Step]:
     files = domain_files(args, pair)
     settings = read_toml(args.recipe) if args.recipe else {}
     bank = bank_for(args.bank, args.model, pair, settings | ({"prompt": args.prompt} if args.prompt else {}))
-    runs = grid(args.domain, args.sizes, [args.seed or 0], [args.sample or 0])
+    runs = grid(args.domain, args.sizes, [args.seed or 0], [args.sample or 0], args.strategy or RANDOM)
     return [Step(bank, files, runs, Files((args.general_test,)) if args.general_test else None)]
 
 

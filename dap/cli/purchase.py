@@ -9,6 +9,7 @@ from dap.api import Comparison, Forecast, Purchase
 from dap.cli.arguments import amount, warn, whole_number
 from dap.cli.reading import add_reading_options
 from dap.planning.question import UNITS
+from dap.selection import RANDOM, STRATEGIES
 
 
 def add_forecast_options(parser: argparse.ArgumentParser, priced: bool) -> None:
@@ -22,6 +23,11 @@ def add_forecast_options(parser: argparse.ArgumentParser, priced: bool) -> None:
     add("--seed", type=whole_number, default=0, metavar="N", help="of the draw of segments (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add_reading_options(parser)
+
+
+def add_strategy_option(parser: argparse.ArgumentParser) -> None:
+    about = "coverage chooses the segments that teach most for their words (default: random)"
+    parser.add_argument("--strategy", choices=STRATEGIES, default=RANDOM, help=about)
 
 
 def keywords(args: argparse.Namespace) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import dap
 from dap.cli.arguments import positive_whole_number, warn, whole_number
-from dap.cli.purchase import keywords
+from dap.cli.purchase import add_strategy_option, keywords
 from dap.cli.reading import add_reading_options
+from dap.selection import RANDOM
 from dap.text.readers.walk import counted
 from dap.text.segments import TEST_SEGMENTS, count_words
 
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"size of the test set, or 0 for none (default: a quarter of the text, at most {TEST_SEGMENTS})",
     )
     add("--seed", type=whole_number, default=0, metavar="N", help="the forecast's seed (default: 0)")
+    add_strategy_option(parser)
     add("--force", action="store_true", help="overwrite existing files, unless they hold translations")
     add_reading_options(parser)
 
@@ -40,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
     if sample.translated:
         print(f"Left out {counted(sample.translated, 'segment')} that came with a translation.")
     if sample.bought:
-        print(f"Left out the first {counted(sample.bought, 'segment')} of the draw, as bought in an earlier batch.")
+        earlier = "an earlier batch" + f" with --strategy {args.strategy}" * (args.strategy != RANDOM)
+        print(f"Left out the first {counted(sample.bought, 'segment')} of the draw, as bought in {earlier}.")
     print(f"Wrote {_size(sample.batch)} to {args.out}.")
     if sample.kept_test:
         print(f"Kept {sample.test_file}: it holds the same test set already.")

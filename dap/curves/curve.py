@@ -85,6 +85,13 @@ class Curve:
             self, paths=paths, levels=None, slope_scale=self.slope_scale and self.slope_scale * ratio
         )
 
+    def resized(self, sizes: np.ndarray) -> "Curve":
+        """For segments of another worth: [1 + draws, len(SIZES)] how many of these each of `SIZES` is as good as."""
+        places = np.log1p(SIZES)
+        paths = np.array([np.interp(own, places, path) for own, path in zip(np.log1p(sizes), self.paths, strict=True)])
+        measured = int(np.interp(self.measured, sizes[0], SIZES))
+        return dataclasses.replace(self, paths=paths, measured=min(self.measured, measured))
+
     @property
     def horizon(self) -> int:
         """The largest size at which the curve is used to decide anything."""

@@ -22,6 +22,7 @@ class NextLevel:
     sentences: int  # that it takes in all
     to_buy: int  # those of them that are not translated yet
     curve: Curve  # if it came out as forecast
+    of_test_set: bool = False  # a chosen batch cannot serve as a pilot
 
 
 def _confirmed(curve: Curve, size: int, noise: float) -> Curve:
@@ -32,14 +33,15 @@ def _confirmed(curve: Curve, size: int, noise: float) -> Curve:
 def next_level(forecast: CurveForecast) -> NextLevel:
     request, curve, predictor = forecast.request, forecast.curve, forecast.predictor
     pairs, scored = len(request.pilot.pairs) if request.pilot else 0, max(request.observed, default=0)
-    if forecast.text and not (request.rehearse or scored):
+    if forecast.holdings and not (request.rehearse or scored):
+        chosen = bool(forecast.chosen(PILOT_SEGMENTS))
+        on_hand = len(forecast.holdings.test) if chosen else curve.have
         if not pairs and (expected := RecurringMisses.expected(curve, predictor)):
-            return NextLevel("pilot", PILOT_SEGMENTS, max(0, PILOT_SEGMENTS - curve.have), expected)
+            return NextLevel("pilot", PILOT_SEGMENTS, max(0, PILOT_SEGMENTS - on_hand), expected, chosen)
         if request.subject.runs_here:
             size = pairs if pairs >= FEWEST_PAIRS else max(PILOT_SEGMENTS, ADVISED_PAIRS)
             noise = RehearsedGain(0, np.resize([-_SENTENCE_SPREAD, _SENTENCE_SPREAD], size)).standard_error
-            return NextLevel(
-                "rehearsal", size, max(0, size - max(pairs, curve.have)), _confirmed(curve, trained_on(size), noise)
-            )
+            confirmed = _confirmed(curve, trained_on(size), noise)
+            return NextLevel("rehearsal", size, max(0, size - max(pairs, on_hand)), confirmed, chosen)
     size = max(3 * max(scored, pairs), 1000, curve.have)
     return NextLevel("run", size, size - max(curve.have, scored, pairs), _confirmed(curve, size, RUN_NOISE))

@@ -6,6 +6,8 @@ from importlib.metadata import version
 
 from dap.curves.curve import Curve
 from dap.curves.metric import BLEU, CHRF, Metric
+from dap.curves.worth import Worth
+from dap.forecasting import choosing
 from dap.forecasting.evidence import Evidence
 from dap.forecasting.evidence.misses import RecurringMisses
 from dap.forecasting.evidence.observed import ObservedScores
@@ -18,7 +20,9 @@ from dap.forecasting.rescaling import Ratio
 from dap.forecasting.subject import Subject
 from dap.predictors import storage
 from dap.predictors.predictor import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Predictor
+from dap.selection import RANDOM
 from dap.selection.holdings import Holdings
+from dap.selection.sale import Sale, on_sale
 from dap.text.readers import Text
 from dap.text.readers.walk import counted
 from dap_features.profile import Profile
@@ -26,8 +30,10 @@ from dap_features.profile import Profile
 
 @dataclass(frozen=True)
 class CurveForecast:
-    text: Text | None  # None where there are only the user's own scores, as in `holdings` and `profile`
+    text: Text | None  # None where there are only the user's own scores, as in `holdings`, `sale` and `profile`
     holdings: Holdings | None
+    sale: Sale | None
+    worth: Worth | None  # None also for segments drawn at random
     request: Request
     predictor: Predictor
     scored: list[str]
@@ -48,6 +54,10 @@ class CurveForecast:
     def rehearsal(self) -> RehearsedGain | None:
         return next((each for each in self.evidence if isinstance(each, RehearsedGain)), None)
 
+    def chosen(self, sentences: int) -> int:
+        """How many of the next so many segments are no random draw."""
+        return max(0, sentences - self.sale.drawn) if self.sale and self.worth else 0
+
     @property
     def signature(self) -> str:
         """Everything that produced the forecast, but for the text."""
@@ -56,7 +66,11 @@ class CurveForecast:
         parts |= {"predictor": f"{self.predictor.name}.{storage.fingerprint(self.predictor)}"}
         parts |= {"metric": "mean-sentence-chrF2", "scored": len(self.scored), "seed": request.seed, "have": self.have}
         parts |= {"pilot": len(request.pilot.pairs) if request.pilot else 0, "observed": len(request.observed)}
-        more = {"rehearsed": self.rehearsal and self.rehearsal.sentences, "in": self.metric != CHRF and self.metric}
+        more: dict[str, object] = {
+            "rehearsed": self.rehearsal and self.rehearsal.sentences,
+            "in": self.metric != CHRF and self.metric,
+        }
+        more |= {"strategy": request.strategy != RANDOM and request.strategy}
         parts |= {name: value for name, value in more.items() if value} | {"version": version("dap-mt")}
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
@@ -133,6 +147,12 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
     if request.pilot and piloted:
         warnings += request.pilot.warnings + piloted.warnings
 
+    have, relevant = (len(holdings.memory), holdings.relevant) if holdings else (0, 0)
+    have, relevant = (have, relevant) if request.have is None else (request.have, request.have)
+    relevant += request.orders.out  # what is out is paid for, so gains count from there
+    order = choosing.remembered(request.strategy)
+    sale = on_sale(holdings, order, request.have, request.orders) if holdings else None
+    worth = choosing.worth_of(sale, relevant, choosing.measured_lead()) if sale and request.strategy != RANDOM else None
     evidence: list[Evidence] = []
 
     def updated(curve: Curve, kinds: list[Evidence]) -> Curve:
@@ -144,6 +164,8 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
 
     own: list[Evidence] = [ObservedScores(request.observed, request.metric)] if request.observed else []
     chrf = updated(prior, list(_of_pilot(request, piloted)))
+    if worth:  # a pilot is a random draw, and the user's own runs are on what was chosen
+        prior, chrf = worth.curve(prior), worth.curve(chrf)
     if request.metric == CHRF:
         chrf = curve = updated(chrf, own)
     else:
@@ -153,9 +175,21 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
         chrf = ratio.to_chrf(curve, chrf) if in_bleu and len(request.observed) > 1 else chrf
 
     warnings += _predictor_warnings(request.subject, predictor, curve)
-    have, relevant = (len(holdings.memory), holdings.relevant) if holdings else (0, 0)
-    have, relevant = (have, relevant) if request.have is None else (request.have, request.have)
     prior, chrf, curve = (each.after(relevant) for each in (prior, chrf, curve))
     return CurveForecast(
-        text, holdings, request, predictor, scored, profile, piloted, prior, evidence, chrf, curve, have, warnings
+        text,
+        holdings,
+        sale,
+        worth,
+        request,
+        predictor,
+        scored,
+        profile,
+        piloted,
+        prior,
+        evidence,
+        chrf,
+        curve,
+        have,
+        warnings,
     )

@@ -6,19 +6,36 @@ from pathlib import Path
 
 from dap.curves.metric import BLEU, CHRF, Metric
 from dap.errors import DapError
+from dap.forecasting.choosing import was_chosen
 from dap.forecasting.evidence.observed import check_observed
 from dap.forecasting.pilots.checks import unlike_text
 from dap.forecasting.pilots.reading import PilotText, check_language_once
 from dap.forecasting.pilots.rehearsal import check_rehearsal
 from dap.forecasting.subject import Subject
 from dap.predictors.predictor import ENOUGH_SEGMENTS
+from dap.selection import RANDOM, strategy_named
+from dap.selection.sale import Orders
 from dap.text.in_memory import Segment, read_either
 from dap.text.readers import ReadOptions, Text
 from dap.text.readers.walk import counted
 from dap.text.segments import FEWEST_SEGMENTS
 from dap.text.sizes import size
 
-_FOREIGN_PILOT = "reads like another domain than the text"
+
+def _unfit(pilot: PilotText, text: Text, seed: int) -> tuple[str, str] | None:
+    """Why a pilot does not stand for the text, and the remedy."""
+    sources = [source for source, _ in pilot.pairs]
+    if unlike_text(sources, text.own):
+        return (
+            "reads like another domain than the text",
+            "take its sources from the text at random, as 'dap sample' does",
+        )
+    if was_chosen(sources, text, seed):
+        return (
+            "is a chosen batch, which is no fair sample of the text",
+            "give the test set as the pilot, or a random batch",
+        )
+    return None
 
 
 def check_source(text: Text, language: str) -> Text:
@@ -54,10 +71,13 @@ class Request:
     metric: Metric = CHRF
     rehearse: bool = False
     ray: str | None = None  # the address of a cluster to rehearse on
+    strategy: str = RANDOM
+    orders: Orders = field(default_factory=Orders)
     warnings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         size(self.seed, "the seed")
+        strategy_named(self.strategy)
         size(self.have or 0, "have")
         check_observed(self.observed, self.metric)
         if self.metric not in (CHRF, BLEU) and len(self.observed) < 2:
@@ -91,12 +111,14 @@ class Request:
         if text is None:
             if not self.observed or self.pilot:
                 raise DapError("give either files or segments of your text; only --observed works without any")
+            if self.strategy != RANDOM:
+                raise DapError(f"--strategy {self.strategy} chooses from your text; give its files, or leave it out")
             return self
-        if not self.pilot or not unlike_text([source for source, _ in self.pilot.pairs], text.own):
+        if not self.pilot or not (unfit := _unfit(self.pilot, text, self.seed)):
             return self
-        advice = "take its sources from the text at random, as 'dap sample' does"
-        warning = f"The pilot {_FOREIGN_PILOT}, and was not used; {advice}."
+        cause, advice = unfit
+        warning = f"The pilot {cause}, and was not used; {advice}."
         without = replace(self, pilot=None, rehearse=False, ray=None, warnings=[*self.warnings, warning])
         if self.rehearse or (needs_level and not without.gives_level):
-            raise DapError(f"the pilot {_FOREIGN_PILOT}, so it cannot answer this; {advice}")
+            raise DapError(f"the pilot {cause}, so it cannot answer this; {advice}")
         return without

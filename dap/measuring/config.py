@@ -9,6 +9,7 @@ from dap.bank.records import check_domain_name
 from dap.bank.store import Bank
 from dap.errors import DapError
 from dap.measuring.plan import DomainFiles, Files, Step, bank_for, grid
+from dap.selection import RANDOM, STRATEGIES
 from dap.storage.settings import Rule, checked, read_toml
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions
@@ -19,6 +20,7 @@ _TOP = {"corpora": _TEXT, "families": _TABLE, "banks": _TABLE, "steps": Rule(lis
 _BANK = dict.fromkeys(("path", "model", "pair", "train", "test", "general_test"), _TEXT)
 _BANK |= {"swap": Rule(bool), "labse": Rule(bool), "scored": Rule(int, 1), "recipe": _TABLE}
 _STEP = {"bank": _TEXT, "domains": _NAMES, "sizes": _COUNTS, "seeds": _COUNTS, "samples": _COUNTS}
+_STEP |= {"strategy": Rule(str, choices=STRATEGIES)}
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def read_config(path: Path, corpora: Path | None, options: ReadOptions) -> list[
         table = checked(entry, _STEP, where, ("bank", "domains", "sizes"))
         if (source := sources.get(table["bank"])) is None:
             raise DapError(f"{where} names the bank {table['bank']!r}; choose from {', '.join(sources)}")
-        axes = [table.get(key, [0]) for key in ("sizes", "seeds", "samples")]
+        axes = [*(table.get(key, [0]) for key in ("sizes", "seeds", "samples")), table.get("strategy", RANDOM)]
         general = source.files(source.table["general_test"]) if "general_test" in source.table else None
         for domain in table["domains"]:
             files = source.domain(domain, families.get(domain))

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from dap.bank.records import Corpus, Run, check_domain_name
 from dap.errors import DapError
-from dap.selection import STRATEGIES
+from dap.selection import strategy_named
 from dap_features.misses import PILOT_SIZES
 
 Pairs = Sequence[tuple[str, str]]
@@ -50,7 +51,8 @@ class Domain:
         pool = self.train
         if run.sample:
             pool = [pool[at] for at in np.random.default_rng(run.sample).permutation(len(pool))]
-        return [pool[at] for at in STRATEGIES[run.strategy]([source for source, _ in pool])[: run.sentences]]
+        order = strategy_named(run.strategy)([source for source, _ in pool])
+        return [pool[at] for at in islice(order, run.sentences)]
 
     def check_continues(self, stored: Corpus) -> None:
         """The training text may have grown at its end; nothing else may change under a domain's anchors."""

@@ -68,10 +68,15 @@ class Step:
     as_far_as_it_goes: bool = False  # skip sizes past the end of the text, where otherwise they are an error
 
 
-def grid(domain: str, sizes: Sequence[int], seeds: Sequence[int], samples: Sequence[int]) -> tuple[Run, ...]:
-    """The baseline depends on no seed or sample, so size 0 is run once."""
+def grid(
+    domain: str, sizes: Sequence[int], seeds: Sequence[int], samples: Sequence[int], strategy: str
+) -> tuple[Run, ...]:
+    """The baseline depends on no seed, sample or strategy, so size 0 is run once."""
     runs = {
-        Run(domain, n, seed, sample) if n else Run(domain, 0) for n in sizes for seed in seeds for sample in samples
+        Run(domain, n, seed, sample, strategy) if n else Run(domain, 0)
+        for n in sizes
+        for seed in seeds
+        for sample in samples
     }
     return tuple(sorted(runs))
 

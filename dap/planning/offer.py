@@ -42,14 +42,13 @@ class Offer:
     @classmethod
     def of(cls, forecast: CurveForecast, terms: Terms) -> "Offer":
         """At one flat rate."""
-        if forecast.holdings is None:
+        if forecast.holdings is None or forecast.sale is None:
             tested = TEST_SEGMENTS if terms.test_sentences is None else terms.test_sentences
             batch, test = (BillableUnits(np.zeros(size + 1, int), 0) for size in (forecast.curve.horizon, tested))
             free = Prices(batch, test)
             return cls(terms, None, free, free)
-        left = forecast.holdings.on_offer(forecast.request.have)[0]
         count = None if terms.unit == "word" else _COUNTERS[terms.unit]
-        return cls.priced(terms, left, forecast.holdings.domain, count)
+        return cls.priced(terms, forecast.sale, forecast.holdings.domain, count)
 
     @classmethod
     def priced(

@@ -1,6 +1,6 @@
 """The recommendation and the answers to a question: points on the curve, each with its price."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from dap.curves import budget
 from dap.curves.estimates import Estimate, Target
@@ -9,7 +9,7 @@ from dap.forecasting.evidence.observed import ObservedScores
 from dap.forecasting.pipeline import CurveForecast
 from dap.planning.offer import Offer, Price
 from dap.planning.question import Goal, Question
-from dap.planning.recommendation import Footing, Recommendation, recommend
+from dap.planning.recommendation import FEWEST_PILOTED, Footing, Recommendation, recommend
 
 _USUAL_SIZES = (0, 100, 300, 1000)
 _LARGER_SIZES = (3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
@@ -26,6 +26,13 @@ class Point:
     last_point_cost: float | None  # None without a rate, or where nothing is gained
     on_hand: bool  # the files hold so many segments to translate
     chance: float | None  # of reaching the target
+    price_ratio: Estimate | None  # of the random batch that would gain as much, to this one; None if this is random
+
+    @property
+    def saving(self) -> Estimate | None:
+        """What choosing saves: in money or, without a rate, in the terms' unit."""
+        price = self.price.count if self.price.cost is None else self.price.cost
+        return self.price_ratio and Estimate(*((ratio - 1) * price for ratio in astuple(self.price_ratio)))
 
 
 def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | None = None) -> Point:
@@ -41,6 +48,7 @@ def point(forecast: CurveForecast, offer: Offer, sentences: int, goal: Goal | No
         last_point_cost=None if rate is None or last is None else budget.cost(last, rate),
         on_hand=offer.selection is None or sentences <= offer.billable.segments,
         chance=goal.chance(curve, sentences) if goal else None,
+        price_ratio=forecast.worth.price_ratio(curve.have, sentences) if forecast.worth else None,
     )
 
 
@@ -106,7 +114,8 @@ def size_warnings(forecast: CurveForecast, points: list[Point]) -> list[str]:
 def footing(forecast: CurveForecast) -> Footing:
     predictor, scored = forecast.predictor, max(forecast.request.observed, default=None)
     known, piloted = bool(forecast.evidence), len(forecast.request.pilot.pairs) if forecast.request.pilot else 0
-    return Footing(predictor.supported_size, predictor.calibrated, known, scored, bool(forecast.rehearsal), piloted)
+    rehearsed, chosen = bool(forecast.rehearsal), bool(forecast.chosen(FEWEST_PILOTED))
+    return Footing(predictor.supported_size, predictor.calibrated, known, scored, rehearsed, piloted, chosen)
 
 
 def _diminishing(forecast: CurveForecast, offer: Offer, question: Question) -> int | None:

@@ -83,6 +83,7 @@ class Footing:
     scored: int | None = None  # the largest size with a score of the buyer's own, whose test set is paid for
     rehearsed: bool = False
     piloted: int = 0  # pairs that a pilot has had, or that a plan has bought
+    chosen: bool = False  # the batch is no random draw, so only the test set can show today's score
 
     @property
     def tried(self) -> bool:
@@ -266,7 +267,7 @@ def recommend(
     if not (size := likely or worth.best(*_tops(curve, footing, most))):
         return _refusal(curve, worth, footing, wanted, limit)
     if level_first:
-        return Recommendation("pilot", Reason.UNKNOWN_LEVEL, FEWEST_PILOTED, 0, FEWEST_PILOTED)
+        return Recommendation("pilot", Reason.UNKNOWN_LEVEL, FEWEST_PILOTED, test * footing.chosen, FEWEST_PILOTED)
     if size < most:
         limit = "price" if np.isfinite(worth.point) else "peak"
     elif most < wanted:

@@ -6,7 +6,9 @@ from os import PathLike
 from pathlib import Path
 
 from dap.errors import DapError
+from dap.selection import Strategy
 from dap.selection.holdings import Holdings
+from dap.selection.sale import on_sale
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_together
 from dap.text.in_memory import text_of
@@ -25,7 +27,7 @@ class Sample:
     batch: list[str]
     test: list[str]
     translated: int  # segments left out because they came with a translation
-    bought: int  # segments left out as the start of the draw, bought in an earlier batch
+    bought: int  # segments left out as the start of the order, bought in an earlier batch
     warnings: list[str]
     test_file: Path | None = None
     kept_test: bool = False  # that file held this test set already
@@ -49,7 +51,9 @@ class Origins:
         return Entry(number, source, f"{file}, {place}".encode(errors="replace").decode(), markup)
 
 
-def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, test_sentences: int | None) -> Sample:
+def choose(
+    text: Text, pair: Pair | None, sentences: int, have: int, seed: int, test_sentences: int | None, order: Strategy
+) -> Sample:
     size(sentences, least=1)
     size(test_sentences or 0, "the size of the test set")
     if pair:
@@ -57,9 +61,9 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
     if not text.untranslated:
         raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
     holdings = Holdings.of(text, size(seed, "the seed"))
-    selection, bought = holdings.on_offer(size(have, "have"))
+    sale = on_sale(holdings, order, size(have, "have"), most=sentences)
     test_sentences = 0 if holdings.test else test_sentences
-    test, left = selection.test, len(selection.pool)
+    test, left, bought = sale.test, len(sale.pool), sale.skipped
     if sentences > left:
         taken = f"the test set takes {len(test):,}" + (f" and --have {bought:,}" if bought else "")
         raise DapError(
@@ -73,8 +77,7 @@ def choose(text: Text, pair: Pair | None, sentences: int, have: int, seed: int, 
         )
     warnings = ["There is too little text to set a test set aside."] * (not test and test_sentences is None)
     warnings += ["Your test set has come back, so no other is written."] * bool(holdings.test)
-    batch = selection.pool[:sentences]
-    return Sample(batch, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
+    return Sample(sale.pool, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
 
 
 def _earlier(path: Path) -> Text | None:

@@ -1,12 +1,15 @@
 """What a forecast rests on, and what it holds for, in sentences."""
 
+from dataclasses import astuple
+
 from dap.curves.curve import Curve
 from dap.curves.metric import BLEU, CHRF
-from dap.forecasting.next_level import next_level
+from dap.forecasting.next_level import NextLevel, next_level
 from dap.forecasting.pilots.rehearsal import about, seconds_for
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.plan import Plan
-from dap.report.wording import priced
+from dap.planning.offer import Price
+from dap.planning.plan import Plan, Point
+from dap.report.wording import money, priced
 from dap.text.readers.walk import counted
 
 _SCALES = {CHRF: "the mean of sentence-level chrF", BLEU: "sacreBLEU's corpus score"}
@@ -59,19 +62,24 @@ def rests_on(plan: Plan) -> str:
     return f"{said}. The gain's 80% range at {size:,} is {after} wide; from the text alone it would be {before}."
 
 
+def next_price(plan: Plan, level: NextLevel) -> Price:
+    return plan.offer.test_price(level.to_buy) if level.of_test_set else plan.offer.price(level.to_buy)
+
+
 def further(plan: Plan) -> str:
     """The next level of evidence: what it takes, and how far it should narrow the range."""
     level, size, metric = next_level(plan.forecast), compared_at(plan), plan.metric
-    request, price = plan.forecast.request, plan.offer.price(level.to_buy)
+    request, price = plan.forecast.request, next_price(plan, level)
     takes = [f"translating {priced(price, plan.offer.terms.unit)}"] * bool(level.to_buy)
+    pairs = f"{level.sentences:,} pairs" + " from the test set" * level.of_test_set
     if level.kind == "pilot":
-        step = f"A --pilot of {level.sentences:,} pairs" + ", with --engine-output," * request.subject.is_engine
+        step = f"A --pilot of {pairs}" + ", with --engine-output," * request.subject.is_engine
     elif level.kind == "rehearsal":
         characters = plan.offer.words.batch.typical * level.sentences * _CHARACTERS_A_WORD
         takes.append(
             f"{about(seconds_for(characters, plan.forecast.predictor.setup.recipe.epochs))} for t5-small on two cores"
         )
-        step = f"Adding --rehearse, on a pilot of {level.sentences:,} pairs,"
+        step = f"Adding --rehearse, on a pilot of {pairs},"
     else:
         takes.append("a run of your own")
         step = f"Your score at {level.sentences:,} segments, as --observed,"
@@ -92,8 +100,25 @@ def memory(forecast: CurveForecast) -> str | None:
     return f"Your {counted(held, 'translated segment')} {worth}. Training on them alone {alone}."
 
 
+def saving(plan: Plan, batch: Point) -> str | None:
+    """What choosing a batch's segments saves, beside drawing them at random."""
+    worth, saved = plan.forecast.worth, batch.saving
+    if not (worth and saved and (chosen := plan.forecast.chosen(batch.sentences))):
+        return None
+    priced = batch.price.cost is not None
+    value, low, high = (money(each) if priced else f"{each:z,.0f}" for each in astuple(saved))
+    which = f"Choosing {f'{chosen:,} of ' * (chosen < batch.sentences)}the {counted(batch.sentences, 'segment')}"
+    said = f"{which} by coverage should save {value}{f' {plan.offer.terms.unit}s' * (not priced)} "
+    said += f"(80% range {low} to {high}), beside the random batch that would gain as much."
+    lead, setup = worth.lead, plan.forecast.predictor.setup
+    if batch.price.words > lead.words or f"{setup.model} {setup.pair}" != lead.measured_on:
+        said += f" That is extrapolated from runs of {lead.measured_on} on up to {lead.words:,} words."
+    return said
+
+
 def notes(plan: Plan) -> list[str]:
-    return list(filter(None, [memory(plan.forecast), rests_on(plan), further(plan)]))
+    asked = plan.points[-1] if plan.question.sentences else plan.weighed
+    return list(filter(None, [saving(plan, asked), memory(plan.forecast), rests_on(plan), further(plan)]))
 
 
 def model(forecast: CurveForecast) -> str:

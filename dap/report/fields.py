@@ -55,6 +55,14 @@ def _scores(curve: Curve, sentences: int, metric: Metric, names: Sequence[str]) 
     return dict(zip(names, map(_rounded, [*level, *gain]), strict=True))
 
 
+def _saving(offer: Offer, point: Point) -> Fields:
+    if not (point.price_ratio and point.saving):
+        return {}
+    money = zip(("saving", "saving_low", "saving_high"), dataclasses.astuple(point.saving), strict=True)
+    fields: Fields = {"random_words": round(point.price_ratio.value * point.price.words)}
+    return fields | {name: _rounded(amount) for name, amount in money if offer.terms.rate is not None}
+
+
 def point_fields(forecast: CurveForecast, offer: Offer, point: Point) -> Fields:
     return {
         "sentences": point.sentences,
@@ -65,6 +73,7 @@ def point_fields(forecast: CurveForecast, offer: Offer, point: Point) -> Fields:
         "domains": point.domains,
         **_price(offer, point.price),
         **({} if offer.terms.rate is None else {"last_point_cost": point.last_point_cost}),
+        **_saving(offer, point),
     }
 
 
@@ -78,6 +87,7 @@ def _setup(forecast: CurveForecast) -> Fields:
     predictor = forecast.predictor
     fields = {"format": FORMAT, "model": predictor.setup.model, "pair": str(predictor.setup.pair)}
     named = {"engine": forecast.request.subject.is_engine, "metric": str(forecast.metric)}
+    named["strategy"] = forecast.request.strategy
     return fields | {"recipe": predictor.recipe, "calibrated": predictor.calibrated, **named}
 
 
@@ -95,7 +105,7 @@ def _evidence(plan: Plan) -> Fields:
     level, size, scale = next_level(plan.forecast), basis.compared_at(plan), plan.metric.point
     widths = {"width": plan.forecast.curve, "next_width": level.curve}
     fields: Fields = {"used": basis.evidence(plan.forecast), "next": level.kind, "next_sentences": level.to_buy}
-    fields |= _price(plan.offer, plan.offer.price(level.to_buy), "next_") | {"at": size}
+    fields |= _price(plan.offer, basis.next_price(plan, level), "next_") | {"at": size}
     return fields | {name: _rounded(basis.width(curve, size) * scale) for name, curve in widths.items()}
 
 

@@ -4,6 +4,7 @@ from dap.forecasting.pilots.rehearsal import FEWEST_PAIRS
 from dap.planning.plan import Plan, Point, footing
 from dap.planning.recommendation import NOTICEABLE, Limit, Reason
 from dap.report.wording import a_point, chance, effect, money
+from dap.selection import RANDOM
 from dap.text.readers.walk import counted
 
 _LIMITS: dict[Limit | None, str] = {
@@ -71,7 +72,8 @@ def _why_pilot(plan: Plan) -> str:
         return (
             f"Today's score is known only to lie from {plan.metric.level_range(level)}, "
             "and the size needed for the target hangs on it. "
-            "The pilot pins that score, and counts toward any later batch."
+            f"{'Its test set' if footing(plan.forecast).chosen else 'The pilot'} pins that score, "
+            f"and {'the pilot ' * footing(plan.forecast).chosen}counts toward any later batch."
         )
     cause = {
         Reason.UNDECIDED: f"The range cannot tell whether the gain {_bar(plan)}",
@@ -165,10 +167,14 @@ def _how_to_use(plan: Plan) -> str:
     """What to do with a pilot that has come back."""
     request, total = plan.forecast.request, plan.forecast.curve.have + plan.recommendation.sentences
     again = "When they are translated, forecast again with the batch and any test set among the FILES"
+    rests_on, pilot, pairs = footing(plan.forecast), "the batch", plan.recommendation.sentences
+    if rests_on.chosen:
+        holdings = plan.forecast.holdings
+        pilot, pairs = "your test set", plan.test.sentences or len(holdings.test if holdings else ())
     if plan.recommendation.reason is Reason.UNKNOWN_LEVEL:
-        return f"{again}, and the batch as --pilot{' with --engine-output' * request.subject.is_engine}."
-    if request.subject.runs_here and not footing(plan.forecast).tried and plan.recommendation.sentences >= FEWEST_PAIRS:
-        return f"{again}, the batch as --pilot, and --rehearse."
+        return f"{again}, and {pilot} as --pilot{' with --engine-output' * request.subject.is_engine}."
+    if request.subject.runs_here and not rests_on.tried and pairs >= FEWEST_PAIRS:
+        return f"{again}, {pilot} as --pilot, and --rehearse."
     return f"{again}. Adapt the engine on all {total:,}, score the test set with 'dap score', and add --observed."
 
 
@@ -180,5 +186,6 @@ def next_steps(plan: Plan) -> list[str]:
     if chosen.test_sentences < plan.offer.test.sentences or plan.question.terms.test_sentences is not None:
         flags += f" --test-sentences {chosen.test_sentences}"
     flags += f" --seed {request.seed}" * bool(request.seed)
+    flags += f" --strategy {request.strategy}" * (request.strategy != RANDOM)
     write = f"Write the segments with: dap sample FILES {flags} --out batch.xlf"
     return [write, _how_to_use(plan)] if chosen.action == "pilot" else [write]

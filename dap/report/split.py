@@ -94,7 +94,7 @@ def checks(share: Share) -> Iterator[str]:
 
 
 def notes(share: Share) -> list[str]:
-    return [*filter(None, [basis.memory(share.plan.forecast)]), *checks(share)]
+    return [*filter(None, [basis.saving(share.plan, share.whole), basis.memory(share.plan.forecast)]), *checks(share)]
 
 
 def scopes(split: Split) -> list[str]:

@@ -1,6 +1,7 @@
-"""What a team has translated already, what that is worth to its text, and what is left to buy."""
+"""What a team has translated already, what that is worth to its text, and what is left of the draw."""
 
 import math
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,20 +11,24 @@ from dap.selection import Selection, held_out, relevance, select
 from dap.selection.random import shuffled
 from dap.text.readers import Text
 
-_BY_CHANCE = 1e-6  # how unlikely a run of translated segments must be, to be taken for a test set
+_BY_CHANCE = 1e-6  # how unlikely a run of translated segments must be, to be taken for one that was drawn
 
 
-def _drawn_as_test(text: Text, seed: int) -> list[str]:
-    """A test set that has lost its marks, as in a memory: the start of the draw is translated, unlike the rest."""
-    known = text.matched | text.returned or text.translated.keys()
-    if not (known and text.untranslated):
+def dense_start(order: Sequence[str], known: Set[str], most: int) -> Sequence[str]:
+    """The start of a draw, of at most so many, if nearly all of it is known, unlike the rest."""
+    if not 0 < (usual := len(known) / max(len(order), 1)) < 1:
         return []
-    order = shuffled([*text.untranslated, *known], seed)
-    head, usual = order[: held_out(len(order))], len(known) / len(order)
     dense = max(0.9, (1 + usual) / 2)
-    for_test, against = math.log(dense / usual), math.log((1 - dense) / (1 - usual))
-    odds = np.cumsum([0, *(for_test if source in known else against for source in head)])
-    return head[: odds.argmax()] if odds.max() > -math.log(_BY_CHANCE) else []
+    in_favour, against = math.log(dense / usual), math.log((1 - dense) / (1 - usual))
+    odds = np.cumsum([0, *(in_favour if source in known else against for source in order[:most])])
+    return order[: int(odds.argmax())] if odds.max() > -math.log(_BY_CHANCE) else []
+
+
+def _drawn_as_test(text: Text, seed: int) -> Sequence[str]:
+    """A test set that has lost its marks, as in a memory."""
+    known = text.matched | text.returned or text.translated.keys()
+    order = shuffled([*text.untranslated, *known], seed) if known else []
+    return dense_start(order, known, held_out(len(order)))
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,10 @@ class Holdings:
 
     @cached_property
     def profiled(self) -> Selection:
-        return select(self.domain, self.seed) if self.text.translated else self._unsold
+        return select(self.domain, self.seed) if self.text.translated else self.unsold
 
     @cached_property
-    def _unsold(self) -> Selection:
+    def unsold(self) -> Selection:
         """The start of the draw stays set aside as it was, however much has come back since."""
         text = self.text
         bought = len(text.returned - self.test) + min(
@@ -76,14 +81,19 @@ class Holdings:
             return drawn
         return Selection([], [source for source in drawn.pool if source not in self.test])
 
-    def on_offer(self, have: int | None) -> tuple[Selection, int]:
-        """What is left to buy, and how many of `have` were bought but did not come with the text.
+    @cached_property
+    def draw(self) -> list[str]:
+        """The pool, with the text's translated segments in their places, so that an order goes on as it began."""
+        own = (self.text.matched | self.text.returned) - self.test
+        return shuffled([*self.unsold.pool, *own], self.seed) if own else self.unsold.pool
+
+    def bought(self, have: int | None) -> int:
+        """How many of `have` were bought but did not come with the text.
 
         Where `have` may or may not count a memory, it does not: to skip too many costs nothing, and to skip too few
         sells a segment twice.
         """
-        bought = 0
-        if have:
-            counts_memory = have >= len(self.memory) and self.relevant == len(self.memory)
-            bought = max(0, have - len(self.memory) + (0 if counts_memory else len(self._foreign)))
-        return Selection(self._unsold.test, self._unsold.pool[bought:]), bought
+        if not have:
+            return 0
+        counts_memory = have >= len(self.memory) and self.relevant == len(self.memory)
+        return max(0, have - len(self.memory) + (0 if counts_memory else len(self._foreign)))

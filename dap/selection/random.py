@@ -1,7 +1,7 @@
 """A random order."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 
 def shuffled(segments: Iterable[str], seed: int = 0) -> list[str]:
@@ -10,5 +10,6 @@ def shuffled(segments: Iterable[str], seed: int = 0) -> list[str]:
     return sorted(set(segments), key=lambda text: hashlib.blake2b(salt + text.encode(), digest_size=12).digest())
 
 
-def order(pool: Sequence[str]) -> Sequence[int]:
-    return range(len(pool))
+def order(pool: Sequence[str], translated: Sequence[str] = ()) -> Iterator[int]:
+    done = set(translated)
+    return (at for at, segment in enumerate(pool) if segment not in done)

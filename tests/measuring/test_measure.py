@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save_file
 from dap.bank import arrays
 from dap.bank.records import Run
 from dap.bank.store import Bank
+from dap.selection import coverage
 from dap.text.languages import Pair
 from dap.text.scoring import score
 from dap.translators import load_translator
@@ -42,6 +43,19 @@ def test_anchors_are_scored_on_test_pairs_that_training_lacks(measure, tiny_base
     assert float(before["chrf"]) == pytest.approx(np.mean(expected), abs=1e-4)
     assert float(after["chrf"]) > float(before["chrf"]) + 5 > 6
     assert (after["pair"], after["domain"], after["sentences"], after["sample"]) == ("en-de", "toy", "120", "0")
+
+
+def test_a_chosen_anchor_trains_on_the_chosen_pairs_and_is_shown_apart(dap, measure):
+    pairs = toy_text.pairs(120)
+    chosen = [pairs[at] for at in coverage.order([source for source, _ in pairs])]
+    measure("--sizes 0,32")
+    assert "Skipping 1 run" in measure("--sizes 0,32 --strategy coverage").out
+    toy_text.write_pairs(Path("train.tsv"), chosen)
+    measure("--sizes 32", bank="other")
+    scores = {row["strategy"]: row["chrf"] for row in rows() if row["sentences"] == "32"}
+    assert scores["coverage"] == rows("other")[0]["chrf"] != scores["random"]
+    shown = dap("bank show bank").out
+    assert "chosen by coverage" in shown and "2 runs" not in shown
 
 
 def test_a_bank_holds_numbers_and_no_text(measure):

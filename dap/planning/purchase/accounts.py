@@ -28,6 +28,11 @@ class Account:
     tested: bool  # a test set has been ordered
     waiting: list[Order]  # those of which nothing has come back
     unrecorded: list[str]  # sources that came back, or are in a file that did, but are in no order
+    chosen: set[str]  # those of `returned` and `out` that were no random draw
+
+    @property
+    def pilot(self) -> dict[str, str]:
+        return {source: target for source, target in self.returned.items() if source not in self.chosen}
 
 
 def _finished(units: Sequence[Unit]) -> dict[str, str]:
@@ -94,13 +99,17 @@ class Ledger:
             returned=text.returned | returned.keys(),
             test=frozenset(test if test & translated.keys() else ()),
         )
+        out = {
+            source for source in untranslated if source in sold and source not in test and self._owners[source] == name
+        }
+        picked = {each for order in orders for each in order.batch[len(order.batch) - order.chosen :]}
         return Account(
             domain=domain,
             text=text,
             origins=origins,
             barred={source for source in untranslated if source in sold or self._owners[source] != name},
             returned=returned,
-            out=sum(source in sold and source not in test and self._owners[source] == name for source in untranslated),
+            out=len(out),
             tested=bool(test) or any(order.test for order in orders),
             waiting=[order for order in orders if done.isdisjoint(order.batch)],
             unrecorded=[
@@ -108,6 +117,7 @@ class Ledger:
                 for source in dict.fromkeys(unit.source for unit in back)
                 if source in handed_out and digest(source) not in self._ordered
             ],
+            chosen={source for source in (*returned, *out) if digest(source) in picked},
         )
 
     def accounts(self) -> Iterator[Account]:

@@ -55,9 +55,8 @@ def _job(purchase: Purchase, line: Line, share: Share, folder: Path) -> dict[Pat
     names = (f"{line.claim.name}.{pair}.{number}" for number in count(1))
     name = next(name for name in names if not any(each.startswith(f"{name.lower()}.") for each in taken))
 
-    order = Order(
-        name, line.claim.name, str(pair), plan.total.cost or 0, settings.currency, *map(_digests, (batch, test))
-    )
+    cost, chosen = plan.total.cost or 0, plan.forecast.chosen(len(batch))
+    order = Order(name, line.claim.name, str(pair), cost, settings.currency, _digests(batch), _digests(test), chosen)
     rows = analysis(line, [*batch, *test], plan.total.units)
     files = {folder / f"{name}.analysis.csv": "".join(",".join(map(str, row)) + "\r\n" for row in rows).encode()}
     for role, suffix, sources, first in (("batch", "", batch, line.claim.bought + 1), ("test", ".test", test, 1)):

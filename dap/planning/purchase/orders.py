@@ -29,6 +29,7 @@ class Order:
     currency: str
     batch: list[str]  # digests of the sources, like `test`
     test: list[str]
+    chosen: int = 0  # the last so many of the batch were no random draw
 
     def content(self) -> bytes:
         fields = {name: value for name, value in dataclasses.asdict(self).items() if name != "name"}
@@ -37,7 +38,7 @@ class Order:
 
 def _read(file: Path, currency: str) -> Order:
     try:
-        stored = checked(FORMAT.read(file), _KEYS, str(file), _KEYS)
+        stored = checked(FORMAT.read(file), _KEYS | {"chosen": Rule(int, 0)}, str(file), _KEYS)
     except (ValueError, LookupError, TypeError) as error:
         raise DapError(f"the order {file} is damaged ({error}); restore it from a copy") from error
     if currency and stored["currency"] not in ("", currency):

@@ -7,6 +7,7 @@ from dap.curves import budget
 from dap.errors import DapError
 from dap.forecasting import pipeline
 from dap.forecasting.features import FeatureExtractor
+from dap.forecasting.next_level import PILOT_SEGMENTS
 from dap.forecasting.pilots.reading import read_pilot
 from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.request import Request
@@ -19,6 +20,8 @@ from dap.planning.purchase.settings import Language, Settings
 from dap.planning.question import Question, Terms
 from dap.planning.split import Claim, Split, split_budget
 from dap.selection import Selection
+from dap.selection.sale import Orders
+from dap.text.languages import Pair
 from dap.text.matching import Memory
 from dap.text.readers import ReadOptions
 from dap.text.readers.document import counted
@@ -46,7 +49,7 @@ class Purchase:
 
 
 def _with_pilot(request: Request, account: Account, outputs: Mapping[str, str], rehearse: bool) -> Request:
-    pairs, engine = sorted(account.returned.items()), request.subject.is_engine
+    pairs, engine = sorted(account.pilot.items()), request.subject.is_engine
     if engine and not (pairs := [(source, target) for source, target in pairs if source in outputs]):
         raise DapError("DaP cannot run the engine; give its translations of the batch as engine_output")
     options = ReadOptions(request.subject.predictor.setup.pair)
@@ -55,38 +58,39 @@ def _with_pilot(request: Request, account: Account, outputs: Mapping[str, str], 
     try:
         return replace(request, rehearse=rehearse)
     except DapError as error:
-        return replace(request, warnings=[f"It was not rehearsed: {error}."])
+        return replace(request, warnings=[*request.warnings, f"It was not rehearsed: {error}."])
 
 
 def _forecast(
     request: Request, account: Account, outputs: Mapping[str, str], rehearse: bool, extractor: FeatureExtractor
 ) -> CurveForecast:
     """A returned batch that cannot serve as a pilot stops no other domain's plan."""
-    if account.returned:
+    if account.pilot:
         try:
             return pipeline.forecast(account.text, _with_pilot(request, account, outputs, rehearse), extractor)
         except DapError as error:
-            request = replace(request, warnings=[f"What came back was not used as a pilot: {error}."])
+            unused = f"What came back was not used as a pilot: {error}."
+            request = replace(request, warnings=[*request.warnings, unused])
     return pipeline.forecast(account.text, request, extractor)
 
 
-def _counting_orders(forecast: CurveForecast, account: Account) -> CurveForecast:
-    """What is out is paid for, so gains count from there."""
-    have, warnings = forecast.curve.have + account.out, forecast.warnings
-    if account.out and not account.waiting:
-        warnings = [*warnings, f"{counted(account.out, 'segment')} ordered have not come back, and are not sold again."]
-    prior, chrf, curve = (each.after(have) for each in (forecast.prior, forecast.chrf, forecast.curve))
-    return replace(forecast, prior=prior, chrf=chrf, curve=curve, warnings=warnings)
+def _request(settings: Settings, subject: Subject, pair: Pair, account: Account) -> Request:
+    """The first segments are drawn at random whatever the strategy, as they come back as the pilot."""
+    out, drawn = account.out, len(account.returned) + account.out - len(account.chosen)
+    orders = Orders(account.barred, out, account.chosen, max(0, PILOT_SEGMENTS - drawn))
+    lost = [f"{counted(out, 'segment')} ordered have not come back, and are not sold again."]
+    observed, warnings = account.domain.observed.get(pair, {}), lost * bool(out and not account.waiting)
+    return Request(
+        subject, settings.seed, observed=observed, strategy=settings.strategy, orders=orders, warnings=warnings
+    )
 
 
 def _line(account: Account, forecast: CurveForecast, rates: Rates, terms: Terms, money: int) -> Line:
-    holdings, text = forecast.holdings, account.text
-    assert holdings is not None
-    drawn = holdings.on_offer(None)[0]
-    test, pool = ([each for each in part if each not in account.barred] for part in (drawn.test, drawn.pool))
-    left = Selection([] if account.tested else test, pool)
+    holdings, sale, text = forecast.holdings, forecast.sale, account.text
+    assert holdings is not None and sale is not None
+    left = Selection([] if account.tested else sale.test, sale.pool)
     memory = Memory(holdings.memory if rates.matches else ())
-    bands = rates.bands(left.test, memory) | rates.bands(pool[: forecast.curve.horizon], memory, money)
+    bands = rates.bands(left.test, memory) | rates.bands(left.pool[: forecast.curve.horizon], memory, money)
 
     def price(segment: str) -> int:
         return rates.price(segment, bands.get(segment, NO_MATCH))
@@ -98,9 +102,7 @@ def _line(account: Account, forecast: CurveForecast, rates: Rates, terms: Terms,
         prices = (rates.price(*each) for each in rates.bands(account.unrecorded, earlier).items())
         unrecorded = max(sum(prices), offer.prices.minimum)
     volume, bought = account.domain.volume or text.words, len(account.returned) + account.out
-    claim = Claim(
-        account.domain.name, volume, _counting_orders(forecast, account), offer, bought, bool(account.waiting)
-    )
+    claim = Claim(account.domain.name, volume, forecast, offer, bought, bool(account.waiting))
     return Line(account, rates, bands, claim, unrecorded)
 
 
@@ -111,7 +113,7 @@ def _lines(
     subject = Subject.of(language.pair, language.model, language.predictor, language.engine, language.prompt, device)
     extractor = pipeline.extractor_for(subject)
     for account in list(ledger.accounts()):
-        request = Request(subject, settings.seed, observed=account.domain.observed.get(language.pair, {}))
+        request = _request(settings, subject, language.pair, account)
         forecast = _forecast(request, account, ledger.engine_output, rehearse, extractor)
         yield _line(account, forecast, language.rates, terms, units(settings.budget))
 

@@ -10,6 +10,7 @@ from dap.bank.records import check_domain_name
 from dap.errors import DapError
 from dap.planning.purchase.rates import UNIT, Rates
 from dap.planning.question import AMOUNT
+from dap.selection import COVERAGE, STRATEGIES
 from dap.storage.settings import Rule, checked, read_toml
 from dap.text.languages import Pair
 from dap.text.segments import MAX_SENTENCES, TEST_SEGMENTS
@@ -20,7 +21,7 @@ _BY_LANGUAGE = ("model", "engine", "predictor", "prompt")
 _KEYS = {"budget": _MONEY, "currency": _TEXT, "source": _TEXT, "targets": Rule(list, item=_TEXT), "memory": _ANY}
 _KEYS |= {"returned": _TEXT, **dict.fromkeys(_BY_LANGUAGE, _ANY), "engine_output": _ANY, "max_cost_per_point": AMOUNT}
 _KEYS |= {"test_sentences": Rule(int, 0, TEST_SEGMENTS), "seed": Rule(int, 0, MAX_SENTENCES), "encoding": _TEXT}
-_KEYS |= {"rates": _TABLE, "domains": _TABLE}
+_KEYS |= {"strategy": Rule(str, choices=STRATEGIES), "rates": _TABLE, "domains": _TABLE}
 _RATES = {"word": Rule(float, UNIT, _PRICE.high), "minimum": _MONEY, "matches": _TABLE}
 _RATES |= {"post_editing": Rule(float, UNIT, _PRICE.high), "repetitions": _PRICE}
 _READING = ("source_column", "target_column", "format", "sheet", "split")
@@ -60,6 +61,7 @@ class Settings:
     max_cost_per_point: float | None
     test_sentences: int | None
     seed: int
+    strategy: str
     encoding: str | None
 
     @property
@@ -161,5 +163,6 @@ def read_settings(plan: Path) -> Settings:
         max_cost_per_point=stored.get("max_cost_per_point"),
         test_sentences=stored.get("test_sentences"),
         seed=stored.get("seed", 0),
+        strategy=stored.get("strategy", COVERAGE),
         encoding=stored.get("encoding"),
     )

@@ -10,6 +10,7 @@ import vendor
 TOWN = ('files = ["farm"]', 'files = ["farm"]\n[domains.town]\nfiles = ["town"]')
 FRENCH = ('["de"]', '["de", "fr"]')
 ENGINE = ("[rates]", 'engine = "acme"\n[rates]')  # is always piloted first
+RANDOM = ("[rates]", 'strategy = "random"\n[rates]')
 
 
 def sold(pair="en-de"):
@@ -18,7 +19,7 @@ def sold(pair="en-de"):
 
 @pytest.mark.parametrize("budget", [0.5, 90, 600, 10**6])
 def test_one_domain_in_one_language_gets_the_forecasts_recommendation(dap, write_plan, budget):
-    write_plan(("3000", str(budget)))
+    write_plan(("3000", str(budget)), RANDOM)
     [batch] = dap("plan --json").json["batches"]
     alone = dap(f"forecast farm --pair en-de --rate 0.1 --budget {budget} --json").json["recommendation"]
     assert {name: batch[name] for name in alone if name != "reason"} | {"reason": alone["reason"]} == alone
@@ -81,6 +82,30 @@ def test_no_segment_is_sold_twice(dap, write_plan, change, most):
     assert [each["test_sentences"] for each in second["batches"]] == [0, 0]
     if change not in ("new text", "into the memory"):  # which every domain has
         assert [each["have"] for each in second["batches"]] == [most or each["sentences"] for each in first["batches"]]
+
+
+def test_a_plan_draws_its_pilot_at_random_and_chooses_the_rest(dap, write_plan):
+    write_plan(ENGINE)
+    dap("plan --out out")
+    dap("sample farm --pair en-de --sentences 300 --out drawn.txt")
+    assert vendor.sources(Path("out/farm.en-de.1.xlf")) == Path("drawn.txt").read_text().splitlines()
+    for file in Path("out").glob("*.xlf"):
+        vendor.give_back(file)
+    write_plan(("3000", "800"))
+    [batch] = dap("plan --out out2 --json").json["batches"]
+    dap(f"sample farm returned --pair en-de --sentences {batch['sentences']} --strategy coverage --out chosen.txt")
+    assert vendor.sources(Path("out2/farm.en-de.2.xlf")) == Path("chosen.txt").read_text().splitlines()
+    assert batch["strategy"] == "coverage" and batch["saving"] > 0
+
+
+@pytest.mark.parametrize("drawn", [False, True])
+def test_only_what_was_drawn_at_random_serves_as_the_pilot(dap, write_plan, drawn):
+    write_plan(("3000", "800"), *[RANDOM] * drawn)
+    bought = dap("plan --out out --json").json["batches"][0]["sentences"]
+    assert 300 < bought < 1000
+    vendor.give_back("out/farm.en-de.1.xlf")
+    write_plan()
+    assert f"|pilot:{bought if drawn else 300}|" in dap("plan --json").json["batches"][0]["signature"]
 
 
 def test_a_german_return_or_memory_does_nothing_for_french(dap, write_plan):
