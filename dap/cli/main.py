@@ -66,6 +66,8 @@ def program() -> int:
     gc.set_threshold(100_000)  # the million lasting objects that a model brings need no collecting
     if "OMP_WAIT_POLICY" not in os.environ:  # by default torch's threads spin so long that a busy machine crawls
         os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "16")  # oneDNN keeps a kernel for each batch size, and decoding never reuses one
     _prepare_streams()
     try:
         status = main()

@@ -9,9 +9,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from dap.selection.random import shuffled
 from dap.text.segments import UNSPACED, count_words
@@ -24,8 +24,10 @@ _TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _NUMBER = re.compile(r"\d+")
 
 
-def _grams(segments: Sequence[str]) -> tuple[csr_array, np.ndarray]:
-    """[segments, n-grams that recur] whether each holds it, and [segments] tokens. All numbers count as one word."""
+def _grams(segments: Sequence[str]) -> tuple[Any, np.ndarray]:
+    """[segments, n-grams] sparse: whether each holds one that recurs; [segments] tokens. All numbers are alike."""
+    from scipy.sparse import csr_array
+
     known: defaultdict[str, int] = defaultdict(count().__next__)
     rows = [[known[token] for token in _TOKEN.findall(_NUMBER.sub("0", each.casefold()))] for each in segments]
     lengths = np.array([len(row) for row in rows], int)

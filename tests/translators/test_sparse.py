@@ -18,15 +18,21 @@ def mostly_silent(width=200, units=300, activation="relu"):
     return dense, normed.requires_grad_()
 
 
+def through_active(dense, normed, drop):
+    return sparse.feed_forward(dense, normed, dense.wi(normed), drop, sparse.outgoing(dense))
+
+
 @pytest.mark.parametrize("rate", [0.0, 0.1])
 @pytest.mark.parametrize(("width", "units"), [(200, 300), (128, 256), (16, 64)])
 def test_values_and_gradients_are_those_of_the_stock_layer(rate, width, units):
     dense, normed = mostly_silent(width, units)
-    ours = sparse.feed_forward(dense, normed, dense.wi(normed), Dropout(rate, 5))
+    ours = through_active(dense, normed, Dropout(rate, 5))
     dense.dropout.forward = Dropout(rate, 5)
     theirs = dense(normed)
     assert theirs.any()
     torch.testing.assert_close(ours, theirs)
+    with torch.inference_mode():
+        torch.testing.assert_close(through_active(dense, normed, Dropout(rate, 5)), theirs)
     inputs, arriving = (normed, dense.wi.weight, dense.wo.weight), torch.randn_like(theirs)
     torch.testing.assert_close(*(torch.autograd.grad(each, inputs, arriving) for each in (ours, theirs)))
 
@@ -35,7 +41,7 @@ def test_without_torchs_private_operator_the_gradients_are_the_same(monkeypatch)
     dense, normed = mostly_silent()
 
     def gradients():
-        output = sparse.feed_forward(dense, normed, dense.wi(normed), Dropout(0.1, 5))
+        output = through_active(dense, normed, Dropout(0.1, 5))
         return torch.autograd.grad(output.square().sum(), (normed, dense.wi.weight))
 
     expected = gradients()
@@ -46,15 +52,15 @@ def test_without_torchs_private_operator_the_gradients_are_the_same(monkeypatch)
 def test_a_value_that_is_not_a_number_reaches_the_output():
     dense, normed = mostly_silent()
     normed.data[9, 1] = torch.nan
-    output = sparse.feed_forward(dense, normed, dense.wi(normed), Dropout(0.0, 0))
+    output = through_active(dense, normed, Dropout(0.0, 0))
     assert output.isnan().any(1).nonzero().tolist() == [[9]]
 
 
-def test_it_suits_only_plain_relu_layers_that_are_mostly_silent_and_train_in_float32():
+def test_it_suits_only_plain_relu_layers_that_are_mostly_silent_and_in_float32():
     dense, normed = mostly_silent()
     summed = dense.wi(normed)
     assert sparse.suits(dense, summed)
-    assert not any(sparse.suits(dense, each) for each in (-summed, summed.bfloat16(), summed.detach()))
+    assert not any(sparse.suits(dense, each) for each in (-summed, summed.bfloat16()))
     assert not sparse.suits(mostly_silent(activation="gelu")[0], summed)
     training.prepare(dense, Recipe(method="lora"), 0)
     assert not sparse.suits(dense, summed)

@@ -1,4 +1,4 @@
-"""Fine-tuning a ReLU feed-forward layer through its active units alone, on a CPU in float32.
+"""Running a ReLU feed-forward layer through its active units alone, on a CPU in float32.
 
 In a trained T5 about one unit in twenty is active for a token. Of the layer's six matrix products, forward and
 backward, only the first involves the silent units; the other five are sums of a few rows each. Only rounding differs.
@@ -20,6 +20,11 @@ _STRIP = 128  # columns summed at a time, so that the rows being picked stay in 
 
 def _strips(matrix: Tensor) -> list[Tensor]:
     return [strip.contiguous() for strip in matrix.split(_STRIP, 1)]
+
+
+def outgoing(dense: Any) -> list[Tensor]:
+    """The second layer's weights, with a row for each unit."""
+    return _strips(dense.wo.weight.detach().T)
 
 
 class _Pattern:
@@ -60,34 +65,36 @@ class _Pattern:
 
 class _ThroughActive(torch.autograd.Function):
     @staticmethod
-    def forward(
-        context: Any, normed: Tensor, first: Tensor, second: Tensor, active: _Pattern, entries: Tensor, scale: float
-    ) -> Tensor:
+    def forward(context: Any, normed: Tensor, first: Tensor, second: Tensor, *rest: Any) -> Tensor:
         context.save_for_backward(normed, first)
-        context.rest = outgoing, *_ = _strips(second.T), active, entries, scale
+        context.rest = outgoing, active, entries, _ = rest
         return active.times(entries, outgoing)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None, None]:
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None, None, None]:
         (normed, first), (outgoing, active, entries, scale) = context.saved_tensors, context.rest
         arriving, (by_unit, order) = _strips(gradient), active.transposed(len(first))
         inner = active.entries_of(arriving, outgoing) * scale
         of_first, of_second = by_unit.times(inner[order], _strips(normed)), by_unit.times(entries[order], arriving)
-        return active.times(inner, _strips(first)), of_first, of_second.T, None, None, None
+        return active.times(inner, _strips(first)), of_first, of_second.T, None, None, None, None
 
 
 def suits(dense: Any, summed: Tensor) -> bool:
     """`summed` is the first layer's output. LoRA's wrapped layers, and bfloat16, keep the dense products."""
     plain = type(dense.wi) is type(dense.wo) is torch.nn.Linear and isinstance(dense.act, torch.nn.ReLU)
-    if not (plain and summed.requires_grad and summed.is_cpu and summed.dtype == torch.float32):
+    if not (plain and summed.is_cpu and summed.dtype == torch.float32):
         return False
     return 0 < float(np.mean(summed.detach().numpy()[::16] > 0)) <= _DENSEST
 
 
-def feed_forward(dense: Any, normed: Tensor, summed: Tensor, drop: Dropout) -> Tensor:
-    """`dense.wo(drop(relu(summed)))`, where `summed` is `dense.wi(normed)`: [tokens, units] -> [tokens, width]."""
+def feed_forward(dense: Any, normed: Tensor, summed: Tensor, drop: Dropout, second: Sequence[Tensor]) -> Tensor:
+    """`dense.wo(drop(relu(summed)))`: [tokens, units] -> [tokens, width].
+
+    `summed` is `dense.wi(normed)`, and `second` is `outgoing(dense)`.
+    """
     values, scale = summed.detach().numpy().ravel(), 1 / (1 - drop.rate)
-    places = np.flatnonzero(~(values <= 0) & drop.kept(len(values)))  # a NaN stays, as it does in ReLU
+    firing = ~(values <= 0)  # a NaN stays, as it does in ReLU
+    places = np.flatnonzero(firing & drop.kept(len(values)) if drop.rate else firing)
     active = _Pattern(*np.divmod(places, summed.shape[1]), len(summed))
     entries = torch.from_numpy(values[places]) * scale
-    return _ThroughActive.apply(normed, dense.wi.weight, dense.wo.weight, active, entries, scale)
+    return _ThroughActive.apply(normed, dense.wi.weight, dense.wo.weight, second, active, entries, scale)

@@ -1,6 +1,7 @@
 """T5 without padding. It calls the stock model's own layers, so gradients and LoRA adapters land where they should."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -35,12 +36,12 @@ def _attend(
     return layer.o(torch.cat(mixed))
 
 
-def _feed_forward(layer: Any, hidden: Tensor, drop: Dropout) -> Tensor:
+def _feed_forward(layer: Any, hidden: Tensor, drop: Dropout, outgoing: Callable[[Any], list[Tensor]]) -> Tensor:
     dense, normed = layer.DenseReluDense, layer.layer_norm(hidden)
     if hasattr(dense, "wi_0"):
         inner = dense.act(dense.wi_0(normed)) * dense.wi_1(normed)
     elif sparse.suits(dense, summed := dense.wi(normed)):
-        return hidden + drop(sparse.feed_forward(dense, normed, summed, drop))
+        return hidden + drop(sparse.feed_forward(dense, normed, summed, drop, outgoing(dense)))
     else:
         inner = dense.act(summed)
     return hidden + drop(dense.wo(drop(inner)))
@@ -62,7 +63,7 @@ def _run_stack(stack: Any, batch: Packed, drop: Dropout, encoded: tuple[Tensor, 
             cross, masks = block.layer[1], [group.mask for group in encoded[1].groups]
             normed = cross.layer_norm(hidden)
             hidden = hidden + drop(_attend(cross.EncDecAttention, normed, batch, *encoded, masks, drop))
-        hidden = _feed_forward(block.layer[-1], hidden, drop)
+        hidden = _feed_forward(block.layer[-1], hidden, drop, sparse.outgoing)
     return drop(stack.final_layer_norm(hidden))
 
 
@@ -96,6 +97,7 @@ class _T5Decoder:
 
     def __init__(self, model: Any, memory: Tensor, lengths: list[int], steps: int) -> None:
         self.model, self.position, self.heads = model, 0, model.config.num_heads
+        self.outgoing = functools.cache(sparse.outgoing)
         self.bias = _position_bias(model.decoder, steps)
         group = Group(lengths, model.device)
         self.mask = group.mask
@@ -126,7 +128,7 @@ class _T5Decoder:
             hidden = hidden + self._attend(layer, normed, keys, values, bias)
             layer, normed = block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden)
             hidden = hidden + self._attend(layer, normed, cross[0][:rows], cross[1][:rows], self.mask[:rows])
-            hidden = _feed_forward(block.layer[2], hidden, _NO_DROPOUT)
+            hidden = _feed_forward(block.layer[2], hidden[:, 0], _NO_DROPOUT, self.outgoing)[:, None]
         self.position += 1
         return _logits(self.model, stack.final_layer_norm(hidden[:, 0]))
 
