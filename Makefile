@@ -8,7 +8,7 @@ ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals results bench picture
+.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals refit-selection results bench picture
 
 install: .venv/installed
 
@@ -42,7 +42,7 @@ predictor: .venv/installed
 	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --method portable --out dap/predictors/shipped/portable
 
 # Each line adds to results/folds/ as it goes. `refit-rivals` is needed only when a bank changes.
-refit: refit-default refit-across refit-rivals
+refit: refit-default refit-across refit-rivals refit-selection
 
 refit-default: .venv/installed
 	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
@@ -61,6 +61,9 @@ refit-rivals: .venv/installed
 	$(EVALUATE) $(BANK) --experiments $(FEWER_DOMAINS) --methods dap
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods $(ABLATIONS) $(RIVALS) --seeds 5
 
+refit-selection: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/python experiments/selection_tables.py
+
 results: .venv/installed
 	$(BIN)/python experiments/rmse_tables.py
 	$(BIN)/python experiments/accuracy.py
@@ -75,6 +78,7 @@ bench: .venv/installed
 	$(BIN)/python experiments/bench_forecast.py $(CORPORA)
 	$(BIN)/python experiments/bench_translation.py $(CORPORA)
 	$(BIN)/python experiments/bench_matching.py $(CORPORA)
+	$(BIN)/python experiments/bench_selection.py $(CORPORA)
 	$(BIN)/python experiments/bench_plan.py $(CORPORA)
 	$(BIN)/python experiments/bench_anchor.py $(CORPORA)
 

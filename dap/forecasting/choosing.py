@@ -3,19 +3,20 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
-from importlib.resources import files
 from itertools import islice
 
 import numpy as np
 
 from dap.curves.worth import Lead, Worth
 from dap.forecasting import cache
+from dap.predictors.storage import SHIPPED
 from dap.selection import COVERAGE, RANDOM, Strategy, coverage, strategy_named
 from dap.selection.holdings import Holdings
 from dap.selection.sale import Sale
 from dap.text.readers import Text
 from dap.text.segments import count_words
 
+LEAD = SHIPPED / COVERAGE / "lead.json"  # experiments/selection_tables.py fits it
 _FIRST_PICKS = 40  # a pilot that holds most of them was chosen too
 
 
@@ -32,8 +33,7 @@ def remembered(name: str) -> Strategy:
 
 
 def measured_lead() -> Lead:
-    """experiments/selection.py fits it."""
-    return Lead(**json.loads((files("dap.predictors") / "shipped" / COVERAGE / "lead.json").read_bytes()))
+    return Lead(**json.loads(LEAD.read_bytes()))
 
 
 def worth_of(sale: Sale, have: int, lead: Lead) -> Worth:
