@@ -8,7 +8,7 @@ import banks
 import numpy as np
 from scipy.stats import norm
 
-from dap.curves.curve import RUN_NOISE
+from dap.curves.curve import RANGE, RUN_NOISE
 from dap.curves.worth import Lead, Worth
 from dap.selection import COVERAGE, RANDOM
 
@@ -66,13 +66,23 @@ def worth(domain: str, lead: Lead) -> Worth:
     return Worth(0, np.interp(np.arange(ends[-1] + 1), ends, [0, *chosen.words, int(pool["words"])]), lead)
 
 
-def _likelihood(domain: str, lead: Lead) -> np.ndarray:
-    """[_LOG_LEADS]. A lead moves a run along the domain's random curve, taken as a line in log n past 0."""
+def _surprises(domain: str, lead: Lead) -> np.ndarray:
+    """[_LOG_LEADS, runs]: measured less expected, in units of the noise between two runs.
+
+    A lead moves a run along the domain's random curve, taken as a line in log n past 0.
+    """
     drawn, measured = runs(domain, RANDOM), leads(domain, COVERAGE)
     slope = np.polyfit(np.log(drawn.sentences[1:]), drawn.chrf[1:], 1)[0]
     sizes = worth(domain, lead).random_sizes(runs(domain, COVERAGE).sentences, np.exp(_LOG_LEADS))
     expected = slope * np.log(sizes / list(measured))
-    return norm.pdf(list(measured.values()), expected, np.sqrt(2) * RUN_NOISE).prod(1)
+    return (list(measured.values()) - expected) / (np.sqrt(2) * RUN_NOISE)
+
+
+def within_range(domain: str, lead: Lead) -> np.ndarray:
+    """[runs]: whether each led the random batch by what the range of `lead`, and the noise, allow."""
+    weights = norm.pdf(_LOG_LEADS, np.log(lead.median), lead.spread)
+    quantiles = np.average(norm.cdf(_surprises(domain, lead)), 0, weights)
+    return (RANGE[0] <= quantiles) & (quantiles <= RANGE[1])
 
 
 def fit(domains: tuple[str, ...]) -> Lead:
@@ -81,7 +91,8 @@ def fit(domains: tuple[str, ...]) -> Lead:
     flat = Lead(1, 0, int(most), f"{setup.model} {setup.pair}")
     kinds = norm.pdf(_LOG_LEADS, _LOG_LEADS[:, None, None], _SPREADS[:, None])  # [means, spreads, leads]
     kinds /= kinds.sum(2, keepdims=True)
-    posterior = np.prod([kinds @ _likelihood(each, flat) for each in domains], 0) * norm.pdf(_SPREADS, 0, _USUAL_SPREAD)
+    likelihoods = [kinds @ norm.pdf(_surprises(each, flat)).prod(1) for each in domains]
+    posterior = np.prod(likelihoods, 0) * norm.pdf(_SPREADS, 0, _USUAL_SPREAD)
     new = np.einsum("ms,msl->l", posterior, kinds)
     mean = np.average(_LOG_LEADS, weights=new)
     spread = np.sqrt(np.average((_LOG_LEADS - mean) ** 2, weights=new))

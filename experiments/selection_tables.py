@@ -8,7 +8,7 @@ import drawing
 import markdown
 import numpy as np
 from matplotlib.figure import Figure
-from selection_leads import fit, leads, runs, words_saved, worth
+from selection_leads import fit, leads, runs, within_range, words_saved, worth
 from selection_runs import HELD_OUT, ORDERS, SETTLED_ON
 
 from dap.forecasting.choosing import LEAD
@@ -56,7 +56,8 @@ def forecast_table() -> str:
         "Domains",
         "Lead of the other half",
         "Runs",
-        "Range held",
+        "Gain's range held",
+        "Lead's range held",
         "Gain",
         "Gain, as if random",
         "Lead",
@@ -68,8 +69,8 @@ def forecast_table() -> str:
         errors = (
             f"{np.sqrt(np.mean(each**2)):.2f}" for each in (value - gain, value - ahead - gain, ahead - lead, lead)
         )
-        held = ((low <= gain) & (gain <= high)).sum()
-        rows.append([half, f"{fit(others).median:.2f}", str(len(gain)), str(held), *errors])
+        held = ((low <= gain) & (gain <= high)).sum(), sum(within_range(each, fit(others)).sum() for each in domains)
+        rows.append([half, f"{fit(others).median:.2f}", *map(str, (len(gain), *held)), *errors])
     return markdown.table(rows)
 
 
@@ -83,7 +84,8 @@ def figure() -> Figure:
                 shown = (own.words >= chosen.words[0] * 0.9) & (own.words <= chosen.words[-1] * 4)
                 gains = own.chrf[shown] - drawn.chrf[0]
                 panel.semilogx(own.words[shown], gains, style, color=colour, markersize=4, label=strategy)
-            ticks = [each for each in (1, 3, 10, 30, 100) if panel.get_xlim()[0] <= 1000 * each <= panel.get_xlim()[1]]
+            first, last = panel.get_xlim()
+            ticks = [each for each in (1, 2, 5, 10, 20, 50) if first <= 1000 * each <= last]
             panel.set_xticks([1000 * each for each in ticks], map(str, ticks))
             panel.minorticks_off()
             panel.set_title(domain, fontsize=10)
@@ -111,8 +113,9 @@ def page() -> Iterator[str]:
     yield saved_table()
     yield "## Forecasts for a chosen batch"
     yield (
-        "Each predictor has not seen its domain, and takes its lead from the other half. The last four columns are "
-        "RMSE in chrF: of the gain, and of the lead over the random batch."
+        "Each predictor has not seen its domain, and takes its lead from the other half. Ranges are for 80%; the "
+        "lead's is widened by the noise between two runs. The last four columns are RMSE in chrF: of the gain, and of "
+        "the lead over the random batch."
     )
     yield forecast_table()
 
