@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+import torch
 
 from dap.bank.records import Run, Setup
 from dap.bank.store import Bank
@@ -36,12 +37,21 @@ def two_nodes():
         running.shutdown()
 
 
+@pytest.fixture
+def one_thread():
+    """As a worker has. In bfloat16, another number of threads rounds differently enough to move a score."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+
+
 def scores(bank):
     return {anchor.run.sentences: anchor.chrf for anchor in Bank.open(Path(bank)).anchors()}
 
 
 def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_same_bank(
-    two_nodes, flags, dap, monkeypatch, tmp_path
+    two_nodes, one_thread, flags, dap, monkeypatch, tmp_path
 ):
     running, workers = two_nodes
     real, stuck, resumed = cluster._measure, tmp_path / "stuck", tmp_path / "resumed"
