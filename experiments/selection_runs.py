@@ -56,7 +56,7 @@ def _domain(corpora: Path, name: str) -> Domain:
 @cache
 def _ordered(corpora: Path, name: str, strategy: str) -> Sequence[tuple[str, str]]:
     train = _domain(corpora, name).train
-    return [train[at] for at in ORDERS[strategy]([source for source, _ in train])] if strategy in ORDERS else train
+    return [train[at] for at in ORDERS[strategy]([source for source, _ in train])]
 
 
 def _words(train: Sequence[tuple[str, str]]) -> np.ndarray:

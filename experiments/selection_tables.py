@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from selection_leads import fit, leads, runs, within_range, words_saved, worth
 from selection_runs import HELD_OUT, ORDERS, SETTLED_ON
 
+from dap.curves.worth import Lead
 from dap.forecasting.choosing import LEAD
 from dap.predictors.predictor import independent, train
 from dap.selection import COVERAGE, RANDOM
@@ -41,11 +42,11 @@ def saved_table() -> str:
     return markdown.table(rows, left=2)
 
 
-def forecasts(name: str, others: tuple[str, ...]) -> Iterator[list[float]]:
+def forecasts(name: str, fitted: Lead) -> Iterator[list[float]]:
     """For each run: its measured gain and lead, the forecast gain with its range, and the forecast lead."""
     [domain] = (each for each in banks.domains(banks.MAIN) if each.name == name)
     drawn = train("default", independent(banks.domains(banks.MAIN), domain)).curve(domain.profile)
-    chosen, own = worth(name, fit(others)).curve(drawn), runs(name, COVERAGE)
+    chosen, own = worth(name, fitted).curve(drawn), runs(name, COVERAGE)
     for (size, lead), sentences, chrf in zip(leads(name, COVERAGE).items(), own.sentences, own.chrf, strict=True):
         gain = chosen.gain(int(sentences))
         yield [chrf - domain.curve[0], lead, gain.value, gain.low, gain.high, gain.value - drawn.gain(size).value]
@@ -65,12 +66,13 @@ def forecast_table() -> str:
     ]
     rows = [header]
     for (half, domains), others in zip(HALVES.items(), reversed(HALVES.values()), strict=True):
-        gain, lead, value, low, high, ahead = np.array([row for each in domains for row in forecasts(each, others)]).T
+        fitted = fit(others)
+        gain, lead, value, low, high, ahead = np.array([row for each in domains for row in forecasts(each, fitted)]).T
         errors = (
             f"{np.sqrt(np.mean(each**2)):.2f}" for each in (value - gain, value - ahead - gain, ahead - lead, lead)
         )
-        held = ((low <= gain) & (gain <= high)).sum(), sum(within_range(each, fit(others)).sum() for each in domains)
-        rows.append([half, f"{fit(others).median:.2f}", *map(str, (len(gain), *held)), *errors])
+        held = ((low <= gain) & (gain <= high)).sum(), sum(within_range(each, fitted).sum() for each in domains)
+        rows.append([half, f"{fitted.median:.2f}", *map(str, (len(gain), *held)), *errors])
     return markdown.table(rows)
 
 
