@@ -6,9 +6,11 @@ was not computed; any other feature goes into `added`.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
+from dap_features.clustering import clustering
 from dap_features.corpus import CORPUS, Vocabulary, corpus_features
 from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.difficulty import DIFFICULTY, difficulty
@@ -85,6 +87,10 @@ class SegmentFeatures:
 
     def mean_entropy(self) -> float:
         return float(self.difficulty[:, DIFFICULTY.index("entropy")].mean())
+
+    @cached_property
+    def clustering(self) -> float:
+        return clustering(self.encoder)
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,8 @@ def test_one_domains_odd_level_moves_the_intercept_and_no_slope():
     assert after["level.intercept"] == pytest.approx(before["level.intercept"] - 16 / 8)
 
 
-def fitted(domains, with_entropy=True):
-    return gain.fit(domains, with_entropy, own_factor=True)
+def fitted(domains, reads_model=True):
+    return gain.fit(domains, reads_model, own_factor=True)
 
 
 def test_the_gain_starts_at_zero_and_is_larger_for_text_that_repeats():
@@ -74,7 +74,26 @@ def test_a_bank_of_two_domains_moves_its_own_model_towards_them_and_no_other():
     assert 1.3 * alone < own < 2 * alone and theirs == pytest.approx(alone, rel=0.1)
 
 
-def test_without_the_entropy_the_gain_reads_nothing_of_the_model():
-    weights = fitted(DOMAINS, with_entropy=False)
+def test_the_portable_gain_reads_nothing_of_the_model():
+    weights = fitted(DOMAINS, reads_model=False)
     hard, easy = (gain.predict(weights, simulated.profile(ease, 0.5), SIZES) for ease in (0.1, 0.9))
     assert hard.tolist() == easy.tolist()
+
+
+def templated(profile, templates):
+    """The same text, were its segments variants of so many templates."""
+    rng, rows = np.random.default_rng(templates), np.arange(simulated.SCORED)
+    encoder = rng.normal(size=(templates, 64))[rows % templates] + rng.normal(0, 0.5, (len(rows), 64))
+    return dataclasses.replace(profile, segments=dataclasses.replace(profile.segments, encoder=encoder))
+
+
+def test_text_whose_segments_cluster_is_forecast_the_gain_of_others_that_do():
+    def like(domain, templates, gains):
+        chrf = domain.chrf[0] + np.array(gains)[:, None]
+        return dataclasses.replace(domain, profile=templated(DOMAINS[0].profile, templates), chrf=chrf)
+
+    domains = [like(each, *kind) for each in DOMAINS for kind in ((60, [0, 1, 2]), (5, [0, 10, 16]))]
+    varied, clustered = (
+        gain.predict(fitted(domains), templated(DOMAINS[0].profile, count), np.array([1000]))[0] for count in (61, 6)
+    )
+    assert varied == pytest.approx(2, abs=1) and clustered == pytest.approx(16, rel=0.2)

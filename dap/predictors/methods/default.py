@@ -22,7 +22,7 @@ class Default(Method):
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         own = [each for each in domains if each.setup == domains[0].setup]
-        return level.fit(own) | gain.fit(domains, with_entropy=True, own_factor=True)
+        return level.fit(own) | gain.fit(domains, reads_model=True, own_factor=True)
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
         start, gains = level.predict(weights, profile.segments), gain.predict(weights, profile, sizes)
@@ -40,7 +40,7 @@ class Portable(Method):
     features = REPETITION
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
-        weights = gain.fit(domains, with_entropy=False, own_factor=len({each.setup for each in domains}) == 1)
+        weights = gain.fit(domains, reads_model=False, own_factor=len({each.setup for each in domains}) == 1)
         return weights | {TYPICAL: np.mean([gain.predict(weights, each.profile, SIZES) for each in domains], 0)}
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
