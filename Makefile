@@ -28,7 +28,7 @@ demo: .venv/installed
 	@echo "The picture is demo/curve.png, and the page demo/plan.html."
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
-from timing import report, sources
+from timing import clocked, report, sources
 
 from dap.text.matching import Memory
 
@@ -27,13 +27,12 @@ def main() -> None:
     drawn = random.Random(0).sample(sorted({each for name in domains for each in sources(corpora, name)}), 2 * SEGMENTS)
     text, memory = drawn[:SEGMENTS], drawn[SEGMENTS:]
 
-    start, cpu = time.perf_counter(), time.process_time()
-    matched = int((Memory(memory).matches(text, LEAST) > 0).sum())
-    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    cpu = time.process_time()
+    seconds, matched = clocked(lambda: int((Memory(memory).matches(text, LEAST) > 0).sum()))
+    cpu = time.process_time() - cpu
     words = [[each.split() for each in side] for side in (text[:PART], memory)]
-    start = time.perf_counter()
-    cdist(*words, scorer=Levenshtein.normalized_similarity, score_cutoff=LEAST / 100, workers=-1)
-    plain = (time.perf_counter() - start) * SEGMENTS / PART
+    part, _ = clocked(cdist, *words, scorer=Levenshtein.normalized_similarity, score_cutoff=LEAST / 100, workers=-1)
+    plain = part * SEGMENTS / PART
     row = {"segments": SEGMENTS, "matched": matched, "seconds": seconds, "cpu_seconds": cpu, "plain_seconds": plain}
     report("matching", [{**row, "speed_ratio": plain / seconds}])
 

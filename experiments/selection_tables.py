@@ -101,8 +101,9 @@ def figure() -> Figure:
 
 def page() -> Iterator[str]:
     yield (
-        "Each figure is from one run of t5-small, English to German. A chosen batch has no more words than the random "
-        "batch beside it. docs/choosing.md describes the strategies."
+        "The runs are of t5-small, English to German: one for each batch, but the mean of three for the random 1,000 "
+        "of it and medical. A chosen batch has no more words than the random batch beside it. docs/choosing.md "
+        "describes the strategies."
     )
     for half, domains in HALVES.items():
         yield f"## {half}: chrF above the random batch"
