@@ -37,7 +37,7 @@ def _popped(names: Sequence[str], named: dict[str, np.ndarray], shape: tuple[int
     return np.stack([named.pop(name, np.full(shape, np.nan, np.float32)) for name in names], -1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SegmentFeatures:
     """From the baseline's pass over some segments; a row for each."""
 

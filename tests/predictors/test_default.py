@@ -11,18 +11,22 @@ from dap.predictors.methods import gain, level
 DOMAINS = simulated.domains(8)
 
 
+def ridge(rows, targets, penalties):
+    return level.ridge(rows.T @ rows, rows.T @ targets, targets, penalties)
+
+
 def test_ridge_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     rows, targets = rng.normal(size=(50, 6)), rng.normal(size=50)
     expected = Ridge(7.0, fit_intercept=False).fit(rows, targets).coef_
-    assert level.ridge(rows, targets, np.array([7.0])) == pytest.approx(expected)
+    assert ridge(rows, targets, np.array([7.0])) == pytest.approx(expected)
 
 
 def test_ridge_shrinks_noise_and_keeps_a_signal():
     rng = np.random.default_rng(0)
     rows, noise, penalties = rng.normal(size=(200, 40)), rng.normal(size=200), np.array([1e-3, 1e6])
-    assert abs(level.ridge(rows, noise, penalties)).max() < 1e-3
-    assert level.ridge(rows, noise + 5 * rows[:, 0], penalties)[0] == pytest.approx(5, abs=0.3)
+    assert abs(ridge(rows, noise, penalties)).max() < 1e-3
+    assert ridge(rows, noise + 5 * rows[:, 0], penalties)[0] == pytest.approx(5, abs=0.3)
 
 
 def test_one_domains_odd_level_moves_the_intercept_and_no_slope():

@@ -5,6 +5,7 @@ Weights fitted across domains as well did worse on domains left out. The domains
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from dap_features.surface import SURFACE
 FEATURES = ("encoder", "least_confidence", "margin", "entropy", *SURFACE)
 _ENCODER_SHRINKING = 10  # one of hundreds of encoder dimensions is expected to matter this much less than a named trait
 _PENALTIES = np.geomspace(1, 1e4, 9)
+_KEPT = 128  # domains' moments, of a few megabytes each
 
 
 def _traits(segments: SegmentFeatures) -> np.ndarray:
@@ -23,24 +25,34 @@ def _traits(segments: SegmentFeatures) -> np.ndarray:
     return np.hstack([segments.encoder, segments.columns(FEATURES[1:])])
 
 
-def ridge(rows: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-    """[rows, features] and [rows] -> [features], with no intercept and a penalty by generalised cross-validation."""
-    variances, axes = np.linalg.eigh(rows.T @ rows)
-    along, shrunk = axes.T @ (rows.T @ targets), variances + penalties[:, None]
+@lru_cache(maxsize=_KEPT)
+def _moments(segments: SegmentFeatures) -> tuple[np.ndarray, np.ndarray]:
+    """The traits' means, and their centred products. Folds within folds ask for a domain's thousands of times."""
+    traits = _traits(segments).astype(float)
+    centred = traits - traits.mean(0)
+    return traits.mean(0), centred.T @ centred
+
+
+def ridge(products: np.ndarray, with_targets: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """X'X, X'y and y -> [features], with no intercept and a penalty by generalised cross-validation."""
+    variances, axes = np.linalg.eigh(products)
+    along, shrunk = axes.T @ with_targets, variances + penalties[:, None]
     weights = along / shrunk  # [penalties, axes]
     squares = targets @ targets - 2 * weights @ along + weights**2 @ variances
-    freedom = len(rows) - (variances / shrunk).sum(1)
+    freedom = len(targets) - (variances / shrunk).sum(1)
     return axes @ weights[np.argmin(squares / freedom**2)]
 
 
 def fit(domains: Sequence[MeasuredCurve]) -> Weights:
-    traits = [_traits(domain.profile.segments).astype(float) for domain in domains]
-    rows = np.concatenate([each - each.mean(0) for each in traits])
-    scale = np.maximum(rows.std(0), 1e-3)
-    scale[: domains[0].profile.segments.encoder.shape[1]] *= _ENCODER_SHRINKING
-    chrf = np.concatenate([domain.chrf[0] - domain.curve[0] for domain in domains]).astype(float)
-    slopes = ridge(rows / scale, chrf, _PENALTIES) / scale
-    left = [domain.curve[0] - each.mean(0) @ slopes for domain, each in zip(domains, traits, strict=True)]
+    segments = [domain.profile.segments for domain in domains]
+    means, each_products = zip(*map(_moments, segments), strict=True)
+    chrf = [domain.chrf[0] - domain.chrf[0].mean(dtype=float) for domain in domains]
+    products, targets = sum(each_products), np.concatenate(chrf)
+    with_targets = sum(own @ _traits(each) for own, each in zip(chrf, segments, strict=True))
+    scale = np.maximum(np.sqrt(products.diagonal() / len(targets)), 1e-3)
+    scale[: segments[0].encoder.shape[1]] *= _ENCODER_SHRINKING
+    slopes = ridge(products / np.outer(scale, scale), with_targets / scale, targets, _PENALTIES) / scale
+    left = [domain.curve[0] - mean @ slopes for domain, mean in zip(domains, means, strict=True)]
     return {"level.slopes": slopes, "level.intercept": np.mean(left, keepdims=True)}
 
 
