@@ -14,7 +14,10 @@ from dap.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
 # The form of `default` was chosen before these were measured, so they are the fairest test of it.
-UNSEEN_IN_DESIGN = ("diagnoses", "erp", "shopcategories", "trading")
+UNSEEN_IN_DESIGN = (
+    *("crmhelp", "customs", "dangerousgoods", "gdpr", "healthapp", "iconography"),
+    *("investing", "marketing", "privacy", "shopadmin", "statcodes", "swissgov"),
+)
 
 
 def size_factor(curves: list[HeldOut]) -> float:
