@@ -17,7 +17,7 @@ def picture(name: str) -> Figure:
     families = sorted({domain.family for domain in domains}) if len(domains) > 10 else [""]
     columns = min(3, len(families))
     rows = -(-len(families) // columns)
-    figure = Figure(figsize=(max(6.5, 4 * columns), 3 * rows + 0.5), layout="constrained")
+    figure = Figure(figsize=(max(7.5, 5 * columns), 3 * rows + 0.5), layout="constrained")
     for number, family in enumerate(families, 1):
         panel = figure.add_subplot(rows, columns, number, title=family)
         axis = size_axis(panel, max(domain.sizes[-1] for domain in domains))
@@ -26,7 +26,7 @@ def picture(name: str) -> Figure:
             label = f"{domain.name} ({domain.curve[0]:.1f})"
             panel.plot(axis.place(domain.sizes), domain.gains, "o-", color=colour, markersize=3, label=label)
         panel.axhline(0, color="grey", linewidth=0.6)
-        panel.legend(frameon=False, fontsize=8)
+        panel.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
     figure.suptitle(f"{name}: gain in chrF by sentences, with the score at 0 in brackets", fontsize=10)
     return figure
 

@@ -20,9 +20,10 @@ def size_axis(panel: Axes, largest: int) -> Axis:
 
 
 def colours(count: int) -> np.ndarray:
-    """Up to 40 that can be told apart."""
+    """Past 40 they repeat."""
     palettes = ["tab10"] if count <= 10 else ["tab20", "tab20b"]
-    return np.concatenate([colormaps[name](range(colormaps[name].N)) for name in palettes])[:count]
+    distinct = np.concatenate([colormaps[name](range(colormaps[name].N)) for name in palettes])
+    return distinct[np.arange(count) % len(distinct)]
 
 
 def save(figure: Figure, name: str) -> None:

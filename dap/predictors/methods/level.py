@@ -5,7 +5,7 @@ Weights fitted across domains as well did worse on domains left out. The domains
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def fit(domains: Sequence[MeasuredCurve]) -> Weights:
     segments = [domain.profile.segments for domain in domains]
     means, each_products = zip(*map(_moments, segments), strict=True)
     chrf = [domain.chrf[0] - domain.chrf[0].mean(dtype=float) for domain in domains]
-    products, targets = sum(each_products), np.concatenate(chrf)
+    products, targets = reduce(np.add, each_products), np.concatenate(chrf)
     with_targets = sum(own @ _traits(each) for own, each in zip(chrf, segments, strict=True))
     scale = np.maximum(np.sqrt(products.diagonal() / len(targets)), 1e-3)
     scale[: segments[0].encoder.shape[1]] *= _ENCODER_SHRINKING
