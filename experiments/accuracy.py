@@ -13,7 +13,7 @@ from dap.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_
 from dap.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
-# The form of `default` was chosen before these were measured, so they are the fairest test of it.
+# The law of the gain was chosen before these were measured. The correction for the kind of text was not.
 UNSEEN_IN_DESIGN = (
     *("crmhelp", "customs", "dangerousgoods", "gdpr", "healthapp", "iconography"),
     *("investing", "marketing", "privacy", "shopadmin", "statcodes", "swissgov"),
@@ -106,7 +106,7 @@ def page() -> Iterator[str]:
         yield markdown.table(list(rivals(experiment)))
         yield "The 80% ranges, with widths in points. Gains and errors count from the last size given."
         yield markdown.table(list(evidence(experiment)))
-        yield f"RMSE on the domains measured after the form of `default` was chosen: {', '.join(UNSEEN_IN_DESIGN)}."
+        yield f"RMSE on the domains measured after the law of the gain was chosen: {', '.join(UNSEEN_IN_DESIGN)}."
         yield markdown.table(list(unseen(experiment)))
         yield "The ranges from the text alone, by size."
         yield markdown.table(list(by_size(experiment)))

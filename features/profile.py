@@ -89,6 +89,10 @@ class SegmentFeatures:
         return float(self.difficulty[:, DIFFICULTY.index("entropy")].mean())
 
     @cached_property
+    def mean_encoder(self) -> np.ndarray:
+        return self.encoder.mean(0, float)
+
+    @cached_property
     def clustering(self) -> float:
         return clustering(self.encoder)
 

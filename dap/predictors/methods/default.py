@@ -6,7 +6,7 @@ import numpy as np
 
 from dap.bank.records import MeasuredCurve
 from dap.curves.curve import SIZES
-from dap.predictors.methods import gain, level
+from dap.predictors.methods import correction, gain, level
 from dap.predictors.methods.base import Method, Weights, text_traits
 from dap_features.profile import Profile
 from dap_features.repetition import REPETITION
@@ -22,10 +22,15 @@ class Default(Method):
 
     def fit(self, domains: Sequence[MeasuredCurve], seed: int) -> Weights:
         own = [each for each in domains if each.setup == domains[0].setup]
-        return level.fit(own) | gain.fit(domains, reads_model=True, own_factor=True)
+        weights = level.fit(own) | gain.fit(domains, reads_model=True, own_factor=True)
+        segments = [each.profile.segments for each in own]
+        levels = [each.curve[0] - level.predict(weights, each.profile.segments) for each in own]
+        shifts = [gain.best_shift(weights, each) for each in own]
+        return weights | correction.fit("level", segments, levels) | correction.fit("gain", segments, shifts)
 
     def predict(self, weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
-        start, gains = level.predict(weights, profile.segments), gain.predict(weights, profile, sizes)
+        start = level.predict(weights, profile.segments) + correction.predict("level", weights, profile.segments)
+        gains = gain.predict(weights, profile, sizes, correction.predict("gain", weights, profile.segments))
         return np.clip(start + gains, 0, 100)
 
     def traits(self, profile: Profile) -> np.ndarray:

@@ -38,9 +38,14 @@ def _traits(profile: Profile, sizes: np.ndarray, reads_model: bool) -> np.ndarra
     return np.column_stack([*of_text, np.tile(np.log(np.maximum(of_model, 1e-6)), (len(sizes), 1))])
 
 
+def _onset(sizes: np.ndarray) -> np.ndarray:
+    return sizes / (sizes + _EARLY)
+
+
 def _law(parameters: np.ndarray, traits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """[2, sizes]: the early term and the late one."""
     log_a, *powers, d, log_b = parameters
-    return (np.exp(log_a + traits @ powers) + d) * sizes / (sizes + _EARLY) + np.exp(log_b) * np.log1p(sizes / _LATE)
+    return np.array([(np.exp(log_a + traits @ powers) + d) * _onset(sizes), np.exp(log_b) * np.log1p(sizes / _LATE)])
 
 
 def fit(domains: Sequence[MeasuredCurve], reads_model: bool, own_factor: bool) -> Weights:
@@ -61,7 +66,7 @@ def fit(domains: Sequence[MeasuredCurve], reads_model: bool, own_factor: bool) -
 
     def errors(parameters: np.ndarray) -> np.ndarray:
         law, factors = np.split(parameters, [-len(setups)])
-        fitted = np.exp(factors)[banks] * _law(law, traits, sizes)
+        fitted = np.exp(factors)[banks] * _law(law, traits, sizes).sum(0)
         whole = (np.arcsinh(fitted / _SCALE) - np.arcsinh(gains / _SCALE)) * shares
         fitted_steps, steps = (np.arcsinh(np.diff(each)[later - 1] / _SCALE) for each in (fitted, gains))
         return np.r_[np.r_[whole, _STEP_WEIGHT * (fitted_steps - steps)] / _ERROR, (parameters - means) / deviations]
@@ -73,8 +78,19 @@ def fit(domains: Sequence[MeasuredCurve], reads_model: bool, own_factor: bool) -
     return weights | {"gain.usual": usual[0]} if reads_model else weights
 
 
-def predict(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
-    """[sizes] chrF points."""
+def _terms(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
     traits = _traits(profile, sizes, "gain.usual" in weights)
     traits[:, 2:] -= weights.get("gain.usual", 0)
     return weights["gain.factor"] * _law(weights["gain.law"], traits.clip(*weights["gain.bounds"]), sizes)
+
+
+def predict(weights: Weights, profile: Profile, sizes: np.ndarray, shift: float = 0.0) -> np.ndarray:
+    """[sizes] chrF points. `shift` moves the early term, in arcsinh units."""
+    early, late = _terms(weights, profile, sizes)
+    return _SCALE * np.sinh(np.arcsinh(early / _SCALE) + shift * _onset(sizes)) + late
+
+
+def best_shift(weights: Weights, domain: MeasuredCurve) -> float:
+    """The one that brings the forecast closest to the domain's measured gains."""
+    (early, late), onset = _terms(weights, domain.profile, domain.sizes), _onset(domain.sizes)
+    return float((np.arcsinh((domain.gains - late) / _SCALE) - np.arcsinh(early / _SCALE)) @ onset / (onset @ onset))

@@ -1,7 +1,7 @@
 """The score at size 0: a ridge regression of a sentence's chrF on the baseline's view of that sentence.
 
 Each domain is centred first, so the weights come from thousands of sentences and cannot learn a few domains' names.
-Weights fitted across domains as well did worse on domains left out. The domains set only the intercept.
+The domains set only the intercept; what differs between them is left to `correction`.
 """
 
 from collections.abc import Sequence
@@ -57,4 +57,5 @@ def fit(domains: Sequence[MeasuredCurve]) -> Weights:
 
 
 def predict(weights: Weights, segments: SegmentFeatures) -> float:
-    return float(_traits(segments).mean(0, float) @ weights["level.slopes"] + weights["level.intercept"][0])
+    means = np.r_[segments.mean_encoder, segments.columns(FEATURES[1:]).mean(0, float)]
+    return float(means @ weights["level.slopes"] + weights["level.intercept"][0])
