@@ -10,16 +10,16 @@ from banks import read
 from dap.evaluation.held_out import GAIN_FROM, HeldOut
 
 MAIN = "en-de"
-LEVELS = {  # the experiments with the domain left out, and with its model or pair too
+LEVELS = {  # the experiments with the domain left out, and with its model too
     "The source text": ("all-domains", "portable"),
     "A pilot, and an engine's output": ("engine-output", "engine-output-portable"),
     "A pilot, and the model": ("pilot-gain", "pilot-gain-portable"),
     "A rehearsal on 500 pairs": ("rehearsal", "rehearsal-portable"),
 }
 TRAINED_ON = {
-    "portable": "The other banks",
-    "pooled-2": "Those and two of its domains",
-    "pooled": "Those and all of it",
+    "portable": "Other models' banks",
+    "pooled-2": "All other banks, and two of its domains",
+    "pooled": "All other banks, and all of it",
 }
 
 
@@ -62,7 +62,7 @@ def page() -> Iterator[str]:
     yield f"## The domain left out: {MAIN}"
     yield markdown.table(list(levels(False, [MAIN])))
     banks = list(dict.fromkeys(bank for bank, _ in read("portable")))
-    yield "## The domain and its model or pair left out"
+    yield "## The domain and its model left out"
     yield "The portable predictor reads nothing of a model, so the two rows with a pilot are the same."
     for shown in (banks, *([bank] for bank in banks)):
         yield f"### {shown[0] if len(shown) == 1 else 'Every bank'}"

@@ -136,11 +136,14 @@ def fit(name: str, domains: Sequence[MeasuredCurve], seed: int = 0, version: int
 def independent(domains: Sequence[MeasuredCurve], of: MeasuredCurve, portable: bool = False) -> list[MeasuredCurve]:
     """What may train a forecast of one domain, with its own bank's first.
 
-    Banks share source sentences, so its name is left out of them all. `portable` leaves out its model and pair too.
+    Banks share source sentences, so its name is left out of them all. `portable` leaves out its model too, in every
+    pair, since a model's other pairs say more of it than a new model's user will know. With one model, only the pair.
     """
     others = sorted((each for each in domains if each.name != of.name), key=lambda each: each.setup != of.setup)
-    own = of.setup.model, of.setup.pair
-    return [each for each in others if (each.setup.model, each.setup.pair) != own] if portable else others
+    if not portable:
+        return others
+    other_models = [each for each in others if each.setup.model != of.setup.model]
+    return other_models or [each for each in others if each.setup.pair != of.setup.pair]
 
 
 def train(

@@ -9,7 +9,8 @@ from dap.curves.curve import SIZES
 from dap.errors import DapError
 from dap.predictors import storage
 from dap.predictors.methods import METHODS
-from dap.predictors.predictor import fit, train
+from dap.predictors.predictor import fit, independent, train
+from dap.text.languages import Pair
 
 DOMAINS, NEW = simulated.domains(8), simulated.profile(0.5, 0.5)
 
@@ -144,3 +145,13 @@ def test_a_feature_that_a_method_needs_and_a_domain_lacks_is_named():
     lacking = dataclasses.replace(DOMAINS[0], profile=DOMAINS[0].profile.without({"margin"}))
     with pytest.raises(DapError, match=r"margin, which the domain domain0 lacks; run 'dap bank refresh'"):
         fit("default", [lacking, *DOMAINS[1:]])
+
+
+def test_a_portable_forecast_is_scored_without_its_model_or_else_without_its_pair():
+    def in_bank(**setup):
+        return [dataclasses.replace(each, setup=dataclasses.replace(each.setup, **setup)) for each in DOMAINS]
+
+    french, other = in_bank(pair=Pair("en", "fr")), in_bank(model="other/model")
+    assert independent(DOMAINS + french + other, DOMAINS[0], portable=True) == other[1:]
+    assert independent(DOMAINS + french, DOMAINS[0], portable=True) == french[1:]
+    assert independent(DOMAINS, DOMAINS[0], portable=True) == []
