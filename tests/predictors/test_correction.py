@@ -81,6 +81,13 @@ def test_domains_that_the_encoder_cannot_tell_apart_get_no_correction(errors):
     assert correction.predict("level", weights, simulated.profile(0.9, 0.5).segments) == pytest.approx(0, abs=1e-6)
 
 
+def test_a_shift_adds_as_much_to_a_large_size_as_to_a_thousand():
+    domains, sizes = simulated.domains(8), np.array([1000, 10_000, 1_000_000])
+    weights = gain.fit(domains, reads_model=True, own_factor=True)
+    plain, shifted = (gain.predict(weights, domains[0].profile, sizes, shift) for shift in (0, 0.5))
+    assert shifted[0] > plain[0] + 1 and np.diff(shifted) == pytest.approx(np.diff(plain))
+
+
 @pytest.mark.parametrize("shift", [-0.7, 0.0, 1.2])
 def test_the_best_shift_is_the_one_that_made_the_gains(shift):
     domains = simulated.domains(8)

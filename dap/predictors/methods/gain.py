@@ -21,6 +21,7 @@ from dap_features.profile import Profile
 from dap_features.repetition import REPETITION
 
 _EARLY, _LATE = 150, 3000  # sentences
+_SHIFTED_TO = 1000  # sentences; text that gains more than expected by then does not go on to climb faster
 _USUAL_SHARE, _USUAL_LETTERS, _LEAST_SHARE = 0.1, 55, 0.002
 # Means and standard deviations of log a, r, l, e, c, d and log b, and then of each log factor.
 _PRIOR = np.array([[1.0, 0.5, 0.0, 1.0, 1.0, 0.0, 0.0], [1.5, 0.3, 0.3, 1.0, 1.0, 1.0, 1.0]])
@@ -84,13 +85,20 @@ def _terms(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
     return weights["gain.factor"] * _law(weights["gain.law"], traits.clip(*weights["gain.bounds"]), sizes)
 
 
+def _shifted(weights: Weights, profile: Profile, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """[sizes] each: the part of the gain that a shift moves, how strongly, and the rest."""
+    within = np.minimum(sizes, _SHIFTED_TO)
+    moved = _terms(weights, profile, within)[0]
+    return moved, _onset(within), _terms(weights, profile, sizes).sum(0) - moved
+
+
 def predict(weights: Weights, profile: Profile, sizes: np.ndarray, shift: float = 0.0) -> np.ndarray:
     """[sizes] chrF points. `shift` moves the early term, in arcsinh units."""
-    early, late = _terms(weights, profile, sizes)
-    return _SCALE * np.sinh(np.arcsinh(early / _SCALE) + shift * _onset(sizes)) + late
+    moved, onset, rest = _shifted(weights, profile, sizes)
+    return _SCALE * np.sinh(np.arcsinh(moved / _SCALE) + shift * onset) + rest
 
 
 def best_shift(weights: Weights, domain: MeasuredCurve) -> float:
     """The one that brings the forecast closest to the domain's measured gains."""
-    (early, late), onset = _terms(weights, domain.profile, domain.sizes), _onset(domain.sizes)
-    return float((np.arcsinh((domain.gains - late) / _SCALE) - np.arcsinh(early / _SCALE)) @ onset / (onset @ onset))
+    moved, onset, rest = _shifted(weights, domain.profile, domain.sizes)
+    return float((np.arcsinh((domain.gains - rest) / _SCALE) - np.arcsinh(moved / _SCALE)) @ onset / (onset @ onset))
