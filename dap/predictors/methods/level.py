@@ -17,7 +17,7 @@ from dap_features.surface import SURFACE
 FEATURES = ("encoder", "least_confidence", "margin", "entropy", *SURFACE)
 _ENCODER_SHRINKING = 10  # one of hundreds of encoder dimensions is expected to matter this much less than a named trait
 _PENALTIES = np.geomspace(1, 1e4, 9)
-_KEPT = 128  # domains' moments, of a few megabytes each
+_KEPT = 128  # domains' products, of a few megabytes each
 
 
 def _traits(segments: SegmentFeatures) -> np.ndarray:
@@ -25,12 +25,16 @@ def _traits(segments: SegmentFeatures) -> np.ndarray:
     return np.hstack([segments.encoder, segments.columns(FEATURES[1:])])
 
 
+def _means(segments: SegmentFeatures) -> np.ndarray:
+    """Of `_traits`, without copying the encoder's rows."""
+    return np.r_[segments.mean_encoder, segments.columns(FEATURES[1:]).mean(0, float)]
+
+
 @lru_cache(maxsize=_KEPT)
-def _moments(segments: SegmentFeatures) -> tuple[np.ndarray, np.ndarray]:
-    """The traits' means, and their centred products. Folds within folds ask for a domain's thousands of times."""
-    traits = _traits(segments).astype(float)
-    centred = traits - traits.mean(0)
-    return traits.mean(0), centred.T @ centred
+def _products(segments: SegmentFeatures) -> np.ndarray:
+    """Of the centred traits. Folds within folds ask for a domain's thousands of times."""
+    centred = _traits(segments) - _means(segments)
+    return centred.T @ centred
 
 
 def ridge(products: np.ndarray, with_targets: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.ndarray:
@@ -45,17 +49,15 @@ def ridge(products: np.ndarray, with_targets: np.ndarray, targets: np.ndarray, p
 
 def fit(domains: Sequence[MeasuredCurve]) -> Weights:
     segments = [domain.profile.segments for domain in domains]
-    means, each_products = zip(*map(_moments, segments), strict=True)
     chrf = [domain.chrf[0] - domain.chrf[0].mean(dtype=float) for domain in domains]
-    products, targets = reduce(np.add, each_products), np.concatenate(chrf)
+    products, targets = reduce(np.add, map(_products, segments)), np.concatenate(chrf)
     with_targets = sum(own @ _traits(each) for own, each in zip(chrf, segments, strict=True))
     scale = np.maximum(np.sqrt(products.diagonal() / len(targets)), 1e-3)
     scale[: segments[0].encoder.shape[1]] *= _ENCODER_SHRINKING
     slopes = ridge(products / np.outer(scale, scale), with_targets / scale, targets, _PENALTIES) / scale
-    left = [domain.curve[0] - mean @ slopes for domain, mean in zip(domains, means, strict=True)]
+    left = [domain.curve[0] - _means(domain.profile.segments) @ slopes for domain in domains]
     return {"level.slopes": slopes, "level.intercept": np.mean(left, keepdims=True)}
 
 
 def predict(weights: Weights, segments: SegmentFeatures) -> float:
-    means = np.r_[segments.mean_encoder, segments.columns(FEATURES[1:]).mean(0, float)]
-    return float(means @ weights["level.slopes"] + weights["level.intercept"][0])
+    return float(_means(segments) @ weights["level.slopes"] + weights["level.intercept"][0])
