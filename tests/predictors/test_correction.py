@@ -81,11 +81,20 @@ def test_domains_that_the_encoder_cannot_tell_apart_get_no_correction(errors):
     assert correction.predict("level", weights, simulated.profile(0.9, 0.5).segments) == pytest.approx(0, abs=1e-6)
 
 
-def test_a_shift_adds_as_much_to_a_large_size_as_to_a_thousand():
-    domains, sizes = simulated.domains(8), np.array([1000, 10_000, 1_000_000])
+def test_a_shift_adds_the_same_to_all_large_sizes():
+    domains, sizes = simulated.domains(8), np.array([5000, 10_000, 1_000_000])
     weights = gain.fit(domains, reads_model=True, own_factor=True)
     plain, shifted = (gain.predict(weights, domains[0].profile, sizes, shift) for shift in (0, 0.5))
-    assert shifted[0] > plain[0] + 1 and np.diff(shifted) == pytest.approx(np.diff(plain))
+    assert shifted[0] > plain[0] + 1 and np.diff(shifted) == pytest.approx(np.diff(plain), abs=0.001)
+
+
+@pytest.mark.parametrize("shift", [-0.7, 1.2])
+def test_a_shift_puts_no_corner_in_the_curve(shift):
+    domains, sizes = simulated.domains(8), np.arange(800, 1300, 5)
+    weights = gain.fit(domains, reads_model=True, own_factor=True)
+    plain, shifted = (gain.predict(weights, domains[0].profile, sizes, each) for each in (0, shift))
+    steps = np.diff(shifted - plain)
+    assert np.abs(steps[1:] / steps[:-1] - 1).max() < 0.2
 
 
 @pytest.mark.parametrize("shift", [-0.7, 0.0, 1.2])

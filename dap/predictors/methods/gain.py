@@ -21,7 +21,7 @@ from dap_features.profile import Profile
 from dap_features.repetition import REPETITION
 
 _EARLY, _LATE = 150, 3000  # sentences
-_SHIFTED_TO = 1000  # sentences; text that gains more than expected by then does not go on to climb faster
+_SHIFTED_TO = 1000  # sentences; text that gains more than expected by about then does not go on to climb faster
 _USUAL_SHARE, _USUAL_LETTERS, _LEAST_SHARE = 0.1, 55, 0.002
 # Means and standard deviations of log a, r, l, e, c, d and log b, and then of each log factor.
 _PRIOR = np.array([[1.0, 0.5, 0.0, 1.0, 1.0, 0.0, 0.0], [1.5, 0.3, 0.3, 1.0, 1.0, 1.0, 1.0]])
@@ -87,7 +87,7 @@ def _terms(weights: Weights, profile: Profile, sizes: np.ndarray) -> np.ndarray:
 
 def _shifted(weights: Weights, profile: Profile, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """[sizes] each: the part of the gain that a shift moves, how strongly, and the rest."""
-    within = np.minimum(sizes, _SHIFTED_TO)
+    within = _SHIFTED_TO * np.tanh(sizes / _SHIFTED_TO)  # a hard cap would put a corner in the curve, and in its price
     moved = _terms(weights, profile, within)[0]
     return moved, _onset(within), _terms(weights, profile, sizes).sum(0) - moved
 
