@@ -46,7 +46,8 @@ refit: refit-default refit-across refit-rivals refit-selection
 
 refit-default: .venv/installed
 	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
-		observed observed-families late late-families own-scores engine-output pilot-gain rehearsal
+		observed observed-families late late-families later later-families own-scores own-scores-families \
+		engine-output pilot-gain rehearsal
 	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
 	OMP_NUM_THREADS=1 $(BIN)/python experiments/decisions.py

@@ -13,6 +13,7 @@ from dap.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_
 from dap.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
+LARGEST = 30_000
 # The law of the gain was chosen before these were measured. The correction for the kind of text was not.
 UNSEEN_IN_DESIGN = (
     *("crmhelp", "customs", "dangerousgoods", "gdpr", "healthapp", "iconography"),
@@ -72,21 +73,22 @@ def by_size(experiment: str) -> Iterator[list[object]]:
         yield [name, own.sum(), f"{level[own].mean():.0%}", f"{gain[own].mean():.0%}"]
 
 
-def late(experiment: str) -> Iterator[list[str]]:
-    yield ["Domain", "To size", "Measured", "Forecast", "80% range"]
+def further_gain(experiment: str, start: int, end: int) -> Iterator[list[str]]:
+    yield ["Domain", "Measured", "Forecast", "80% range"]
     totals = np.zeros(2)
-    for each in read("late" + SUFFIXES[experiment])[PAIR, "default"]:
-        steps = [(curve[-1] - curve[each.sizes == LATE]).item() for curve in (each.measured, each.predicted)]
-        low, high = (each.ranges[bound][-1] for bound in ("gain_low", "gain_high"))
+    for each in (each for each in read(experiment)[PAIR, "default"] if end in each.sizes):
+        first, last = np.searchsorted(each.sizes, [start, end])
+        steps = [curve[last] - curve[first] for curve in (each.measured, each.predicted)]
+        low, high = (each.ranges[bound][last] for bound in ("gain_low", "gain_high"))
         totals += steps
-        yield [each.domain, f"{each.sizes[-1]:,}", *(f"{step:+.1f}" for step in steps), f"{low:+.1f} to {high:+.1f}"]
-    yield ["Sum", "", f"{totals[0]:+.1f}", f"{totals[1]:+.1f}", f"Forecast over measured: {totals[1] / totals[0]:.2f}"]
+        yield [each.domain, *(f"{step:+.1f}" for step in steps), f"{low:+.1f} to {high:+.1f}"]
+    yield ["Sum", f"{totals[0]:+.1f}", f"{totals[1]:+.1f}", f"Forecast over measured: {totals[1] / totals[0]:.2f}"]
 
 
-def from_own_scores() -> Iterator[list[str]]:
+def from_own_scores(experiment: str) -> Iterator[list[str]]:
     yield ["Domain", "Measured", "`default`", "Straight line"]
     misses = []
-    for each in (each for each in read("own-scores")[PAIR, "default"] if LATER in each.sizes):
+    for each in (each for each in read(experiment)[PAIR, "default"] if LATER in each.sizes):
         last = np.flatnonzero(each.sizes <= OWN_SCORES)[-2:]
         line = np.polyval(np.polyfit(np.log(each.sizes[last]), each.measured[last], 1), np.log(LATER))
         scores = np.r_[each.measured[each.sizes == LATER], each.predicted[each.sizes == LATER], line]
@@ -101,7 +103,7 @@ def page() -> Iterator[str]:
         f"For {PAIR}, at sizes {sizes}. Brackets hold 95% bootstrap intervals over domains. A gain really reached is "
         "one that an anchor has and no smaller one had; a forecast that never gets there misses by any factor."
     )
-    for experiment in SUFFIXES:
+    for experiment, suffix in SUFFIXES.items():
         yield f"## {experiment}"
         yield markdown.table(list(rivals(experiment)))
         yield "The 80% ranges, with widths in points. Gains and errors count from the last size given."
@@ -110,11 +112,15 @@ def page() -> Iterator[str]:
         yield markdown.table(list(unseen(experiment)))
         yield "The ranges from the text alone, by size."
         yield markdown.table(list(by_size(experiment)))
-        yield f"The further gain past {LATE:,} sentences, in points, from the text alone."
-        yield markdown.table(list(late(experiment)))
-    yield f"## The score at {LATER:,}, from a domain's own scores up to {OWN_SCORES:,}"
-    yield "Each domain is left out. The rival is a straight line in log n through the last two scores given."
-    yield markdown.table(list(from_own_scores()))
+        yield f"The further gain from {LATE:,} to {LATER:,} sentences, in points, from the text alone."
+        yield markdown.table(list(further_gain(f"late{suffix}", LATE, LATER)))
+        yield f"The same from {LATER:,} to {LARGEST:,}, with no size past {LATER:,} in training."
+        yield markdown.table(list(further_gain(f"later{suffix}", LATER, LARGEST)))
+        yield (
+            f"The score at {LATER:,}, from a domain's own scores up to {OWN_SCORES:,}. The rival is a straight line in "
+            "log n through the last two scores given."
+        )
+        yield markdown.table(list(from_own_scores(f"own-scores{suffix}")))
 
 
 def main() -> None:

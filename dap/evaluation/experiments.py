@@ -9,7 +9,7 @@ import numpy as np
 from dap.bank.records import MeasuredCurve, Pilot
 from dap.curves.curve import Curve
 from dap.evaluation import splitters
-from dap.evaluation.splitters import Splitter, each_domain, each_family, other_banks, past, with_pilot
+from dap.evaluation.splitters import Splitter, each_domain, each_family, other_banks, past, up_to, with_pilot
 from dap.forecasting.evidence import Evidence
 from dap.forecasting.evidence.misses import RecurringMisses
 from dap.forecasting.evidence.observed import ObservedScores
@@ -123,7 +123,8 @@ EXPERIMENTS = {
     "observed-families": Experiment(past(OBSERVED, each_family), _two_scores),
     "late": Experiment(past(LATE, each_domain)),
     "late-families": Experiment(past(LATE, each_family)),
-    "later": Experiment(past(LATER, partial(splitters.up_to, LATER))),
+    "later": Experiment(past(LATER, up_to(LATER, each_domain))),
+    "later-families": Experiment(past(LATER, up_to(LATER, each_family))),
     "own-scores": Experiment(past(OWN_SCORES, each_domain), partial(_scores, OWN_SCORES)),
     "own-scores-families": Experiment(past(OWN_SCORES, each_family), partial(_scores, OWN_SCORES)),
     "portable": Experiment(

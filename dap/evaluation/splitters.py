@@ -93,12 +93,16 @@ def largest_size(domains: Domains) -> list[Fold]:
     return _without_size(domains, max((int(domain.sizes[-1]) for domain in domains), default=0))
 
 
-def up_to(size: int, domains: Domains) -> list[Fold]:
+def up_to(size: int, split: Splitter) -> Splitter:
     """No domain is trained on past this size."""
-    return [
-        Fold([_only(each, each.sizes <= size) for each in fold.training], fold.held_out)
-        for fold in each_domain(domains)
-    ]
+
+    def cut(domains: Domains) -> list[Fold]:
+        return [
+            replace(fold, training=[_only(each, each.sizes <= size) for each in fold.training])
+            for fold in split(domains)
+        ]
+
+    return cut
 
 
 def with_zero_anchor(domains: Domains) -> list[Fold]:

@@ -72,6 +72,15 @@ def test_a_left_out_size_is_in_no_training_domain_and_is_the_only_one_scored(exp
     assert held.rmse == pytest.approx(abs(held.predicted - held.measured)[held.sizes == size][0] / 100)
 
 
+@pytest.mark.parametrize("experiment", ["later", "later-families"])
+def test_no_score_past_ten_thousand_reaches_the_forecast_of_the_gain_from_there(experiment):
+    domains = simulated.domains(7, sizes=(0, 1000, 10_000, 30_000))
+    changed = [dataclasses.replace(each, chrf=each.chrf - np.array([[0], [0], [0], [9]])) for each in domains]
+    before, after = (first(experiment, "default", each) for each in (domains, changed))
+    assert before.predicted.tolist() == after.predicted.tolist() and before.rmse != after.rmse
+    assert before.sizes[before.scored].tolist() == [30_000]
+
+
 @pytest.mark.parametrize("experiment", ["interpolation", "extrapolation"])
 def test_two_point_curves_have_no_size_to_spare(experiment):
     with pytest.raises(DapError, match="measure another size"):
