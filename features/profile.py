@@ -66,7 +66,7 @@ class SegmentFeatures:
         rows = encoder.shape[:1]
         return cls(encoder, _popped(DIFFICULTY, rest, rows), _popped(SURFACE, rest, rows), rest)
 
-    @property
+    @cached_property
     def named(self) -> Named:
         groups = _by_name(DIFFICULTY, self.difficulty) | _by_name(SURFACE, self.surface)
         return {"encoder": self.encoder, **groups, **self.added}
@@ -123,9 +123,13 @@ class TextFeatures:
         sizes, scored = rest.pop("sizes"), max((rest[name].shape[1] for name in COVERAGE if name in rest), default=1)
         return cls(sizes, _popped(CORPUS, rest, sizes.shape), _popped(COVERAGE, rest, (len(sizes), scored)), rest)
 
-    @property
+    @cached_property
     def named(self) -> Named:
         return {"sizes": self.sizes, **_by_name(CORPUS, self.corpus), **_by_name(COVERAGE, self.coverage), **self.added}
+
+    @cached_property
+    def _means(self) -> Named:
+        return dict(zip(COVERAGE, self.coverage.mean(1).T, strict=True)) | dict(self.added)
 
     def _between(self, values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Linear in log(1 + n) between the grid's points, and level past the last."""
@@ -140,8 +144,7 @@ class TextFeatures:
 
     def mean_coverage_at(self, sizes: np.ndarray, names: Sequence[str] = COVERAGE) -> np.ndarray:
         """[sizes, names]: kinds of coverage, or added features, as means over the scored segments."""
-        means = dict(zip(COVERAGE, self.coverage.mean(1).T, strict=True)) | dict(self.added)
-        return self._between(np.stack([means[name] for name in names], 1), sizes)
+        return self._between(np.stack([self._means[name] for name in names], 1), sizes)
 
 
 @dataclass(frozen=True)
