@@ -86,5 +86,10 @@ def bank_for(path: Path, model: str | None, pair: Pair, settings: Mapping[str, A
     name, stored = model_name(model or DEFAULT_MODEL), Bank.setup_at(path)
     if stored and (difference := stored.difference(Setup(name, pair, stored.recipe))):
         raise DapError(f"the bank {path} holds runs of {difference}; give these runs a bank of their own")
-    recipe = default_recipe(name, settings.get("method")).changed(settings)
-    return Bank(path, Setup(name, pair, recipe))
+    try:
+        defaults = default_recipe(name, settings.get("method"))
+    except DapError:
+        if stored is None:
+            raise
+        defaults = stored.recipe  # a finished bank must not hold up the others; a run that is left reports the error
+    return Bank(path, Setup(name, pair, defaults.changed(settings)))

@@ -235,6 +235,23 @@ def test_a_config_runs_a_grid_as_far_as_the_text_goes(flags, dap, tiny):
     assert "play" in dap("bank show bank").out
 
 
+def test_a_finished_bank_whose_model_is_out_of_reach_does_not_hold_up_the_others(flags, dap, tiny):
+    shutil.copytree(tiny("marian"), "broken")
+    config = f"""
+        steps = [{{ bank = "a", domains = ["toy"], sizes = [0] }}, {{ bank = "b", domains = ["toy"], sizes = [0] }}]
+        banks.a = {{ path = "a", pair = "en-de", train = "train.tsv", test = "test.tsv", model = "broken" }}
+        banks.b = {{ path = "b", pair = "en-de", train = "train.tsv", test = "test.tsv", model = '{tiny("t5")}' }}
+    """
+    Path("bank.toml").write_text(config)
+    assert dap(f"measure {flags} --domain toy --bank a --sizes 0 --model broken").status == 0
+    Path("broken/config.json").write_text("{")
+    assert dap("measure --config bank.toml").status == 0
+    assert len(rows("a")) == len(rows("b")) == 1
+    Path("bank.toml").write_text(config.replace("[0]", "[0, 16]"))
+    ran = dap("measure --config bank.toml")
+    assert ran.status == 2 and "broken" in ran.err.splitlines()[-1]
+
+
 @pytest.mark.parametrize(("file", "content"), [("bank.json", "{"), ("anchors.csv", "a,b\n1,2\n")])
 def test_a_damaged_bank_is_named(measure, dap, file, content):
     measure("--sizes 0")
