@@ -1,6 +1,6 @@
 BIN := .venv/bin
 BANK := results/curves/t5-small.en-de
-OTHER_BANKS := $(addprefix results/curves/,flan-t5-small.de-en smollm2-135m.en-de t5-small.en-fr t5-small.en-ro)
+OTHER_BANKS := $(addprefix results/curves/,flan-t5-small.de-en smollm2-135m.en-de t5-base.en-de t5-small.en-fr t5-small.en-ro)
 PUBLISHED_BANKS := $(BANK) results/curves/flan-t5-small.de-en results/curves/dap-baseline.ko-en
 EVALUATE := OMP_NUM_THREADS=1 $(BIN)/dap evaluate --curves results/folds
 RIVALS := dap xgboost-instance xgboost-corpus exp3
