@@ -78,7 +78,7 @@ def _why_pilot(plan: Plan) -> str:
     cause = {
         Reason.UNDECIDED: f"The range cannot tell whether the gain {_bar(plan)}",
         Reason.TARGET_IN_DOUBT: "The range cannot tell whether the target is within reach",
-        Reason.UNCALIBRATED: "DaP has not measured this model and pair, so the range alone cannot decide",
+        Reason.UNCALIBRATED: "The forecast is uncalibrated for this model and pair, so its range cannot decide",
         Reason.EXTRAPOLATED: "No domain was measured at the size of the full batch",
         Reason.SPLIT: "Its result could change how the budget is best split",
     }[why]
