@@ -64,7 +64,7 @@ class Forecast:
         self.warnings: list[str] = plan.warnings
 
     def chrf(self, sentences: int) -> Estimate:
-        """The score after fine-tuning on so many translated sentences. An unmeasured model needs a pilot for it."""
+        """The score after fine-tuning on so many translated sentences. If uncalibrated, it needs a pilot."""
         return self._curve.chrf(size(sentences))
 
     def gain(self, sentences: int) -> Estimate:

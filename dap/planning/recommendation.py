@@ -21,7 +21,7 @@ FEWEST_PILOTED = 100  # enough to pin today's score; a run on fewer shows nothin
 _FEWEST_TESTED = 50
 _TEST_SHARE = 3  # a test set takes at most one such part of a budget
 _PILOT_SHARE = 0.75  # of the batch; a larger pilot would leave little to decide
-_UNCALIBRATED = 2.0  # how far past the top of its range a model that was never measured is allowed to gain
+_UNCALIBRATED = 2.0  # how far past the top of an uncalibrated range the gain is allowed to lie
 _OUTCOMES = 10  # equally likely results of a pilot
 
 
