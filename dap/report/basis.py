@@ -132,7 +132,7 @@ def scope(forecast: CurveForecast) -> str:
     predictor, setup, metric = forecast.predictor, forecast.predictor.setup, forecast.metric
     holds = f"This holds for {setup.model}, {setup.pair}, with {predictor.recipe}, and for no other engine or recipe."
     if not predictor.calibrated:
-        holds = f"This is uncalibrated for {setup.model}, {setup.pair}. "
+        holds = f"This is {model(forecast)}. "
         vendor = "A vendor's way of adapting has not been measured, and may gain less or more than fine-tuning does."
         holds += vendor if forecast.request.subject.is_engine else f"It assumes {predictor.recipe}."
     return f"{holds} {metric} is {_SCALES.get(metric, 'your own score')}, from {metric.low:g} to {metric.high:g}."
