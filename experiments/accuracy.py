@@ -8,9 +8,9 @@ import numpy as np
 from banks import read
 from errors import held_and_width, with_interval
 
-from dap.evaluation import tables
-from dap.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
-from dap.evaluation.held_out import HeldOut
+from dap.research.evaluation import tables
+from dap.research.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
+from dap.research.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
 LARGEST = 30_000

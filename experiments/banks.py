@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from dap.bank.records import MeasuredCurve
-from dap.bank.store import Bank
-from dap.evaluation.running import Forecasts
-from dap.evaluation.tables import read_curves
+from dap.observations.bank.records import MeasuredCurve
+from dap.observations.bank.store import Bank
+from dap.research.evaluation.running import Forecasts
+from dap.research.evaluation.tables import read_curves
 
 RESULTS = Path(__file__).parent.parent / "results"
 MAIN = "t5-small.en-de"

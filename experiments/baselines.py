@@ -18,12 +18,12 @@ import banks
 from filelock import FileLock
 from timing import lines_file
 
-from dap.bank import merge
-from dap.bank.records import Setup
-from dap.bank.store import Bank
-from dap.pretraining import history
-from dap.pretraining.quality import Quality
-from dap.pretraining.splits import Pairs, folds
+from dap.observations.bank import merge
+from dap.observations.bank.records import Setup
+from dap.observations.bank.store import Bank
+from dap.research.pretraining import history
+from dap.research.pretraining.quality import Quality
+from dap.research.pretraining.splits import Pairs, folds
 from dap.storage.writing import write_csv
 from dap.text.readers import ReadOptions, read_pairs
 

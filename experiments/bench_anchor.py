@@ -17,15 +17,15 @@ import transformers
 from plain_loop import PlainLoop
 from timing import DOMAINS, apart, clocked, pairs, report
 
-from dap.bank.records import Run
-from dap.measuring.anchor import Job, measure_anchor
-from dap.measuring.domain import SCORED
+from dap.observations.bank.records import Run
+from dap.observations.measuring.anchor import Job, measure_anchor
+from dap.observations.measuring.domain import SCORED
+from dap.systems import default_recipe
+from dap.systems.allocator import keep_freed_memory
+from dap.systems.huggingface.chat import DEFAULT_PROMPT
+from dap.systems.huggingface.families import load
+from dap.systems.recipe import Recipe
 from dap.text.scoring import score
-from dap.translators import default_recipe
-from dap.translators.allocator import keep_freed_memory
-from dap.translators.huggingface.chat import DEFAULT_PROMPT
-from dap.translators.huggingface.families import load
-from dap.translators.recipe import Recipe
 
 SETUP, SIZES, PREFIX = banks.bank(banks.MAIN).setup, (0, 300), "translate English to German: {text}"
 LLM, LLM_PAIRS_AT_ONCE = "HuggingFaceTB/SmolLM2-135M-Instruct", 8

@@ -11,10 +11,10 @@ import ctranslate2
 import torch
 from timing import DOMAINS, clocked, pairs, report, sources
 
-from dap.translators.allocator import keep_freed_memory
-from dap.translators.fast.linear import arranged_weights
-from dap.translators.huggingface.families import load
-from dap.translators.huggingface.translator import HuggingFaceTranslator
+from dap.systems.allocator import keep_freed_memory
+from dap.systems.fast.linear import arranged_weights
+from dap.systems.huggingface.families import load
+from dap.systems.huggingface.translator import HuggingFaceTranslator
 
 SEGMENTS, TUNED_PAIRS, BATCHES = 200, 64, (64, 200)  # CTranslate2 gets the better of these batch sizes
 SETUP = banks.bank(banks.MAIN).setup

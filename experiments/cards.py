@@ -9,7 +9,7 @@ import numpy as np
 from drawing import colours, save, size_axis
 from matplotlib.figure import Figure
 
-from dap.bank.records import Run
+from dap.observations.bank.records import Run
 
 
 def picture(name: str) -> Figure:

@@ -14,16 +14,16 @@ import banks
 import numpy as np
 from tqdm import tqdm
 
-from dap.bank.records import MeasuredCurve
 from dap.curves.budget import BillableUnits, affordable, cost
 from dap.curves.curve import Curve
+from dap.decision.question import Question, Terms
+from dap.decision.recommendation import Footing, Prices, fitting_test, recommend
 from dap.forecasting.evidence.observed import ObservedScores
-from dap.planning.question import Question, Terms
-from dap.planning.recommendation import Footing, Prices, fitting_test, recommend
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.predictor import independent, train
 from dap.storage.writing import write_csv
+from dap.systems.allocator import keep_freed_memory
 from dap.text.segments import TEST_SEGMENTS
-from dap.translators.allocator import keep_freed_memory
 from dap_features.corpus import CORPUS
 
 RATE = 0.12  # for a word

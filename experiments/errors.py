@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
-from dap.evaluation.bootstrap import interval
-from dap.evaluation.experiments import pilot_of
-from dap.evaluation.held_out import HeldOut
-from dap.evaluation.tables import by_domain, coverage
+from dap.observations.bank.records import MeasuredCurve
+from dap.research.evaluation.bootstrap import interval
+from dap.research.evaluation.experiments import pilot_of
+from dap.research.evaluation.held_out import HeldOut
+from dap.research.evaluation.tables import by_domain, coverage
 
 
 def mean(curves: Sequence[HeldOut], measure: str) -> float:

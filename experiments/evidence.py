@@ -7,7 +7,7 @@ import errors
 import markdown
 from banks import read
 
-from dap.evaluation.held_out import GAIN_FROM, HeldOut
+from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 
 MAIN = "en-de"
 LEVELS = {  # the experiments with the domain left out, and with its model too

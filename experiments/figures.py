@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from scipy.stats import pearsonr, wasserstein_distance
 from sklearn.decomposition import PCA
 
-from dap.bank.records import MeasuredCurve
-from dap.evaluation import tables
-from dap.evaluation.experiments import TRAINING_DOMAINS
-from dap.evaluation.splitters import PUBLISHED_DOMAINS
+from dap.observations.bank.records import MeasuredCurve
+from dap.research.evaluation import tables
+from dap.research.evaluation.experiments import TRAINING_DOMAINS
+from dap.research.evaluation.splitters import PUBLISHED_DOMAINS
 
 PAIR, SHOWN, COLUMNS = "en-de", ("default", "dap", "mean-curve"), 5
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from dap.selection import select
 from dap.storage.writing import write_csv
+from dap.systems import DEFAULT_MODEL, load_translator
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs
-from dap.translators import DEFAULT_MODEL, load_translator
 from dap_features.corpus import CORPUS, corpus_features
 from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.profile import GRID

@@ -16,7 +16,7 @@ import numpy as np
 from timing import command, lines_file, pairs
 
 import dap
-from dap.bank.store import Bank
+from dap.observations.bank.store import Bank
 
 MEMORY, OWN, BOUGHT, TEXT = 1000, 300, 300, 5000  # segments; OWN is the domain's part of a mixed memory
 OTHERS = {

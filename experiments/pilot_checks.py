@@ -19,11 +19,11 @@ from banks import RESULTS
 from sklearn.feature_extraction.text import CountVectorizer
 
 from dap.errors import DapError
-from dap.forecasting.pilots.checks import check_pilot, unlike_text
+from dap.observations.pilots.checks import check_pilot, unlike_text
 from dap.storage.writing import write_bytes, write_csv
+from dap.systems import DEFAULT_MODEL, default_recipe, load_translator
 from dap.text.languages import Pair
 from dap.text.segments import normalise
-from dap.translators import DEFAULT_MODEL, default_recipe, load_translator
 
 Pairs = Sequence[tuple[str, str]]
 SIZES = (50, 300)

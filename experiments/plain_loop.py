@@ -9,7 +9,7 @@ import torch
 import transformers
 from peft import LoraConfig, get_peft_model
 
-from dap.translators.recipe import Recipe
+from dap.systems.recipe import Recipe
 
 DECODED_AT_ONCE, IGNORED = 32, -100
 

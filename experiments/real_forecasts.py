@@ -16,9 +16,9 @@ import markdown
 from banks import read
 from timing import command, lines_file, pairs, timed
 
+from dap.systems import DEFAULT_MODEL, load_translator
+from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
-from dap.translators import DEFAULT_MODEL, load_translator
-from dap.translators.recipe import Recipe
 
 LEFT_OUT, SIZE, SEGMENTS = ("diagnoses", "erp", "everyday"), 1000, 20_000
 PILOT, REHEARSED = 300, 500

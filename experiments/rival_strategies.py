@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from dap.selection import coverage
+from dap.systems import DEFAULT_MODEL, Translations, load_translator
+from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 from dap.text.segments import count_words
-from dap.translators import DEFAULT_MODEL, Translations, load_translator
-from dap.translators.recipe import Recipe
 from dap_features.difficulty import STEP_STATISTICS
 
 SHORTLIST = 2500  # segments that the model reads

@@ -12,10 +12,10 @@ import numpy as np
 from banks import read
 from markdown import listed, table
 
-from dap.evaluation import tables
-from dap.evaluation.experiments import PILOT_PAIRS, PILOT_RIVAL
-from dap.evaluation.held_out import GAIN_FROM, HeldOut
-from dap.evaluation.tables import MEASURES
+from dap.research.evaluation import tables
+from dap.research.evaluation.experiments import PILOT_PAIRS, PILOT_RIVAL
+from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
+from dap.research.evaluation.tables import MEASURES
 
 PUBLISHED = tomllib.loads((Path(__file__).parent / "published.toml").read_text())
 SCALE = (

@@ -18,10 +18,10 @@ import rival_strategies
 from filelock import FileLock, Timeout
 from timing import pairs
 
-from dap.bank.records import Run
-from dap.bank.store import Bank
-from dap.measuring.anchor import Job, measure_anchor
-from dap.measuring.domain import Domain
+from dap.observations.bank.records import Run
+from dap.observations.bank.store import Bank
+from dap.observations.measuring.anchor import Job, measure_anchor
+from dap.observations.measuring.domain import Domain
 from dap.selection import RANDOM, coverage
 from dap.storage.writing import write_csv
 from dap.text.segments import count_words

@@ -77,7 +77,7 @@ def tiny_encoder_folder(tmp_path_factory):
 
 @pytest.fixture
 def tiny_labse(tiny_encoder_folder, monkeypatch):
-    monkeypatch.setattr("dap.translators.labse.LABSE", tiny_encoder_folder)
+    monkeypatch.setattr("dap.systems.labse.LABSE", tiny_encoder_folder)
 
 
 @pytest.fixture(scope="session")

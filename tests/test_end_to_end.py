@@ -6,7 +6,7 @@ from pydoc_data.topics import topics
 import pytest
 import toy_text
 
-from dap.forecasting import cache
+from dap.observations import cache
 
 
 def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny_baseline, tiny_labse, monkeypatch):

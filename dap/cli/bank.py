@@ -7,20 +7,20 @@ from statistics import mean
 
 from tqdm import tqdm
 
-from dap.bank import arrays
-from dap.bank.merge import merge
-from dap.bank.records import Anchor, Corpus
-from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files
 from dap.cli.measure import duration, print_anchor
 from dap.cli.reading import reading_options
 from dap.errors import DapError
-from dap.measuring.config import read_config
-from dap.measuring.features import FeatureWriter
-from dap.measuring.importing import import_anchors
-from dap.measuring.plan import DomainFiles, Files, bank_for
-from dap.measuring.runner import Listener
+from dap.observations.bank import arrays
+from dap.observations.bank.merge import merge
+from dap.observations.bank.records import Anchor, Corpus
+from dap.observations.bank.store import Bank
+from dap.observations.measuring.config import read_config
+from dap.observations.measuring.features import FeatureWriter
+from dap.observations.measuring.importing import import_anchors
+from dap.observations.measuring.plan import DomainFiles, Files, bank_for
+from dap.observations.measuring.runner import Listener
 from dap.report.tables import table
 from dap.selection import RANDOM
 from dap.text.languages import Pair

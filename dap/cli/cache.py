@@ -2,7 +2,7 @@
 
 import argparse
 
-from dap.forecasting import cache
+from dap.observations import cache
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

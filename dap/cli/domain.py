@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from dap.bank.records import check_domain_name
 from dap.cli.arguments import positive_whole_number
 from dap.cli.reading import add_reading_options, reading_options
 from dap.errors import DapError
-from dap.measuring.plan import DomainFiles, Files
+from dap.observations.bank.records import check_domain_name
+from dap.observations.measuring.plan import DomainFiles, Files
 from dap.text.languages import Pair
 
 

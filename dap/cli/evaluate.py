@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from dap.bank.store import Bank
 from dap.cli.arguments import positive_whole_number, whole_number
 from dap.errors import DapError
-from dap.evaluation import tables
-from dap.evaluation.experiments import EXPERIMENTS
-from dap.evaluation.held_out import GAIN_FROM
-from dap.evaluation.running import Evaluator, Forecasts
+from dap.observations.bank.store import Bank
 from dap.predictors.methods import METHODS
 from dap.report.tables import table
+from dap.research.evaluation import tables
+from dap.research.evaluation.experiments import EXPERIMENTS
+from dap.research.evaluation.held_out import GAIN_FROM
+from dap.research.evaluation.running import Evaluator, Forecasts
 from dap.storage.destinations import check_destination
 
 

@@ -7,7 +7,7 @@ import dap
 from dap.cli.arguments import amount, sizes, whole_number
 from dap.cli.model import add_model_options
 from dap.cli.purchase import add_forecast_options, add_strategy_option, keywords, show
-from dap.translators.allocator import keep_freed_memory
+from dap.systems.allocator import keep_freed_memory
 
 
 def _observed(text: str) -> dict[int, float]:

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from dap.bank.records import Anchor
 from dap.cli.arguments import sizes, warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files, require
 from dap.cli.model import add_model_options
 from dap.cli.reading import reading_options
 from dap.errors import DapError
-from dap.measuring import runner
-from dap.measuring.config import read_config
-from dap.measuring.estimate import seconds_left
-from dap.measuring.plan import Files, Step, bank_for, grid
+from dap.observations.bank.records import Anchor
+from dap.observations.measuring import runner
+from dap.observations.measuring.config import read_config
+from dap.observations.measuring.estimate import seconds_left
+from dap.observations.measuring.plan import Files, Step, bank_for, grid
 from dap.selection import RANDOM, STRATEGIES
 from dap.storage.settings import read_toml
+from dap.systems import DEFAULT_MODEL
 from dap.text.languages import Pair
-from dap.translators import DEFAULT_MODEL
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]
 _SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt", "strategy"]
@@ -96,7 +96,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Skipping {done} runs that are measured already.", flush=True)
     listener = runner.Listener(print_anchor, warn)
     if args.ray:
-        from dap.measuring.cluster import run_on_cluster
+        from dap.observations.measuring.cluster import run_on_cluster
 
         run_on_cluster(args.ray, steps, listener, args.device)
     else:

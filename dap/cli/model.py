@@ -2,8 +2,8 @@
 
 import argparse
 
-from dap.translators.device import device_name
-from dap.translators.recipe import checked_prompt
+from dap.systems.device import device_name
+from dap.systems.recipe import checked_prompt
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 import dap
 from dap.cli.purchase import show
 from dap.errors import DapError
-from dap.planning.purchase.start import write_start
-from dap.translators.allocator import keep_freed_memory
-from dap.translators.device import device_name
+from dap.purchase.start import write_start
+from dap.systems.allocator import keep_freed_memory
+from dap.systems.device import device_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from dap.api import Comparison, Forecast, Purchase
 from dap.cli.arguments import amount, warn, whole_number
 from dap.cli.reading import add_reading_options
-from dap.planning.question import UNITS
+from dap.decision.question import UNITS
 from dap.selection import RANDOM, STRATEGIES
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from dap.bank.store import Bank
 from dap.cli.arguments import warn, whole_number
 from dap.errors import DapError
+from dap.observations.bank.store import Bank
 from dap.predictors import storage
 from dap.predictors.methods import METHODS
 from dap.predictors.predictor import ENOUGH_DOMAINS, LABSE, train

@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 
 from dap.curves.worth import Lead, Worth
-from dap.forecasting import cache
+from dap.observations import cache
 from dap.predictors.storage import SHIPPED
 from dap.selection import COVERAGE, RANDOM, Strategy, coverage, strategy_named
-from dap.selection.holdings import Holdings
-from dap.selection.sale import Sale
+from dap.selection.candidates import Candidates
+from dap.selection.partition import Partition
 from dap.text.readers import Text
 from dap.text.segments import count_words
 
@@ -36,7 +36,7 @@ def measured_lead() -> Lead:
     return Lead(**json.loads(LEAD.read_bytes()))
 
 
-def worth_of(sale: Sale, have: int, lead: Lead) -> Worth:
+def worth_of(sale: Candidates, have: int, lead: Lead) -> Worth:
     """`have` counts all that is paid for and relevant."""
     before = sale.chosen[:have]
     chosen = [*before, *sale.pool[sale.drawn :]][: coverage.CANDIDATES]
@@ -45,11 +45,11 @@ def worth_of(sale: Sale, have: int, lead: Lead) -> Worth:
 
 def was_chosen(pilot: Sequence[str], text: Text, seed: int) -> bool:
     """Whether a pilot is what `coverage` would have bought first."""
-    given, holdings = set(pilot), Holdings.of(text, seed)
-    pool = holdings.draw
+    given, partition = set(pilot), Partition.of(text, seed)
+    pool = partition.draw
     # A pilot that is most of the text stands for it, however it was picked.
     if not len(given) / 2 < (shared := len(given.intersection(pool))) < len(pool) / 2:
         return False
-    picks = coverage.order(pool, [source for source in holdings.memory if source not in given])
+    picks = coverage.order(pool, [source for source in partition.memory if source not in given])
     first = [pool[at] in given for at in islice(picks, min(_FIRST_PICKS, shared))]
     return sum(first) > len(first) * (1 + shared / len(pool)) / 2

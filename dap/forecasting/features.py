@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from dap.bank import arrays
-from dap.bank.records import Pilot
-from dap.forecasting import cache
 from dap.forecasting.evidence.bleu import PilotBleu
-from dap.forecasting.pilots.checks import check_pilot
-from dap.forecasting.pilots.reading import PilotText
 from dap.forecasting.subject import Subject
-from dap.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
+from dap.observations import cache
+from dap.observations.bank import arrays
+from dap.observations.bank.records import Pilot
+from dap.observations.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
+from dap.observations.pilots.checks import check_pilot
+from dap.observations.pilots.reading import PilotText
 from dap.predictors.predictor import LABSE
 from dap.selection import Selection
-from dap.translators import Translator, labse, load_translator
+from dap.systems import Translator, labse, load_translator
 from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures, TextFeatures
 
 FEWEST_SCORED = 200

@@ -8,8 +8,8 @@ import numpy as np
 from dap.curves.curve import RUN_NOISE, Curve
 from dap.forecasting.evidence.misses import RecurringMisses
 from dap.forecasting.evidence.rehearsal import RehearsedGain
-from dap.forecasting.pilots.rehearsal import ADVISED_PAIRS, FEWEST_PAIRS, trained_on
 from dap.forecasting.pipeline import CurveForecast
+from dap.observations.pilots.rehearsal import ADVISED_PAIRS, FEWEST_PAIRS, trained_on
 from dap_features.misses import PILOT_SIZES
 
 PILOT_SEGMENTS = PILOT_SIZES[-1]
@@ -33,9 +33,9 @@ def _confirmed(curve: Curve, size: int, noise: float) -> Curve:
 def next_level(forecast: CurveForecast) -> NextLevel:
     request, curve, predictor = forecast.request, forecast.curve, forecast.predictor
     pairs, scored = len(request.pilot.pairs) if request.pilot else 0, max(request.observed, default=0)
-    if forecast.holdings and not (request.rehearse or scored):
+    if forecast.partition and not (request.rehearse or scored):
         chosen = bool(forecast.chosen(PILOT_SEGMENTS))
-        on_hand = len(forecast.holdings.test) if chosen else curve.have
+        on_hand = len(forecast.partition.test) if chosen else curve.have
         if not pairs and (expected := RecurringMisses.expected(curve, predictor)):
             return NextLevel("pilot", PILOT_SEGMENTS, max(0, PILOT_SEGMENTS - on_hand), expected, chosen)
         if request.subject.runs_here:

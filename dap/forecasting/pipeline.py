@@ -14,15 +14,15 @@ from dap.forecasting.evidence.observed import ObservedScores
 from dap.forecasting.evidence.pilot import PilotScore
 from dap.forecasting.evidence.rehearsal import RehearsedGain
 from dap.forecasting.features import FeatureExtractor, Piloted
-from dap.forecasting.pilots.rehearsal import rehearse
 from dap.forecasting.request import Request
 from dap.forecasting.rescaling import Ratio
 from dap.forecasting.subject import Subject
+from dap.observations.pilots.rehearsal import rehearse
 from dap.predictors import storage
 from dap.predictors.predictor import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Predictor
 from dap.selection import RANDOM
-from dap.selection.holdings import Holdings
-from dap.selection.sale import Sale, on_sale
+from dap.selection.candidates import Candidates, candidates_of
+from dap.selection.partition import Partition
 from dap.text.readers import Text
 from dap.text.readers.walk import counted
 from dap_features.profile import Profile
@@ -30,9 +30,9 @@ from dap_features.profile import Profile
 
 @dataclass(frozen=True)
 class CurveForecast:
-    text: Text | None  # None where there are only the user's own scores, as in `holdings`, `sale` and `profile`
-    holdings: Holdings | None
-    sale: Sale | None
+    text: Text | None  # None where there are only the user's own scores, as in `partition`, `sale` and `profile`
+    partition: Partition | None
+    sale: Candidates | None
     worth: Worth | None  # None also for segments drawn at random
     request: Request
     predictor: Predictor
@@ -92,16 +92,16 @@ def _of_pilot(request: Request, piloted: Piloted | None) -> Iterator[Evidence]:
         yield RehearsedGain(sentences, after - piloted.pilot.chrf)
 
 
-def _text_warnings(text: Text, holdings: Holdings, given: int | None) -> Iterator[str]:
+def _text_warnings(text: Text, partition: Partition, given: int | None) -> Iterator[str]:
     yield from text.warnings
     if (repeats := text.segments - text.distinct) > text.segments / 10:
         yield f"{repeats:,} of {text.segments:,} segments are repeats; each is counted and paid for once."
-    if tested := len(holdings.test & text.translated.keys()):
+    if tested := len(partition.test & text.translated.keys()):
         yield f"{counted(tested, 'translated segment')} make up your test set: they are not trained on or quoted again."
-    if translated := len(holdings.memory):
+    if translated := len(partition.memory):
         counts = f"from there, as with --have {translated}"
-        if holdings.relevant < translated:
-            counts = f"from the {holdings.relevant:,} segments of this text that they are worth"
+        if partition.relevant < translated:
+            counts = f"from the {partition.relevant:,} segments of this text that they are worth"
         counts = f"from --have {given:,}" if given is not None else counts
         yield f"{counted(translated, 'segment')} came with a translation: none is quoted, and gains count {counts}."
 
@@ -132,26 +132,26 @@ def _predictor_warnings(subject: Subject, predictor: Predictor, curve: Curve) ->
 def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
     """Forecasts that share an `extractor` load their model once. A text's own translations are never read."""
     extractor, predictor = extractor or extractor_for(request.subject), request.subject.predictor
-    holdings, profile, scored, warnings = None, None, [], list(request.warnings)
+    partition, profile, scored, warnings = None, None, [], list(request.warnings)
     piloted = extractor.pilot(request.pilot) if request.pilot else None  # first, as it may be refused
     if text is None:
         portable = predictor if predictor.method.portable and predictor.version > 1 else storage.portable()
         predictor, prior = replace(portable, setup=predictor.setup).without_text()
     else:
-        holdings = Holdings.of(text, request.seed)
-        profiled = extractor.profile(holdings.profiled, predictor.segments_wanted)
-        profile, scored, distinct = profiled.profile, profiled.scored, len(holdings.domain)
-        warnings += [*_text_warnings(text, holdings, request.have), *profiled.warnings]
+        partition = Partition.of(text, request.seed)
+        profiled = extractor.profile(partition.profiled, predictor.segments_wanted)
+        profile, scored, distinct = profiled.profile, profiled.scored, len(partition.domain)
+        warnings += [*_text_warnings(text, partition, request.have), *profiled.warnings]
         warnings += _atypical(distinct, predictor, profile)
         prior = predictor.curve(profile, distinct)
     if request.pilot and piloted:
         warnings += request.pilot.warnings + piloted.warnings
 
-    have, relevant = (len(holdings.memory), holdings.relevant) if holdings else (0, 0)
+    have, relevant = (len(partition.memory), partition.relevant) if partition else (0, 0)
     have, relevant = (have, relevant) if request.have is None else (request.have, request.have)
     relevant += request.orders.out  # what is out is paid for, so gains count from there
     order = choosing.remembered(request.strategy)
-    sale = on_sale(holdings, order, request.have, request.orders) if holdings else None
+    sale = candidates_of(partition, order, request.have, request.orders) if partition else None
     worth = choosing.worth_of(sale, relevant, choosing.measured_lead()) if sale and request.strategy != RANDOM else None
     evidence: list[Evidence] = []
 
@@ -178,7 +178,7 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
     prior, chrf, curve = (each.after(relevant) for each in (prior, chrf, curve))
     return CurveForecast(
         text,
-        holdings,
+        partition,
         sale,
         worth,
         request,

@@ -8,13 +8,13 @@ from dap.curves.metric import BLEU, CHRF, Metric
 from dap.errors import DapError
 from dap.forecasting.choosing import was_chosen
 from dap.forecasting.evidence.observed import check_observed
-from dap.forecasting.pilots.checks import unlike_text
-from dap.forecasting.pilots.reading import PilotText, check_language_once
-from dap.forecasting.pilots.rehearsal import check_rehearsal
 from dap.forecasting.subject import Subject
+from dap.observations.pilots.checks import unlike_text
+from dap.observations.pilots.reading import PilotText, check_language_once
+from dap.observations.pilots.rehearsal import check_rehearsal
 from dap.predictors.predictor import ENOUGH_SEGMENTS
 from dap.selection import RANDOM, strategy_named
-from dap.selection.sale import Orders
+from dap.selection.candidates import Orders
 from dap.text.in_memory import Segment, read_either
 from dap.text.readers import ReadOptions, Text
 from dap.text.readers.walk import counted

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from dap.bank.records import Setup
 from dap.errors import DapError
+from dap.observations.bank.records import Setup
 from dap.predictors import storage
 from dap.predictors.predictor import Predictor
+from dap.systems import DEFAULT_MODEL, default_recipe, known_model, model_name
+from dap.systems.device import device_name
+from dap.systems.recipe import checked_prompt
 from dap.text.languages import Pair
-from dap.translators import DEFAULT_MODEL, default_recipe, known_model, model_name
-from dap.translators.device import device_name
-from dap.translators.recipe import checked_prompt
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve, Setup
 from dap.curves.curve import SIZES, Curve
 from dap.errors import DapError
+from dap.observations.bank.records import MeasuredCurve, Setup
 from dap.predictors.methods import METHODS, VERSIONS
 from dap.predictors.methods.base import Method, Weights
 from dap.predictors.methods.default import TYPICAL

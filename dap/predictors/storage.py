@@ -10,15 +10,15 @@ from safetensors import SafetensorError
 from safetensors.numpy import load as unpack
 from safetensors.numpy import save as pack
 
-from dap.bank.records import Setup
 from dap.errors import DapError
+from dap.observations.bank.records import Setup
 from dap.predictors.methods import VERSIONS
 from dap.predictors.predictor import RANGES, Predictor
 from dap.predictors.uncertainty.out_of_fold import OutOfFold
 from dap.storage.versions import Format, Manifest
 from dap.storage.writing import write_bytes
+from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
-from dap.translators.recipe import Recipe
 
 MANIFEST = "predictor.json"
 SHIPPED = Path(__file__).parent / "shipped"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dap.planning.plan import Plan
-from dap.planning.recommendation import Reason
+from dap.decision.plan import Plan
+from dap.decision.recommendation import Reason
 from dap.report import recommendation
 from dap.text.readers.walk import counted
 

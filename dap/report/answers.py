@@ -1,6 +1,6 @@
 """The answer in sentences: the recommendation, then a sentence for each question asked."""
 
-from dap.planning.plan import Plan, Point
+from dap.decision.plan import Plan, Point
 from dap.report import recommendation
 from dap.report.wording import effect, goal, priced
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.planning.plan import Plan
+from dap.decision.plan import Plan
 
 _TICKS = [step * 10**power for power in range(2, 9) for step in (1, 3)]
 _LINEAR_BELOW = 50

@@ -4,11 +4,11 @@ from dataclasses import astuple
 
 from dap.curves.curve import Curve
 from dap.curves.metric import BLEU, CHRF
+from dap.decision.plan import Plan, Point
+from dap.decision.quote import Price
 from dap.forecasting.next_level import NextLevel, next_level
-from dap.forecasting.pilots.rehearsal import about, seconds_for
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.offer import Price
-from dap.planning.plan import Plan, Point
+from dap.observations.pilots.rehearsal import about, seconds_for
 from dap.report.wording import money, priced
 from dap.text.readers.walk import counted
 
@@ -90,9 +90,9 @@ def further(plan: Plan) -> str:
 
 def memory(forecast: CurveForecast) -> str | None:
     """What the translations on hand are worth, before anything is bought."""
-    if not (forecast.holdings and (held := len(forecast.holdings.memory))):
+    if not (forecast.partition and (held := len(forecast.partition.memory))):
         return None
-    relevant, metric = forecast.holdings.relevant, forecast.metric
+    relevant, metric = forecast.partition.relevant, forecast.metric
     worth = "all count as this text's own" if relevant == held else f"are worth {relevant:,} of this text's own"
     gain = forecast.curve.after(0).gain(relevant)
     alone = f"should gain {metric.gain(gain.value)} {metric} (80% range {metric.gain_range(gain)})"

@@ -1,6 +1,6 @@
 """A plan's points as table cells, which the terminal and the page share."""
 
-from dap.planning.plan import Plan
+from dap.decision.plan import Plan
 from dap.report.wording import chance, goal, money
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from dap.curves import budget
 from dap.curves.curve import Curve
 from dap.curves.metric import CHRF, Metric
+from dap.decision.plan import Plan, Point
+from dap.decision.quote import Price, Quote
+from dap.decision.split import Share, Split
 from dap.forecasting.next_level import next_level
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.offer import Offer, Price
-from dap.planning.plan import Plan, Point
-from dap.planning.purchase.pipeline import Purchase
-from dap.planning.split import Share, Split
+from dap.purchase.pipeline import Purchase
 from dap.report import basis, recommendation
 from dap.report import split as worded
 from dap.report.advice import advise
@@ -29,7 +29,7 @@ def _rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 4) + 0.0  # adding 0 turns -0.0 into 0.0
 
 
-def _price(offer: Offer, price: Price | None, prefix: str = "") -> Fields:
+def _price(offer: Quote, price: Price | None, prefix: str = "") -> Fields:
     """Costs stay unrounded, so that they add up and never pass a budget."""
     fields: Fields = {"words": offer.selection and price and price.words}
     if offer.terms.unit == "character":
@@ -39,7 +39,7 @@ def _price(offer: Offer, price: Price | None, prefix: str = "") -> Fields:
     return {prefix + name: value for name, value in fields.items()}
 
 
-def _checking(offer: Offer, batch: Point | None) -> Fields:
+def _checking(offer: Quote, batch: Point | None) -> Fields:
     """The test set and the total. Where nothing is bought, there is nothing to check."""
     test = None if batch is None else offer.test if batch.sentences else batch.price
     fields = {"test_sentences": test and test.sentences, **_price(offer, test, "test_")}
@@ -55,7 +55,7 @@ def _scores(curve: Curve, sentences: int, metric: Metric, names: Sequence[str]) 
     return dict(zip(names, map(_rounded, [*level, *gain]), strict=True))
 
 
-def _saving(offer: Offer, point: Point) -> Fields:
+def _saving(offer: Quote, point: Point) -> Fields:
     if not (point.price_ratio and point.saving):
         return {}
     money = zip(("saving", "saving_low", "saving_high"), dataclasses.astuple(point.saving), strict=True)
@@ -63,7 +63,7 @@ def _saving(offer: Offer, point: Point) -> Fields:
     return fields | {name: _rounded(amount) for name, amount in money if offer.terms.rate is not None}
 
 
-def point_fields(forecast: CurveForecast, offer: Offer, point: Point) -> Fields:
+def point_fields(forecast: CurveForecast, offer: Quote, point: Point) -> Fields:
     return {
         "sentences": point.sentences,
         **_scores(forecast.chrf, point.sentences, CHRF, _IN_CHRF),
@@ -92,10 +92,10 @@ def _setup(forecast: CurveForecast) -> Fields:
 
 
 def text_fields(forecast: CurveForecast) -> Fields:
-    text, holdings, memory = forecast.text, forecast.holdings, None
-    if holdings and holdings.memory:
-        alone = _scores(forecast.chrf.after(0), holdings.relevant, CHRF, _IN_CHRF)
-        memory = {"segments": len(holdings.memory), "relevant": holdings.relevant, **alone}
+    text, partition, memory = forecast.text, forecast.partition, None
+    if partition and partition.memory:
+        alone = _scores(forecast.chrf.after(0), partition.relevant, CHRF, _IN_CHRF)
+        memory = {"segments": len(partition.memory), "relevant": partition.relevant, **alone}
     fields: Fields = {"segments": text.segments if text else 0, "distinct": text.distinct if text else 0}
     fields |= {"have": forecast.have, "have_relevant": forecast.curve.have, "memory": memory}
     return fields | {"signature": forecast.signature}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from dap.planning.plan import Plan
-from dap.planning.purchase.pipeline import Purchase
+from dap.decision.plan import Plan
+from dap.purchase.pipeline import Purchase
 from dap.storage.destinations import check_destination
 from dap.storage.writing import write_bytes
 

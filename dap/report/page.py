@@ -6,11 +6,11 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dap.curves.metric import CHRF, Metric
-from dap.forecasting.pilots.corrections import recurring_corrections
+from dap.decision.plan import Plan
 from dap.forecasting.pipeline import CurveForecast
-from dap.planning.plan import Plan
-from dap.planning.purchase.pipeline import Purchase
+from dap.observations.pilots.corrections import recurring_corrections
 from dap.predictors.predictor import Predictor
+from dap.purchase.pipeline import Purchase
 from dap.report import basis, recommendation, wording
 from dap.report import split as worded
 from dap.report.advice import cautions

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from dap.curves.estimates import Estimate
 from dap.curves.metric import CHRF
-from dap.planning.plan import Plan
+from dap.decision.plan import Plan
 from dap.predictors.uncertainty.out_of_fold import OutOfFold
 from dap.report import basis
 from dap.report.axis import Axis

@@ -1,8 +1,8 @@
 """The recommendation in sentences: what to do now, why, and how."""
 
-from dap.forecasting.pilots.rehearsal import FEWEST_PAIRS
-from dap.planning.plan import Plan, Point, footing
-from dap.planning.recommendation import NOTICEABLE, Limit, Reason
+from dap.decision.plan import Plan, Point, footing
+from dap.decision.recommendation import NOTICEABLE, Limit, Reason
+from dap.observations.pilots.rehearsal import FEWEST_PAIRS
 from dap.report.wording import a_point, chance, effect, money
 from dap.selection import RANDOM
 from dap.text.readers.walk import counted
@@ -169,8 +169,8 @@ def _how_to_use(plan: Plan) -> str:
     again = "When they are translated, forecast again with the batch and any test set among the FILES"
     rests_on, pilot, pairs = footing(plan.forecast), "the batch", plan.recommendation.sentences
     if rests_on.chosen:
-        holdings = plan.forecast.holdings
-        pilot, pairs = "your test set", plan.test.sentences or len(holdings.test if holdings else ())
+        partition = plan.forecast.partition
+        pilot, pairs = "your test set", plan.test.sentences or len(partition.test if partition else ())
     if plan.recommendation.reason is Reason.UNKNOWN_LEVEL:
         return f"{again}, and {pilot} as --pilot{' with --engine-output' * request.subject.is_engine}."
     if request.subject.runs_here and not rests_on.tried and pairs >= FEWEST_PAIRS:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dap.curves.metric import CHRF
-from dap.planning.purchase.pipeline import Purchase
-from dap.planning.split import Share, Split
+from dap.decision.split import Share, Split
+from dap.purchase.pipeline import Purchase
 from dap.report import basis, recommendation
 from dap.report.wording import money
 from dap.text.readers.document import counted

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.planning.plan import Plan
-from dap.planning.split import Split
+from dap.decision.plan import Plan
+from dap.decision.split import Split
 from dap.report import basis, recommendation
 from dap.report import split as worded
 from dap.report.advice import cautions

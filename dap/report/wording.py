@@ -1,8 +1,8 @@
 """How sums, gains and batches are written, in sentences and in table cells."""
 
 from dap.curves.metric import Metric
-from dap.planning.offer import Price
-from dap.planning.plan import Plan, Point
+from dap.decision.plan import Plan, Point
+from dap.decision.quote import Price
 from dap.text.readers.walk import counted
 
 

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dap as package
+from dap.decision.question import Goal
 from dap.errors import DapError
-from dap.planning.question import Goal
 
 SEGMENTS = toy_text.sources(2400)
 POINT = {"sentences", "chrf", "low", "high", "gain", "gain_low", "gain_high", "extrapolated"}

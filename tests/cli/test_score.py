@@ -4,10 +4,10 @@ import pytest
 import sacrebleu
 import toy_text
 
-from dap.bank.records import Run, Setup
-from dap.measuring.anchor import Job, measure_anchor
+from dap.observations.bank.records import Run, Setup
+from dap.observations.measuring.anchor import Job, measure_anchor
+from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
-from dap.translators.recipe import Recipe
 
 
 def test_the_score_is_the_mean_of_sacrebleus_with_zero_for_an_empty_translation(dap):

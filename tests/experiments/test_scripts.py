@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dap.evaluation.tables import read_curves
+from dap.research.evaluation.tables import read_curves
 
 ROOT = Path(__file__).parent.parent.parent
 RESULTS = ROOT / "results"

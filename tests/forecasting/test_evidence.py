@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import simulated
 
-from dap.bank.records import Pilot
 from dap.forecasting.evidence.pilot import PilotScore
+from dap.observations.bank.records import Pilot
 from dap.predictors.predictor import train
 
 

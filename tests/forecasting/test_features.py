@@ -7,12 +7,12 @@ import pytest
 import simulated
 import toy_text
 
-from dap.bank.records import Setup
 from dap.forecasting.features import FeatureExtractor
 from dap.forecasting.subject import Subject
+from dap.observations.bank.records import Setup
 from dap.predictors.predictor import train
 from dap.selection import select
-from dap.translators.recipe import Recipe
+from dap.systems.recipe import Recipe
 from dap_features.profile import Profile
 
 

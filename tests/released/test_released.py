@@ -68,7 +68,7 @@ def one_cache(tmp_path_factory):
 @pytest.mark.parametrize(("folder", "command", "answer"), [case(*each) for each in stored("commands.json")])
 def test_a_command_takes_raw_text_to_the_answer_that_it_gave(dap, monkeypatch, one_cache, folder, command, answer):
     shutil.copytree(folder, ".", dirs_exist_ok=True)
-    monkeypatch.setattr("dap.translators.labse.LABSE", "tiny/encoder")
+    monkeypatch.setattr("dap.systems.labse.LABSE", "tiny/encoder")
     monkeypatch.setenv("DAP_CACHE", one_cache)
     now, overspent = dap(command).json, command.startswith("compare") and answer["total_cost"] > answer["budget"]
     assert_holds(now, answer, corrected=RESPLIT if overspent else frozenset())

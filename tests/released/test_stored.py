@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from dap.bank.store import Bank
+from dap.observations.bank.store import Bank
 from dap.predictors import storage
-from dap.translators.scratch.translator import ScratchTranslator
+from dap.systems.scratch.translator import ScratchTranslator
 
 STORED = Path(__file__).parent.parent / "stored"
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dap as package
-from dap.planning.plan import make_plan
-from dap.planning.question import Question, Terms
+from dap.decision.plan import make_plan
+from dap.decision.question import Question, Terms
 from dap.report.axis import Axis
 from dap.report.fields import plan_fields
 from dap.report.plot import figure

@@ -5,7 +5,7 @@ import pytest
 from dap.errors import DapError
 from dap.storage.settings import Rule, checked
 from dap.storage.versions import Format
-from dap.translators.recipe import Recipe
+from dap.systems.recipe import Recipe
 
 RULES = {"count": Rule(int, 1, 5000), "rate": Rule(float, 0), "sizes": Rule(list, item=Rule(int, 0))}
 

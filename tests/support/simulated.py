@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve, Pilot, Setup
 from dap.curves.curve import SIZES, Curve
 from dap.forecasting.evidence.bleu import PilotBleu
 from dap.forecasting.features import Piloted, Profiled
+from dap.observations.bank.records import MeasuredCurve, Pilot, Setup
+from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
-from dap.translators.recipe import Recipe
 from dap_features.coverage import COVERAGE
 from dap_features.misses import PILOT_SIZES
 from dap_features.profile import GRID, Profile, SegmentFeatures, TextFeatures

@@ -8,11 +8,11 @@ import numpy as np
 from dap.cli.arguments import whole_number
 from dap.cli.baseline.options import add_training_options, settings, tell, training_pairs
 from dap.errors import DapError
-from dap.pretraining.splits import folds
 from dap.report.tables import table
+from dap.research.pretraining.splits import folds
 from dap.storage.writing import write_csv
+from dap.systems.allocator import keep_freed_memory
 from dap.text.languages import Pair
-from dap.translators.allocator import keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> None:
     if args.out.is_file() or (any(args.out.glob("[!.]*")) and not (args.out / "fold-1").is_dir()):
         raise DapError(f"{args.out} exists and holds no folds; choose a new folder")
     splits = folds(training_pairs(args), args.folds, args.seed)
-    from dap.pretraining import history, pictures
-    from dap.pretraining.training import train
+    from dap.research.pretraining import history, pictures
+    from dap.research.pretraining.training import train
 
     keep_freed_memory()
     epochs = {}

@@ -8,9 +8,9 @@ from tqdm import tqdm
 from dap.cli.arguments import warn, whole_number
 from dap.cli.reading import add_reading_options, reading_options
 from dap.errors import DapError
+from dap.systems.scratch.design import ARCHITECTURES, ATTENTIONS, UNITS, Design, Schedule
 from dap.text.languages import Pair
 from dap.text.readers import check_language, read_pairs
-from dap.translators.scratch.design import ARCHITECTURES, ATTENTIONS, UNITS, Design, Schedule
 
 _TRANSFORMER_LAYERS, _TRANSFORMER_RATE = 2, 1e-3
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dap.cli.baseline.output import write_lines
 from dap.errors import DapError
-from dap.pretraining.reranking import parse_lists, rerank
+from dap.research.pretraining.reranking import parse_lists, rerank
 from dap.storage.destinations import check_destination, unless_forced
 from dap.text.readers import ReadOptions, read_lines
 
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     if not any(sources):
         raise DapError(f"{args.file} holds no text; give a segment on each line")
     lists = parse_lists(read_lines(args.lists, options), sources, args.lists)
-    from dap.translators.scratch.translator import ScratchTranslator
+    from dap.systems.scratch.translator import ScratchTranslator
 
     pairs = [(source, text) for source, candidates in zip(sources, lists, strict=True) for text, _ in candidates]
     write_lines(rerank(lists, ScratchTranslator.load(args.model).log_probabilities(pairs), args.weight), args.out)

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from dap.cli.score import aligned, configure, target_language
-from dap.pretraining.quality import Quality
+from dap.research.pretraining.quality import Quality
 
 __all__ = ["configure", "run"]
 

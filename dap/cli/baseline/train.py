@@ -4,9 +4,9 @@ import argparse
 
 from dap.cli.baseline.options import add_training_options, parallel, settings, tell, training_pairs
 from dap.errors import DapError
-from dap.pretraining.splits import Splits
+from dap.research.pretraining.splits import Splits
+from dap.systems.allocator import keep_freed_memory
 from dap.text.languages import Pair
-from dap.translators.allocator import keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +27,8 @@ def run(args: argparse.Namespace) -> None:
         for files, targets in ((args.dev, args.dev_target), (args.test, args.test_target))
     )
     splits = Splits.of(training_pairs(args), development, test, args.seed)
-    from dap.pretraining import history, pictures
-    from dap.pretraining.training import train
+    from dap.research.pretraining import history, pictures
+    from dap.research.pretraining.training import train
 
     keep_freed_memory()
     epochs = train(args.out, Pair.parse(args.pair), splits, design, schedule, tell)

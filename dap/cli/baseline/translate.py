@@ -6,7 +6,7 @@ from pathlib import Path
 from dap.cli.arguments import warn, whole_number
 from dap.cli.baseline.output import write_lines
 from dap.errors import DapError
-from dap.pretraining.reranking import format_lists
+from dap.research.pretraining.reranking import format_lists
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_bytes
 from dap.text.readers import ReadOptions, read_lines
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     lines = read_lines(args.file, ReadOptions(encoding=args.encoding))
     if not (segments := [line for line in lines if line]):
         raise DapError(f"{args.file} holds no text; give a segment on each line")
-    from dap.translators.scratch.translator import ScratchTranslator
+    from dap.systems.scratch.translator import ScratchTranslator
 
     translator = ScratchTranslator.load(args.model)
     if args.attention and translator.vocabulary.design.architecture == "transformer":
@@ -47,11 +47,11 @@ def run(args: argparse.Namespace) -> None:
     write_lines(format_lists(lists) if args.n_best else (each[0][0] for each in lists), args.out)
     rows = [(at, line, each[0][0]) for at, (line, each) in enumerate(zip(lines, lists, strict=True), 1) if line]
     if args.sheet:
-        from dap.pretraining.sheet import render
+        from dap.research.pretraining.sheet import render
 
         write_bytes(args.sheet, render(rows))
     if args.attention:
-        from dap.pretraining.pictures import draw_attention
+        from dap.research.pretraining.pictures import draw_attention
 
         if not draw_attention(*translator.attention(*rows[0][1:]), args.attention):
             warn([f"The font of {args.attention} lacks some of these characters; an .svg uses your viewer's fonts."])

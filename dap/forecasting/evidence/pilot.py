@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.bank.records import Pilot
 from dap.curves.curve import ROUNDING_NOISE, Curve
-from dap.measuring.domain import SCORED
+from dap.observations.bank.records import Pilot
+from dap.observations.measuring.domain import SCORED
 from dap.predictors.predictor import Predictor
 from dap_features.profile import Profile
 

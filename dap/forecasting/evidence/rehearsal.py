@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dap.curves.curve import RUN_NOISE, Curve
-from dap.measuring.domain import SCORED
+from dap.observations.measuring.domain import SCORED
 from dap.predictors.predictor import Predictor
 from dap_features.profile import Profile
 

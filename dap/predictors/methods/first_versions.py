@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
 from dap.curves.curve import SIZES
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods import level, word_gain
 from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile

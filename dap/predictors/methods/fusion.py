@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Method, Weights
 from dap_features.corpus import CORPUS
 from dap_features.difficulty import DIFFICULTY

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Weights
 from dap_features.profile import Profile
 from dap_features.repetition import REPETITION

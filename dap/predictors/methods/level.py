@@ -9,7 +9,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Weights
 from dap_features.profile import SegmentFeatures
 from dap_features.surface import SURFACE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Method, Weights
 from dap_features.profile import Profile
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
 from dap.errors import DapError
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Method, Weights
 from dap_features.corpus import CORPUS
 from dap_features.difficulty import DIFFICULTY

@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
+from dap.observations.bank.records import MeasuredCurve
 from dap.predictors.methods.base import Weights
 from dap_features.profile import Profile
 

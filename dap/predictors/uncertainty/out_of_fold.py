@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dap.bank.records import MeasuredCurve
 from dap.curves.curve import Curve
+from dap.observations.bank.records import MeasuredCurve
 
 
 @dataclass(frozen=True, eq=False)

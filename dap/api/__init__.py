@@ -1,0 +1,10 @@
+"""The Python interface, which the commands call too. `dap` exports all of it, and every other module is internal.
+
+The arguments are the commands' flags. Modules are imported where they are used, so that `dap --help` is instant.
+"""
+
+from dap.api.forecasting import Comparison, Forecast, compare, forecast
+from dap.api.purchasing import Purchase, plan, sample
+from dap.curves.estimates import Estimate, Target
+
+__all__ = ["Comparison", "Estimate", "Forecast", "Purchase", "Target", "compare", "forecast", "plan", "sample"]

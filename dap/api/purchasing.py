@@ -1,0 +1,90 @@
+"""`dap.plan` and `dap.sample`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from dap.api.arguments import File, Files, Reading, Segments, names_of, path_of
+from dap.text.languages import Pair
+
+if TYPE_CHECKING:
+    from dap.purchase.pipeline import Purchase as Planned
+    from dap.purchase.sampling import Sample
+
+
+class Purchase:
+    """One budget, staged across domains and languages."""
+
+    def __init__(self, planned: "Planned", written: list[Path]) -> None:
+        self._planned, self._written = planned, written
+        self.warnings: list[str] = planned.warnings
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dap plan --json` prints."""
+        from dap.report.fields import purchase_fields
+
+        return purchase_fields(self._planned, self._written)
+
+    def to_text(self) -> str:
+        """What `dap plan` prints."""
+        from dap.report.split import next_steps
+        from dap.report.terminal import split_text
+
+        planned = self._planned
+        steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, bool(self._written))]
+        return split_text(planned.split, planned.settings.currency, planned.spent, steps)
+
+
+def plan(
+    file: File = "plan.toml",
+    *,
+    out: File | None = None,
+    report: File | None = None,
+    rehearse: bool = False,
+    device: str | None = None,
+) -> Purchase:
+    """Plan the whole purchase that a plan file describes. With `out`, write the next batches there and record them."""
+    from dap.purchase import jobs
+    from dap.purchase.pipeline import plan_purchase
+    from dap.purchase.settings import read_settings
+    from dap.report import files as outputs
+
+    settings = read_settings(Path(file))
+    outputs.check(None, path_of(report), [])
+    if out:
+        jobs.check_folder(settings, Path(out))
+    planned = plan_purchase(settings, rehearse, device)
+    outputs.write_purchase(planned, path_of(report), bool(out))  # first, as a failure after an order would hide it
+    return Purchase(planned, jobs.write_jobs(planned, Path(out)) if out else [])
+
+
+def sample(
+    files: Files | None = None,
+    pair: str | None = None,
+    *,
+    sentences: int,
+    segments: Segments | None = None,
+    targets: File | None = None,
+    out: File | None = None,
+    force: bool = False,
+    have: int = 0,
+    test_sentences: int | None = None,
+    seed: int = 0,
+    strategy: str = "random",
+    encoding: str | None = None,
+    source_column: str | None = None,
+    **reading: Unpack[Reading],
+) -> "Sample":
+    """The segments to translate, as `.batch`, and a test set, as `.test`. With `out`, both are written to files."""
+    from dap.purchase import sampling
+    from dap.selection import strategy_named
+    from dap.text.in_memory import read_either
+    from dap.text.readers import ReadOptions
+
+    options = ReadOptions(Pair.parse(pair) if pair else None, encoding, source_column, **reading)
+    origins, order = sampling.Origins(), strategy_named(strategy)
+    text = read_either(names_of(files), segments, options, path_of(targets), origins)
+    chosen = sampling.choose(text, options.pair, sentences, have, seed, test_sentences, order)
+    if not out:
+        return chosen
+    read = [*names_of(files), *(file.name for file in text.files), targets]
+    return sampling.write(chosen, text, origins, options.pair, Path(out), force, read)

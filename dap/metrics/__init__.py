@@ -1,0 +1,1 @@
+"""Scores of translations: a file for each metric."""

@@ -1,0 +1,1 @@
+"""Measured scores, whatever their origin: running them, checking them and storing them."""

@@ -1,0 +1,141 @@
+"""The words and phrases that an engine keeps getting wrong in the same way."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, product
+from statistics import mode
+from typing import NamedTuple
+
+from dap.observations.pilots.likeness import unpunctuated
+
+_KATAKANA, _HIRAGANA, _HAN = "\u30a1-\u30ff", "\u3041-\u309f", "\u3005\u3400-\u9fff"
+_THAI_AND_KIN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = f"{_KATAKANA}{_HIRAGANA}{_HAN}{_THAI_AND_KIN}"
+# A Thai syllable is approximated by a consonant with the vowels and marks about it.
+_THAI_CLUSTER = f"[\u0e40-\u0e44]?[{_THAI_AND_KIN}][\u0e30-\u0e3a\u0e47-\u0e4e]*"
+_TOKEN = re.compile(f"[{_KATAKANA}]+|[{_HIRAGANA}]+|[{_HAN}]|{_THAI_CLUSTER}|(?P<word>[^ {_UNSPACED}]+)")
+_PART_OF_A_WORD = re.compile(f"[{_HAN}{_THAI_AND_KIN}]")
+_JOINS = ("", " ", "-", "'", "’", "/", "・")  # other punctuation ends a phrase
+_DENSE = re.compile(f"[{_KATAKANA}{_HAN}\uac00-\ud7a3]")  # two of these make a word
+_UNSPACED_OR_DENSE = re.compile(f"[{_UNSPACED}\uac00-\ud7a3]")
+_LONGEST = (3, 8)  # words, and tokens of any kind
+_SHORTEST_WORD = 4
+_FEWEST_SEGMENTS = 2
+_COMMON = 0.025  # a function word is in at least this share of the outputs and references, and on both sides
+_LONGEST_FUNCTION_WORD = 5
+
+
+@dataclass(frozen=True)
+class Correction:
+    output: str  # what the engine wrote
+    reference: str  # what the references have in its place
+    segments: int
+
+
+class _Phrase(NamedTuple):
+    text: str  # as written
+    tokens: range
+    middle: float  # as a share of its segment
+
+
+_Key = tuple[str, ...]  # a phrase's tokens, without case
+_Phrases = dict[_Key, _Phrase]  # of a segment
+
+
+def _phrases(segment: str) -> _Phrases:
+    tokens = list(_TOKEN.finditer(unpunctuated(segment)))
+    folded = [token[0].casefold() for token in tokens]
+    found: _Phrases = {}
+    for first in range(len(tokens)):
+        words = 0
+        for last in range(first, min(first + _LONGEST[1], len(tokens))):
+            words += bool(tokens[last]["word"])
+            gap = segment[tokens[last - 1].end() : tokens[last].start()] if last > first else ""
+            if words > _LONGEST[0] or gap not in _JOINS:
+                break
+            start, end = tokens[first].start(), tokens[last].end()
+            phrase = _Phrase(segment[start:end], range(first, last + 1), (start + end) / 2 / len(segment))
+            found.setdefault(tuple(folded[first : last + 1]), phrase)
+    return found
+
+
+def _function_words(written: Counter[_Key], wanted: Counter[_Key], segments: int) -> set[str]:
+    """Short and frequent words, found from the text so that no language needs a list."""
+    often = max(5, _COMMON * segments)
+    shared = (key for key in written.keys() & wanted.keys() if len(key) == 1 and written[key] + wanted[key] >= often)
+    return {word for (word,) in shared if len(word) <= _LONGEST_FUNCTION_WORD and not _DENSE.match(word)}
+
+
+def _has_content(key: _Key, function_words: set[str]) -> bool:
+    text = "".join(key)
+    if re.search(f"[{_THAI_AND_KIN}]", text):
+        return len(text) >= _SHORTEST_WORD
+    words = (token for token in key if token not in function_words and not re.match(f"[{_HIRAGANA}0-9]", token))
+    return len(_DENSE.findall(text)) >= 2 or any(len(word) >= _SHORTEST_WORD for word in words)
+
+
+def _differing(side: Sequence[_Phrases], other: Sequence[_Phrases], function_words: set[str]) -> list[list[_Key]]:
+    """Each segment's recurring phrases that its counterpart lacks."""
+
+    def is_own(key: _Key, counterpart: _Phrases) -> bool:
+        """A word that both have does not start or end a phrase, though part of a word may."""
+        shared = (token for token in (key[0], key[-1]) if (token,) in counterpart)
+        return key not in counterpart and all(map(_PART_OF_A_WORD.match, shared))
+
+    own = [[key for key in phrases if is_own(key, theirs)] for phrases, theirs in zip(side, other, strict=True)]
+    counts = Counter(chain(*own))
+    kept = {key for key, count in counts.items() if count >= _FEWEST_SEGMENTS and _has_content(key, function_words)}
+    return [[key for key in keys if key in kept] for keys in own]
+
+
+def _is_ending(one: _Key, other: _Key, function_words: set[str]) -> bool:
+    """Whether two phrases differ only as 'der kleine' and 'des kleinen' do, which the rest of the sentence decides."""
+    left, right = (
+        [token for token in key if _UNSPACED_OR_DENSE.match(token) or _has_content((token,), function_words)]
+        for key in (one, other)
+    )
+    words = (sorted(both, key=len) for both in zip(left, right, strict=True))
+    return len(left) == len(right) and all(
+        len(long) - len(short) <= 2 and long.startswith(short[: max(3, len(short) - 1)]) for short, long in words
+    )
+
+
+def _candidates(written: Sequence[_Phrases], wanted: Sequence[_Phrases]) -> list[tuple[_Key, _Key, list[int]]]:
+    """A wrong phrase, a right one that goes with it, and the segments that have both; the surest first."""
+    in_outputs, in_references = Counter(chain(*written)), Counter(chain(*wanted))
+    function_words = _function_words(in_outputs, in_references, len(written))
+    wrong, right = _differing(written, wanted, function_words), _differing(wanted, written, function_words)
+    missed = Counter(chain(*right))
+    together = defaultdict(list)
+    for at, sides in enumerate(zip(wrong, right, strict=True)):
+        for both in product(*sides):
+            together[both].append(at)
+    ranked = []
+    for (old, new), places in together.items():
+        dice = 2 * len(places) / (in_outputs[old] + missed[new])
+        if len(places) < _FEWEST_SEGMENTS or dice < 0.5 or _is_ending(old, new, function_words):
+            continue
+        apart = [abs(written[at][old].middle - wanted[at][new].middle) for at in places]
+        # Two segments agree by chance, unless the phrases occur nowhere else and stand in about the same place.
+        if len(places) > _FEWEST_SEGMENTS or (dice >= 0.8 and max(apart) < 0.2):
+            distance = sum(apart) / len(apart)
+            ranked.append(((-len(places) * dice, int(distance * 5), -len(old) - len(new), distance), old, new, places))
+    return [(old, new, places) for _, old, new, places in sorted(ranked)]
+
+
+def recurring_corrections(references: Sequence[str], outputs: Sequence[str], most: int = 15) -> list[Correction]:
+    """The most frequent first. Of corrections that cover the same words of the same segments, one is kept."""
+    rows = sorted(zip(outputs, references, strict=True))
+    written, wanted = [_phrases(output) for output, _ in rows], [_phrases(reference) for _, reference in rows]
+    taken: set[tuple[int, int, int]] = set()  # segment, side and token
+    found = []
+    for old, new, places in _candidates(written, wanted):
+        uses = {at: (written[at][old], wanted[at][new]) for at in places}
+        claims = [{(at, side, token) for side in (0, 1) for token in uses[at][side].tokens} for at in places]
+        if sum(claim.isdisjoint(taken) for claim in claims) > len(places) / 2:
+            taken.update(*claims)
+            output, reference = (mode(use[side].text for use in uses.values()) for side in (0, 1))
+            found.append(Correction(output, reference, len(places)))
+    return sorted(found, key=lambda each: -each.segments)[:most]

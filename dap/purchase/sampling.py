@@ -1,0 +1,151 @@
+"""The segments to translate, and a test set, as the forecast priced them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from dap.errors import DapError
+from dap.selection import Strategy
+from dap.selection.candidates import candidates_of
+from dap.selection.partition import Partition
+from dap.storage.destinations import check_destination, unless_forced
+from dap.storage.writing import write_together
+from dap.text.in_memory import text_of
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, Text, check_language, read_text
+from dap.text.readers.document import Unit
+from dap.text.readers.files.listing import sibling_of
+from dap.text.readers.walk import counted
+from dap.text.segments import TEST_SEGMENTS
+from dap.text.sizes import size
+from dap.text.writers import Batch, Entry, render, writer_for
+
+
+@dataclass(frozen=True)
+class Sample:
+    batch: list[str]
+    test: list[str]
+    translated: int  # segments left out because they came with a translation
+    bought: int  # segments left out as the start of the order, bought in an earlier batch
+    warnings: list[str]
+    test_file: Path | None = None
+    kept_test: bool = False  # that file held this test set already
+
+
+class Origins:
+    """Watches the reading, to keep where each untranslated segment first occurs, and its inline tags."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, tuple[str, str, str | None]] = {}
+
+    def __call__(self, unit: Unit, file: str) -> None:
+        if unit.fuzzy or not unit.target:
+            self._first.setdefault(unit.source, (file, unit.place, unit.markup))
+
+    def entry(self, number: int, source: str) -> Entry:
+        if source not in self._first:
+            return Entry(number, source, "")
+        file, place, markup = self._first[source]
+        # A file's name need not be valid Unicode.
+        return Entry(number, source, f"{file}, {place}".encode(errors="replace").decode(), markup)
+
+
+def choose(
+    text: Text, pair: Pair | None, sentences: int, have: int, seed: int, test_sentences: int | None, order: Strategy
+) -> Sample:
+    size(sentences, least=1)
+    size(test_sentences or 0, "the size of the test set")
+    if pair:
+        check_language(text.untranslated, pair.source, f"the source text of {text.name}")
+    if not text.untranslated:
+        raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
+    partition = Partition.of(text, size(seed, "the seed"))
+    sale = candidates_of(partition, order, size(have, "have"), most=sentences)
+    test_sentences = 0 if partition.test else test_sentences
+    test, left, bought = sale.test, len(sale.pool), sale.skipped
+    if sentences > left:
+        taken = f"the test set takes {len(test):,}" + (f" and --have {bought:,}" if bought else "")
+        raise DapError(
+            f"you don't have that much text: {text.name} has {counted(len(text.untranslated), 'distinct segment')} to "
+            f"translate, of which {taken}; " + (f"give --sentences {left} or fewer" if left else "add more text")
+        )
+    if (test_sentences or 0) > len(test):
+        raise DapError(
+            f"the test set is a quarter of the text and at most {TEST_SEGMENTS} segments; "
+            f"give --test-sentences {len(test)} or fewer"
+        )
+    warnings = ["There is too little text to set a test set aside."] * (not test and test_sentences is None)
+    warnings += ["Your test set has come back, so no other is written."] * bool(partition.test)
+    return Sample(sale.pool, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
+
+
+def _earlier(path: Path) -> Text | None:
+    """What a file in a batch's place holds, in any languages; None if it cannot be read."""
+    if not path.stat().st_size:
+        return text_of([])
+    try:
+        return read_text([path], ReadOptions(format=writer_for(path), split="none"))
+    except DapError:
+        return None
+
+
+def _paid_for(earlier: Text | None, sources: Sequence[str]) -> str | None:
+    """Why not even --force may replace it. Translations that were typed over their sources show by their language."""
+    import py3langid
+
+    if earlier and earlier.with_target:
+        return "holds translations"
+    if earlier is None or earlier.warnings:  # a batch as it was written gives no warning
+        return "cannot be read as a batch, and may hold translations"
+    known = set(sources)
+    changed = [segment for segment in earlier.untranslated if segment not in known]
+    try:
+        check_language(changed, py3langid.classify(" ".join(sources[:200]))[0], "")
+    except DapError:
+        return "holds translations"
+    return None
+
+
+def _languages(text: Text, pair: Pair | None) -> tuple[str | None, str | None]:
+    if pair:
+        return pair.source, pair.target
+    sources = {code for file in text.files for code in file.source_languages}
+    targets = {code for file in text.files for code in file.target_languages}
+    return sources.pop() if len(sources) == 1 else None, targets.pop() if len(targets) == 1 else None
+
+
+def write(
+    sample: Sample,
+    text: Text,
+    origins: Origins,
+    pair: Pair | None,
+    out: Path,
+    force: bool,
+    inputs: Sequence[str | PathLike[str] | None],
+) -> Sample:
+    """The batch goes to `out` and its test set beside it: both, or neither."""
+    writer_for(out)
+    languages, test_file = _languages(text, pair), out.with_suffix(f".test{out.suffix}")
+
+    def objection(path: Path) -> str | None:
+        # Such a file may have been read as a translation, or passed over.
+        if any(given and Path(given).resolve() in path.resolve().parents for given in inputs):
+            return "lies in a folder that is being read"
+        if sibling := sibling_of(path, ReadOptions(pair)):
+            return f"is translated line by line in {sibling}"
+        return _paid_for(_earlier(path), text.untranslated) or unless_forced(force)(path)
+
+    earlier = _earlier(test_file) if sample.test and test_file.is_file() else None
+    same = earlier is not None and {*earlier.untranslated, *earlier.translated} == set(sample.test)
+    kept = same and objection(test_file) is not None
+    parts = {out: ("batch", sample.batch, sample.bought + 1)}
+    if sample.test and not kept:
+        parts[test_file] = ("test", sample.test, 1)
+    files = {}
+    for path, (name, segments, start) in parts.items():
+        check_destination("--out", path, inputs=inputs, objection=objection)
+        entries = [origins.entry(number, source) for number, source in enumerate(segments, start)]
+        files[path] = render(Batch(name, entries, *languages), out)
+    write_together(files)
+    return replace(sample, test_file=test_file if sample.test else None, kept_test=kept)

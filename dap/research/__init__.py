@@ -1,0 +1,1 @@
+"""The published predictors and their protocol, and models trained from scratch."""

@@ -1,0 +1,99 @@
+"""What a team has translated already, what that is worth to its text, and what is left of the draw."""
+
+import math
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dap.selection import Selection, held_out, relevance, select
+from dap.selection.random import shuffled
+from dap.text.readers import Text
+
+_BY_CHANCE = 1e-6  # how unlikely a run of translated segments must be, to be taken for one that was drawn
+
+
+def dense_start(order: Sequence[str], known: Set[str], most: int) -> Sequence[str]:
+    """The start of a draw, of at most so many, if nearly all of it is known, unlike the rest."""
+    if not 0 < (usual := len(known) / max(len(order), 1)) < 1:
+        return []
+    dense = max(0.9, (1 + usual) / 2)
+    in_favour, against = math.log(dense / usual), math.log((1 - dense) / (1 - usual))
+    odds = np.cumsum([0, *(in_favour if source in known else against for source in order[:most])])
+    return order[: int(odds.argmax())] if odds.max() > -math.log(_BY_CHANCE) else []
+
+
+def _drawn_as_test(text: Text, seed: int) -> Sequence[str]:
+    """A test set that has lost its marks, as in a memory."""
+    known = text.matched | text.returned or text.translated.keys()
+    order = shuffled([*text.untranslated, *known], seed) if known else []
+    return dense_start(order, known, held_out(len(order)))
+
+
+@dataclass(frozen=True)
+class Partition:
+    text: Text
+    seed: int
+    test: frozenset[str]  # the sources of a test set that has come back, whole or in part
+
+    @classmethod
+    def of(cls, text: Text, seed: int = 0) -> "Partition":
+        return cls(text, seed, text.test or frozenset(_drawn_as_test(text, seed)))
+
+    @cached_property
+    def memory(self) -> list[str]:
+        """The translated sources that may be trained on."""
+        return [source for source in self.text.translated if source not in self.test]
+
+    @cached_property
+    def _foreign(self) -> list[str]:
+        """Those of them that may be of any domain."""
+        own = set(self.text.own) if self.memory else set()
+        return [source for source in self.memory if source not in own]
+
+    @cached_property
+    def relevant(self) -> int:
+        """The number of the text's own segments that the memory is worth."""
+        if not self._foreign:
+            return len(self.memory)
+        worth = relevance.relevant(shuffled(self._foreign, self.seed), shuffled(self.text.own, self.seed))
+        return len(self.memory) - len(self._foreign) + worth
+
+    @property
+    def domain(self) -> list[str]:
+        """The sources that stand for the text. A memory is among them only if it is wholly relevant."""
+        return [*self.text.untranslated, *self.text.translated] if self.relevant == len(self.memory) else self.text.own
+
+    @cached_property
+    def profiled(self) -> Selection:
+        return select(self.domain, self.seed) if self.text.translated else self.unsold
+
+    @cached_property
+    def unsold(self) -> Selection:
+        """The start of the draw stays set aside as it was, however much has come back since."""
+        text = self.text
+        bought = len(text.returned - self.test) + min(
+            len(text.matched - text.returned - self.test), len(text.untranslated)
+        )
+        drawn = select([*text.untranslated, *self.test], self.seed, also=bought)
+        if not self.test:
+            return drawn
+        return Selection([], [source for source in drawn.pool if source not in self.test])
+
+    @cached_property
+    def draw(self) -> list[str]:
+        """The pool, with the text's translated segments in their places, so that an order goes on as it began."""
+        own = (self.text.matched | self.text.returned) - self.test
+        return shuffled([*self.unsold.pool, *own], self.seed) if own else self.unsold.pool
+
+    def bought(self, have: int | None) -> int:
+        """How many of `have` were bought but did not come with the text.
+
+        Where `have` may or may not count a memory, it does not: to skip too many costs nothing, and to skip too few
+        sells a segment twice.
+        """
+        if not have:
+            return 0
+        counts_memory = have >= len(self.memory) and self.relevant == len(self.memory)
+        return max(0, have - len(self.memory) + (0 if counts_memory else len(self._foreign)))

@@ -1,0 +1,90 @@
+"""Translation models behind one small interface. torch is imported when a model is first loaded."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dap.errors import DapError
+from dap.systems import hub
+from dap.systems.base import Checkpoint, Training, Translations, Translator
+from dap.systems.copies import known_model
+from dap.systems.device import enough_memory
+from dap.systems.recipe import Recipe
+from dap.systems.scratch import MANIFEST
+from dap.text.languages import Pair
+
+if TYPE_CHECKING:
+    from dap.systems.neural import NeuralTranslator
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "Checkpoint",
+    "Training",
+    "Translations",
+    "Translator",
+    "default_recipe",
+    "fine_tune",
+    "known_model",
+    "load_translator",
+    "model_name",
+]
+
+DEFAULT_MODEL = "google-t5/t5-small"
+
+
+def _is_scratch(model: str) -> bool:
+    return Path(model, MANIFEST).is_file()
+
+
+def model_name(model: str) -> str:
+    """The name under which banks and predictors know a model: its hub name, or its folder's absolute path."""
+    if Path(model, "config.json").is_file() or _is_scratch(model):
+        return str(Path(model).resolve())
+    return DEFAULT_MODEL if model == "t5-small" else model
+
+
+def default_recipe(model: str, method: str | None = None) -> Recipe:
+    """Without a method, that of the model's family. No weights are downloaded."""
+    if _is_scratch(model):
+        from dap.systems.scratch import translator
+
+        return translator.default_recipe(Path(model), method or "full")
+    from dap.systems.huggingface import families
+
+    return families.default_recipe(model, method)
+
+
+@enough_memory()
+def _load(model: str, pair: Pair, prompt: str, device: str | None) -> "NeuralTranslator":
+    translator: NeuralTranslator
+    if _is_scratch(model):
+        from dap.systems.scratch.translator import ScratchTranslator
+
+        translator = ScratchTranslator.load(Path(model), pair, device)
+    else:
+        from dap.systems.huggingface import families
+
+        translator = families.load(model, pair, prompt, device)
+    if prompt and not translator.takes_prompt:
+        raise DapError(f"{model} is not an instruction-tuned language model, and takes no prompt; leave the prompt out")
+    translator.revision = hub.stored_revision(model)
+    return translator
+
+
+def load_translator(model: str, pair: Pair, prompt: str = "", device: str | None = None) -> Translator:
+    """The baseline. `prompt` is the recipe's, and `device` is `cpu`, `cuda`, `cuda:N` or, for the best, None."""
+    return _load(model, pair, prompt, device)
+
+
+def fine_tune(
+    model: str,
+    pair: Pair,
+    pairs: Sequence[tuple[str, str]],
+    recipe: Recipe,
+    seed: int = 0,
+    checkpoint: Checkpoint | None = None,
+    device: str | None = None,
+) -> tuple[Translator, Training]:
+    """A new translator, trained from weights of its own: no other one changes, and no second copy is held."""
+    translator = _load(model, pair, recipe.prompt, device)
+    return translator, translator.train(pairs, recipe, seed, checkpoint)

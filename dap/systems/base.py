@@ -1,0 +1,62 @@
+"""What the rest of DaP needs from a translation model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from dap.systems.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Translations:
+    """One greedy pass over some segments. Every list has an entry for each segment."""
+
+    texts: list[str]
+    steps: list[np.ndarray]  # [steps, 4], as dap_features.difficulty.STEP_STATISTICS; the end token is a step
+    states: list[
+        np.ndarray
+    ]  # [tokens, width] last layer's states over the source, without prompt, tag, end token or padding
+    cut: np.ndarray  # whether the source or its translation met the length limit
+
+
+@dataclass(frozen=True)
+class Training:
+    """What happened in one fine-tuning run."""
+
+    precision: str
+    cut: int  # pairs with a side past the length limit
+    seconds: float  # with those spent before a resumed checkpoint
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Where a long fine-tuning run saves itself, and resumes from."""
+
+    path: Path
+    on_save: Callable[[], None] = lambda: None
+
+
+class Translator(Protocol):
+    """Its answers never change, so they can be cached and it can be shared."""
+
+    device: str
+    revision: str  # of the weights that it started from: the hub's commit, or a digest of a folder's
+    warnings: list[str]
+
+    def without_prefix(self, segment: str) -> str:
+        """The segment less a task prefix or language tag that the user has put there already."""
+
+    def single_tokens(self, words: Sequence[str]) -> np.ndarray:
+        """Whether each word is one token of the model's vocabulary."""
+
+    def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
+        """How many of the segments the model would have to cut."""
+
+    def analyse(self, segments: Sequence[str], max_tokens: int) -> Translations:
+        """Translate greedily, keeping step statistics and the source's states."""
+
+    def translate(self, segments: Sequence[str], recipe: Recipe) -> tuple[list[str], int]:
+        """Translate with the recipe's search. Returns the translations and how many were cut."""

@@ -1,0 +1,142 @@
+"""The translator interface for any network in torch. A back end supplies its tokens and its network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from dap.systems import search, training
+from dap.systems.base import Checkpoint, Training, Translations
+from dap.systems.device import enough_memory, fast_precision, shrinking
+from dap.systems.fast.linear import arranged_weights
+from dap.systems.framing import Framing, Source
+from dap.systems.network import Network, Tokens
+from dap.systems.recipe import Recipe
+
+T = TypeVar("T")
+_BEAMS_A_BATCH = 16
+_SOURCE_TOKENS_A_BATCH = 6144
+
+
+class NeuralTranslator(ABC):
+    """The baseline decodes in float32 on every processor, so that features do not depend on the machine."""
+
+    warnings: list[str]
+    unknown: int | None
+    positions: int | None = None  # the most tokens a side that the architecture allows
+    rows: int = 256  # decoded at once
+    takes_prompt = False
+    revision = ""
+
+    def __init__(self, model: Any, network: Network, framing: Framing, device: str) -> None:
+        self.model, self.network, self.framing, self.device = model.to(device).eval(), network, framing, device
+        self._precision = "float32"
+
+    @abstractmethod
+    def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]: ...
+
+    @abstractmethod
+    def _text(self, tokens: Tokens) -> str: ...
+
+    @abstractmethod
+    def _beam(self, sources: Sequence[Tokens], width: int, limit: int) -> list[Tokens]:
+        """The best translation of each, with its end token if it came within `limit`."""
+
+    def _training_precision(self) -> str:
+        return fast_precision(self.device)
+
+    def without_prefix(self, segment: str) -> str:
+        return segment.removeprefix(self.framing.prefix).lstrip() or segment
+
+    def _limit(self, max_tokens: int) -> int:
+        return min(max_tokens, self.positions - len(self.framing.start)) if self.positions else max_tokens
+
+    def _room(self, max_tokens: int) -> int:
+        """For a source's own tokens."""
+        return max(1, self._limit(max_tokens) - len(self.framing.before) - len(self.framing.after))
+
+    def _sources(self, segments: Sequence[str], max_tokens: int) -> list[Source]:
+        before, after, room = self.framing.before, self.framing.after, self._room(max_tokens)
+        return [
+            Source(before + own[:room] + after, slice(len(before), len(before) + len(own[:room])), len(own) > room)
+            for own in self._tokens([self.without_prefix(segment) for segment in segments])
+        ]
+
+    def encoded(self, pairs: Sequence[tuple[str, str]], max_tokens: int) -> tuple[list[tuple[Tokens, Tokens]], int]:
+        """The pairs as the network's losses take them, and how many had a side cut."""
+        sources = self._sources([source for source, _ in pairs], max_tokens)
+        both = list(zip(sources, self._tokens([target for _, target in pairs], target=True), strict=True))
+        start, end = self.framing.start, self.framing.ends[0]
+        room = self._limit(max_tokens) - len(start)
+        cut = sum(source.cut or len(target) > room for source, target in both)
+        return [(source.tokens, [*start, *target[:room], end]) for source, target in both], cut
+
+    def single_tokens(self, words: Sequence[str]) -> np.ndarray:
+        return np.array([len(tokens) == 1 and tokens[0] != self.unknown for tokens in self._tokens(words)], bool)
+
+    def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
+        # In ASCII a token holds at least a character, but for the mark that starts the segment.
+        room = self._room(max_tokens)
+        doubtful = [segment for segment in segments if len(segment) >= room or not segment.isascii()]
+        return sum(source.cut for source in self._sources(doubtful, max_tokens))
+
+    def analyse(self, segments: Sequence[str], max_tokens: int) -> Translations:
+        return self._greedy(segments, max_tokens, statistics=True)
+
+    def translate(self, segments: Sequence[str], recipe: Recipe) -> tuple[list[str], int]:
+        if recipe.beam == 1:
+            translations = self._greedy(segments, recipe.max_tokens, statistics=False)
+            return translations.texts, int(translations.cut.sum())
+        sources, limit = self._sources(segments, recipe.max_tokens), self._limit(recipe.max_tokens)
+        found = _in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
+        return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
+
+    def _cut(self, sources: Sequence[Source], translations: Sequence[Tokens]) -> np.ndarray:
+        ends, both = set(self.framing.ends), zip(sources, translations, strict=True)
+        return np.array([source.cut or ends.isdisjoint(tokens) for source, tokens in both], bool)
+
+    @enough_memory()
+    def _greedy(self, segments: Sequence[str], max_tokens: int, statistics: bool) -> Translations:
+        sources, limit = self._sources(segments, max_tokens), self._limit(max_tokens)
+
+        def decode(batch: Sequence[Tokens]) -> list[tuple[Tokens, np.ndarray, np.ndarray]]:
+            states, decoder = self.network.encode(batch, limit + len(self.framing.start))
+            found = search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics)
+            return list(zip(*found, (each.cpu().numpy() for each in states), strict=True))
+
+        with arranged_weights(self.model, self._precision):
+            found = _in_batches(sources, self.rows, decode)
+        tokens, steps, states = [each[0] for each in found], [each[1] for each in found], [each[2] for each in found]
+        own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
+        return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
+
+    @enough_memory()
+    def train(
+        self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Checkpoint | None
+    ) -> Training:
+        """Changes the weights, and so is no part of `Translator`: `fine_tune` calls it on one that nothing else has."""
+        encoded, cut = self.encoded(pairs, recipe.max_tokens)
+        precision = self._precision = self._training_precision()
+        training.prepare(self.model, recipe, seed)
+        seconds = training.train(self.model, self.network, encoded, recipe, seed, precision, checkpoint)
+        return Training(precision, cut, seconds)
+
+
+@torch.inference_mode()
+def _in_batches(sources: Sequence[Source], rows: int, work: Callable[[Sequence[Tokens]], list[T]]) -> list[T]:
+    """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
+    order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()
+
+    def next_batch(size: int) -> list[T]:
+        size = max(1, min(size, _SOURCE_TOKENS_A_BATCH // len(sources[order[len(done)]].tokens)))
+        return work([sources[i].tokens for i in order[len(done) : len(done) + size]])
+
+    with tqdm(desc="translating", total=len(sources), unit="segment", leave=False, disable=None) as progress:
+        while len(done) < len(sources):
+            results, rows = shrinking(next_batch, rows)
+            done += results
+            progress.update(len(results))
+    return [done[i] for i in np.argsort(order)]

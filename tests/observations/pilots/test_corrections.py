@@ -1,0 +1,47 @@
+import pytest
+import toy_text
+
+from dap.observations.pilots.corrections import Correction, recurring_corrections
+
+REFERENCES = [target for _, target in toy_text.pairs(120)]
+
+
+def written(**instead):
+    outputs = REFERENCES
+    for right, wrong in instead.items():
+        outputs = [each.replace(right.replace("_", " "), wrong) for each in outputs]
+    return outputs
+
+
+def count(phrase):
+    return sum(phrase in each for each in REFERENCES)
+
+
+def test_words_and_phrases_are_listed_whole_with_their_counts_and_the_most_frequent_first():
+    outputs = written(Bauer="Landwirt", großer_Sorgfalt="viel Vorsicht")
+    expected = [Correction("Landwirt", "Bauer", count("Bauer"))]
+    expected += [Correction("viel Vorsicht", "großer Sorgfalt", count("Sorgfalt"))]
+    expected.sort(key=lambda each: -each.segments)
+    assert recurring_corrections(REFERENCES, outputs) == expected
+    assert recurring_corrections(REFERENCES[::-1], outputs[::-1], most=1) == expected[:1]
+
+
+def test_articles_endings_case_and_single_slips_are_no_corrections():
+    outputs = [each.upper() for each in written(das="der", kleine="kleines")]
+    outputs[0] = "Etwas ganz anderes."
+    assert recurring_corrections(REFERENCES, outputs) == []
+    assert recurring_corrections(["Haus", ""], ["", ""]) == recurring_corrections([], []) == []
+
+
+@pytest.mark.parametrize(
+    ("frames", "wrong", "right"),
+    [
+        (["请重启{}。", "{}没有响应。", "这台{}很旧。"], "服务器", "伺服器"),
+        (["{}を再起動します。", "この{}は古い。", "{}が応答しない。"], "計算機", "コンピューター"),
+        (["เปิด{}ใหม่", "{}ไม่ตอบ", "ซื้อ{}แล้ว"], "คณิตกรณ์", "คอมพิวเตอร์"),
+        (["नया {} खोलें", "{} बंद है", "यह {} पुराना था"], "संगणक", "कंप्यूटर"),
+    ],
+)
+def test_terms_are_found_whole_in_other_scripts(frames, wrong, right):
+    references, outputs = ([frame.format(term) for frame in frames] for term in (right, wrong))
+    assert recurring_corrections(references, outputs) == [Correction(wrong, right, 3)]

@@ -1,0 +1,154 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import toy_text
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dap.errors import DapError
+from dap.observations.pilots.reading import read_pilot
+from dap.selection.random import shuffled
+from dap.text.languages import Pair
+from dap.text.readers import ReadOptions
+
+OPTIONS = ReadOptions(Pair("en", "de"))
+PAIRS = toy_text.pairs(40)
+ENGINE = {source: f"Also: {target}" for source, target in PAIRS}
+ROWS, LINES = ["\t".join(pair) for pair in PAIRS], list(ENGINE.values())
+THREE_COLUMNS = [f"{source}\t{ENGINE[source]}\t{target}" for source, target in PAIRS]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def file(name, lines, end="\n", encoding="utf-8"):
+    Path(name).write_bytes("".join(line + end for line in lines).encode(encoding))
+    return Path(name)
+
+
+def matched(rows, output):
+    pilot = read_pilot(file("pilot.tsv", rows), None, OPTIONS, output)
+    return {source: text for (source, _), text in zip(pilot.pairs, pilot.outputs, strict=True)}
+
+
+def test_a_thousand_distinct_pairs_come_in_random_order_with_their_rows():
+    pairs = toy_text.pairs(1100)
+    pilot = read_pilot(toy_text.write_pairs(Path("pilot.tsv"), pairs), None, OPTIONS)
+    assert [source for source, _ in pilot.pairs] == shuffled(dict(pairs))[:1000]
+    assert [pairs[row] for row in pilot.rows] == pilot.pairs and pilot.outputs is None
+    assert read_pilot(iter(pairs), None, OPTIONS) == pilot
+
+
+def test_a_pilot_in_memory_takes_a_line_for_each_item():
+    pilot = read_pilot(["Not translated.", *PAIRS, PAIRS[0]], None, OPTIONS, iter(["Nein.", *LINES, "Wieder."]))
+    assert pilot.outputs == [ENGINE[source] for source, _ in pilot.pairs]
+    with pytest.raises(DapError, match="list of strings"):
+        read_pilot(PAIRS, None, OPTIONS, "one string")
+
+
+@pytest.mark.parametrize(("end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")])
+def test_lines_are_read_as_people_save_them(end, encoding):
+    assert matched(ROWS, file("out.txt", [*LINES, "", " "], end, encoding)) == ENGINE
+
+
+ODD_ROWS = {
+    "repeated": (ROWS[0], LINES[0]),
+    "untranslated": ("Nobody has translated this.\t", "Niemand hat das übersetzt."),
+    "blank": ("", ""),
+    "too wide": ("A stray\ttab here\tund hier", "Ein verirrter"),
+}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    odd=st.lists(st.tuples(st.integers(1, 38), st.sampled_from(sorted(ODD_ROWS))), max_size=4),
+    header=st.sampled_from([([], []), (["source\ttarget"], []), (["source\ttarget"], ["Quelle"])]),
+    last=st.sampled_from([LINES[-1], ""]),
+    blank_end=st.integers(0, 3),
+)
+def test_a_line_for_each_row_finds_its_source_whatever_else_the_pilot_holds(odd, header, last, blank_end):
+    table = list(zip(ROWS, [*LINES[:-1], last], strict=True))
+    for at, kind in odd:
+        table.insert(at, ODD_ROWS[kind])
+    rows, lines = zip(*table, strict=True)
+    output = file("out.txt", [*header[1], *lines, *[""] * blank_end])
+    assert matched([*header[0], *rows], output) == ENGINE | {PAIRS[-1][0]: last}
+
+
+def test_lines_may_leave_out_the_untranslated_rows():
+    assert matched([*ROWS[:9], "Nobody has translated this.", *ROWS[9:]], file("out.txt", LINES)) == ENGINE
+
+
+def test_aligned_files_keep_their_blank_lines():
+    sides = ([*side[:5], "", *side[5:]] for side in (*zip(*PAIRS, strict=True), LINES))
+    sources, targets, output = map(file, ("a.en", "a.de", "engine.de"), sides)
+    pilot = read_pilot(sources, targets, OPTIONS, output)
+    assert pilot.outputs == [ENGINE[source] for source, _ in pilot.pairs]
+
+
+def test_bilingual_output_is_matched_by_source_though_it_is_marked_for_review():
+    units = "".join(
+        f'<trans-unit id="{at}"><source>{source}</source><target state="needs-review-translation">{text}</target>'
+        "</trans-unit>"
+        for at, (source, text) in enumerate(sorted(ENGINE.items()))
+    )
+    xliff = f'<xliff version="1.2"><file source-language="en" target-language="de"><body>{units}</body></file></xliff>'
+    assert matched(ROWS, file("out.xlf", [xliff])) == ENGINE
+    assert matched(ROWS, file("out.txt", [*map("\t".join, sorted(ENGINE.items())), "More text.\tMehr Text."])) == ENGINE
+
+
+def test_string_files_are_matched_by_key():
+    sides = (*zip(*PAIRS, strict=True), LINES)
+    contents = ([json.dumps({f"key{at}": text for at, text in enumerate(side)}, indent=1)] for side in sides)
+    sources, targets, output = map(file, ("app.json", "human.json", "engine.json"), contents)
+    pilot = read_pilot(sources, targets, OPTIONS, output)
+    assert pilot.outputs == [ENGINE[source] for source, _ in pilot.pairs]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "message"),
+    [
+        ("out.txt", LINES[:-1], "39 lines but the pilot has 40 rows"),
+        ("out.txt", [*LINES, "Mehr."], "41 lines but the pilot has 40 rows"),
+        ("out.txt", ["", ""], "0 lines but"),
+        ("out.txt", list(ENGINE), "reads as English"),
+        ("out.tsv", ROWS[3:], "lacks 3 of the pilot's 40 sources"),
+        ("out.tsv", THREE_COLUMNS, "one column each of source and target$"),
+    ],
+)
+def test_output_that_does_not_match_is_refused(name, lines, message):
+    with pytest.raises(DapError, match=message):
+        matched(ROWS, file(name, lines))
+
+
+def test_the_pilots_columns_come_from_its_own_flags_and_else_from_the_texts_where_they_are_needed_and_fit():
+    def pairs(path, *own, **text):
+        return sorted(read_pilot(path, None, replace(OPTIONS, **text), None, *own).pairs)
+
+    wide = file("wide.tsv", ["ours\tdraft\tfinal", *THREE_COLUMNS])
+    assert pairs(wide, "ours", "final", source_column="draft", target_column="draft") == sorted(PAIRS)
+    assert pairs(wide, source_column="ours", target_column="final") == sorted(PAIRS)
+    assert pairs(wide, None, "final", source_column="ours", target_column="absent") == sorted(PAIRS)
+    assert pairs(file("plain.tsv", ROWS), source_column="2", target_column="1") == sorted(PAIRS)
+    for own, flag in [((), "source"), (("ours",), "target"), (("ours", "absent"), "target")]:
+        with pytest.raises(DapError, match=f"--pilot-{flag}-column") as raised:
+            pairs(wide, *own, source_column="absent")
+        assert "--source-column" not in str(raised.value) and "--target-column" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (ROWS[:19] * 2, "19 distinct pairs; give at least 20"),
+        (list(ENGINE), "no translations"),
+        ([f"{source}\t{source}" for source in ENGINE], "40 of the 40 translations .* copies of their source"),
+        ([f"{target}\t{source}" for source, target in PAIRS], "swapped"),
+    ],
+)
+def test_a_useless_pilot_is_refused_with_its_cause(rows, message):
+    with pytest.raises(DapError, match=message):
+        read_pilot(file("pilot.tsv", rows), None, OPTIONS)

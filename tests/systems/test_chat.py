@@ -1,0 +1,157 @@
+import dataclasses
+import json
+import shutil
+
+import numpy as np
+import peft
+import pytest
+import tiny_models
+import torch
+import toy_text
+from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig, get_linear_schedule_with_warmup
+
+from dap.errors import DapError
+from dap.observations.bank.records import Run, Setup
+from dap.observations.measuring.anchor import Job, measure_anchor
+from dap.systems import default_recipe, fine_tune, load_translator
+from dap.systems.recipe import Recipe
+from dap.text.languages import Pair
+
+EN_DE, PAIRS, LIMIT = Pair("en", "de"), toy_text.pairs(12), 24
+PROMPT, ASKED = "{source} to {target} {!!!}: {text}", "English to German {!!!}: "
+SEGMENTS = ["the house", "the old car when it is raining.", "the small window today."]
+OVER, STOP = 2, 3
+each_model = pytest.mark.parametrize("family", tiny_models.CHAT_MODELS)
+
+
+@pytest.fixture(autouse=True)
+def float32(monkeypatch):
+    monkeypatch.setattr("dap.systems.neural.fast_precision", lambda device: "float32")
+
+
+def conversation(tokenizer, source, target=None):
+    turns = [{"role": "user", "content": ASKED + source}] + [{"role": "assistant", "content": target}] * bool(target)
+    return tokenizer.apply_chat_template(turns, add_generation_prompt=not target, return_tensors="pt")["input_ids"]
+
+
+@torch.no_grad()
+def stock(folder, segment, beams=1):
+    """The text, the chosen tokens, their distributions from a plain forward pass, and the segment's last states."""
+    tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForCausalLM.from_pretrained(folder).eval()
+    model.generation_config, given = GenerationConfig(), conversation(tokenizer, segment)
+    ends = [tokenizer.eos_token_id, OVER, STOP]
+    settings = GenerationConfig(max_new_tokens=LIMIT, num_beams=beams, eos_token_id=ends, pad_token_id=OVER)
+    output = model.generate(given, attention_mask=torch.ones_like(given), generation_config=settings)
+    passed, chosen = model(output[:, :-1], output_hidden_states=True), output[0, given.shape[1] :]
+    past = int((given[0] == OVER).nonzero()[-1])
+    states = passed.hidden_states[-1][0, past - len(tokenizer.tokenize(f" {segment}")) : past]
+    text = tokenizer.decode(chosen, skip_special_tokens=True).strip()
+    return text, chosen, passed.logits[0, -len(chosen) :].softmax(-1), states
+
+
+@each_model
+def test_a_batch_gives_what_stock_transformers_gives_each_segment_alone(tiny, family):
+    found = load_translator(tiny(family), EN_DE, PROMPT).analyse(SEGMENTS, LIMIT)
+    for at, segment in enumerate(SEGMENTS):
+        text, chosen, p, states = stock(tiny(family), segment)
+        entropy = torch.distributions.Categorical(p).entropy()
+        expected = torch.column_stack([p.gather(1, chosen[:, None]), p.topk(2).values, entropy])
+        assert found.texts[at] == text
+        np.testing.assert_allclose(found.steps[at], expected, atol=2e-3)
+        np.testing.assert_allclose(found.states[at], states, atol=2e-3)
+
+
+def test_beam_search_is_stock_beam_search(tiny):
+    texts, _ = load_translator(tiny("llama"), EN_DE, PROMPT).translate(SEGMENTS, Recipe(beam=2, max_tokens=LIMIT))
+    assert texts[0] == stock(tiny("llama"), SEGMENTS[0], beams=2)[0]
+
+
+@each_model
+def test_lora_moves_the_adapters_as_a_stock_loop_with_peft_does(tiny, family):
+    """One batch of all the pairs, so that their order cannot matter."""
+    recipe = dataclasses.replace(default_recipe(tiny(family)), epochs=4, prompt=PROMPT)
+    tuned, _ = fine_tune(tiny(family), EN_DE, PAIRS, recipe)
+
+    tokenizer, model = AutoTokenizer.from_pretrained(tiny(family)), AutoModelForCausalLM.from_pretrained(tiny(family))
+    torch.manual_seed(0)
+    model = peft.get_peft_model(model, peft.LoraConfig(r=16, lora_alpha=32, target_modules="all-linear"))
+    tokens = torch.nn.utils.rnn.pad_sequence([conversation(tokenizer, *pair)[0] for pair in PAIRS], True, -100)
+    labels = tokens.clone()
+    for row, (source, _) in zip(labels, PAIRS, strict=True):
+        row[: conversation(tokenizer, source).shape[1]] = -100
+
+    def adapters(model):
+        return torch.cat([weight.detach().flatten() for weight in model.parameters() if weight.requires_grad])
+
+    before, optimiser = adapters(model), torch.optim.AdamW(model.parameters(), 2e-4, weight_decay=0)
+    schedule = get_linear_schedule_with_warmup(optimiser, 1, 4)
+    for _ in range(4):
+        model(tokens.clamp(min=0), attention_mask=tokens >= 0, labels=labels).loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+    assert (adapters(tuned.model) - adapters(model)).norm() < 0.02 * (adapters(model) - before).norm()
+
+
+def test_a_model_learns_to_end_its_turn_and_rows_that_end_early_disturb_no_other(tiny):
+    pairs = [
+        ("The house.", "Das Haus."),
+        ("Two chairs today.", "Zwei Stühle heute, wenn es regnet."),
+        ("Bread", "Brot"),
+    ]
+    recipe = Recipe(epochs=40, learning_rate=0.02, dropout=0.0, prompt=PROMPT)
+    sources, targets = zip(*pairs, strict=True)
+    found = fine_tune(tiny("llama"), EN_DE, pairs, recipe)[0].analyse(sources, LIMIT)
+    assert tuple(found.texts) == targets
+    assert not found.cut.any()
+
+
+def test_the_end_of_a_turn_and_the_generation_configs_ends_all_stop_it(tiny):
+    assert load_translator(tiny("gemma"), EN_DE).framing.ends == (OVER, 0, STOP)
+
+
+def test_the_length_limit_cuts_the_segment_and_never_the_prompt(tiny):
+    translator = load_translator(tiny("llama"), Pair.parse("en-pt_BR"))
+    [(source, target)], cut = translator.encoded([("The farmer buys bread. " * 30, "Brot")], 8)
+    asked = translator.tokenizer.decode(source + target)
+    assert "into Portuguese (Brazil)" in asked
+    assert asked.endswith("\n\nThe farmer buys bread. The farmer<over><turn>assistant:\nBrot<over>")
+    assert cut == translator.too_long([SEGMENTS[0], SEGMENTS[1] * 9], 8) == 1
+
+
+def test_a_word_is_one_token_if_it_is_one_inside_a_sentence(tiny):
+    assert load_translator(tiny("llama"), EN_DE).single_tokens(["farmer", "xylophone"]).tolist() == [True, False]
+
+
+def test_a_template_that_writes_the_date_gets_the_same_one_every_day(tiny, tmp_path):
+    template = shutil.copytree(tiny("llama"), tmp_path / "model") / "chat_template.jinja"
+    template.write_text("{{ strftime_now('%d %b %Y') }}" + template.read_text())
+    translator = load_translator(str(template.parent), EN_DE)
+    assert translator.tokenizer.decode(translator.framing.before).startswith("01 Jan 2025")
+
+
+def test_an_anchor_is_measured_with_its_recipes_prompt(tiny):
+    setup = Setup(tiny("llama"), EN_DE, Recipe(max_tokens=LIMIT, prompt=PROMPT))
+    outcome = measure_anchor(Job(setup, Run("toy", 0), [], [(SEGMENTS[0], stock(tiny("llama"), SEGMENTS[0])[0])]))
+    assert outcome.anchor.chrf == 100
+
+
+def test_only_a_prompt_of_the_users_own_enters_the_signature():
+    stored = json.loads(json.dumps(dataclasses.asdict(Recipe())))
+    del stored["prompt"]
+    assert Recipe(**stored).signature == "full.65122d7d" != Recipe(prompt=PROMPT).signature
+
+
+def test_what_cannot_be_prompted_is_refused(tiny, tmp_path):
+    with pytest.raises(DapError, match=r"must have \{text\}"):
+        Recipe().changed({"prompt": "Translate."})
+    with pytest.raises(DapError, match="takes no prompt"):
+        load_translator(tiny("t5"), EN_DE, PROMPT)
+    with pytest.raises(DapError, match="no name for the language 'qqq'"):
+        load_translator(tiny("llama"), Pair("en", "qqq"))
+    with pytest.raises(DapError, match="fills the model's 256 positions"):
+        load_translator(tiny("llama"), EN_DE, "x" * 300 + "{text}").analyse(SEGMENTS, LIMIT)
+    (shutil.copytree(tiny("llama"), tmp_path / "base") / "chat_template.jinja").unlink()
+    with pytest.raises(DapError, match="with a chat template"):
+        load_translator(str(tmp_path / "base"), EN_DE)

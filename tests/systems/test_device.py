@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+import torch
+import toy_text
+
+from dap.errors import DapError
+from dap.systems import fine_tune, load_translator
+from dap.systems.device import choose_device, fast_precision
+from dap.systems.fast import linear
+from dap.systems.fast.t5 import T5Network
+from dap.systems.labse import SentenceEncoder
+from dap.systems.recipe import Recipe
+from dap.text.languages import Pair
+
+EN_DE, SEGMENTS = Pair("en", "de"), toy_text.sources(7)
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "precision"),
+    [
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": True}, "bfloat16"),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": False}, "float32"),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True, "amx_bf16": False}, "bfloat16"),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": False, "amx_bf16": False}, "float32"),
+        ({"cpu_name": "Apple M2", "neon": True}, "float32"),
+    ],
+)
+def test_bfloat16_is_used_only_on_processors_that_are_faster_at_it(monkeypatch, capabilities, precision):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: capabilities)
+    assert fast_precision("cpu") == precision
+
+
+def test_a_device_is_chosen_among_those_that_torch_finds(monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    assert [choose_device(name) for name in (None, "cpu", "cuda:1")] == ["cuda", "cpu", "cuda:1"]
+    with pytest.raises(DapError, match=r"no device cuda:2 .* cpu, cuda:0, cuda:1"):
+        choose_device("cuda:2")
+    with pytest.raises(DapError, match="'gpu' is not a device"):
+        choose_device("gpu")
+
+
+def test_the_cpu_can_be_chosen_on_a_machine_with_a_gpu(tiny, tiny_labse, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    assert load_translator(tiny("t5"), EN_DE, device="cpu").model.device.type == "cpu"
+    assert len(SentenceEncoder("cpu").embed(SEGMENTS)) == len(SEGMENTS)
+
+
+def full_past(rows, function, position):
+    """The function on a GPU that has room for so many rows."""
+
+    def limited(*arguments, **settings):
+        if len(arguments[position]) > rows:
+            raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+        return function(*arguments, **settings)
+
+    return limited
+
+
+def test_a_full_gpu_gets_smaller_batches_with_the_same_translations_and_then_one_line(tiny, monkeypatch):
+    translator, encode = load_translator(tiny("t5"), EN_DE), T5Network.encode
+    expected = translator.analyse(SEGMENTS, 40)
+    monkeypatch.setattr(T5Network, "encode", full_past(3, encode, 1))
+    found = translator.analyse(SEGMENTS, 40)
+    assert found.texts == expected.texts
+    np.testing.assert_allclose(np.concatenate(found.states), np.concatenate(expected.states), atol=1e-4)
+    monkeypatch.setattr(T5Network, "encode", full_past(0, encode, 1))
+    with pytest.raises(DapError, match=r"GPU is out of memory.*--device cpu"):
+        translator.analyse(SEGMENTS, 40)
+
+
+def test_a_full_gpu_splits_a_training_batch_and_keeps_its_gradient(tiny, monkeypatch):
+    monkeypatch.setattr("dap.systems.neural.fast_precision", lambda device: "float32")
+    run, losses = (tiny("t5"), EN_DE, toy_text.pairs(7), Recipe(epochs=2, dropout=0.0)), T5Network.losses
+    whole = fine_tune(*run)[0].model.shared.weight
+
+    def late(network, sources, targets, seed):
+        """It fails after a part of the gradient is in."""
+        yield from losses(network, sources, targets, seed)
+        full_past(3, len, 0)(sources)
+
+    monkeypatch.setattr(T5Network, "losses", late)
+    torch.testing.assert_close(fine_tune(*run)[0].model.shared.weight, whole, atol=2e-5, rtol=0)
+
+
+def test_a_full_gpu_gets_smaller_batches_of_the_sentence_encoder(tiny_labse):
+    encoder = SentenceEncoder()
+    expected = encoder.embed(SEGMENTS)
+    encoder._model.encode = full_past(2, encoder._model.encode, 0)
+    np.testing.assert_allclose(encoder.embed(SEGMENTS), expected, atol=0.05)
+
+
+def test_decoding_needs_none_of_torchs_private_operators(tiny, monkeypatch):
+    translator = load_translator(tiny("t5"), EN_DE)
+    expected = translator.analyse(SEGMENTS[:2], 24)
+    monkeypatch.setattr("dap.systems.fast.linear.torch.ops.mkldnn", object())
+    monkeypatch.setattr(linear, "_usable", linear._usable.__wrapped__)
+    np.testing.assert_allclose(translator.analyse(SEGMENTS[:2], 24).steps[0], expected.steps[0], atol=1e-4)
