@@ -23,8 +23,8 @@ __all__ = [
     "Translations",
     "Translator",
     "default_recipe",
-    "fine_tune",
     "known_model",
+    "load_neural",
     "load_translator",
     "model_name",
 ]
@@ -55,7 +55,7 @@ def default_recipe(model: str, method: str | None = None) -> Recipe:
 
 
 @enough_memory()
-def _load(model: str, pair: Pair, prompt: str, device: str | None) -> "NeuralTranslator":
+def load_neural(model: str, pair: Pair, prompt: str, device: str | None) -> "NeuralTranslator":
     translator: NeuralTranslator
     if _is_scratch(model):
         from dap.systems.scratch.translator import ScratchTranslator
@@ -73,18 +73,4 @@ def _load(model: str, pair: Pair, prompt: str, device: str | None) -> "NeuralTra
 
 def load_translator(model: str, pair: Pair, prompt: str = "", device: str | None = None) -> Translator:
     """The baseline. `prompt` is the recipe's, and `device` is `cpu`, `cuda`, `cuda:N` or, for the best, None."""
-    return _load(model, pair, prompt, device)
-
-
-def fine_tune(
-    model: str,
-    pair: Pair,
-    pairs: Sequence[tuple[str, str]],
-    recipe: Recipe,
-    seed: int = 0,
-    checkpoint: Checkpoint | None = None,
-    device: str | None = None,
-) -> tuple[Translator, Training]:
-    """A new translator, trained from weights of its own: no other one changes, and no second copy is held."""
-    translator = _load(model, pair, recipe.prompt, device)
-    return translator, translator.train(pairs, recipe, seed, checkpoint)
+    return load_neural(model, pair, prompt, device)

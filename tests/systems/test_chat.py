@@ -10,10 +10,11 @@ import torch
 import toy_text
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig, get_linear_schedule_with_warmup
 
+from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
 from dap.observations.bank.records import Run, Setup
 from dap.observations.measuring.anchor import Job, measure_anchor
-from dap.systems import default_recipe, fine_tune, load_translator
+from dap.systems import default_recipe, load_translator
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 

@@ -5,7 +5,8 @@ import torch
 import toy_text
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
-from dap.systems import fine_tune, load_translator
+from dap.adaptation.finetuning import fine_tune
+from dap.systems import load_translator
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 

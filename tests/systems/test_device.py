@@ -3,8 +3,9 @@ import pytest
 import torch
 import toy_text
 
+from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import fine_tune, load_translator
+from dap.systems import load_translator
 from dap.systems.device import choose_device, fast_precision
 from dap.systems.fast import linear
 from dap.systems.fast.t5 import T5Network

@@ -19,8 +19,9 @@ import toy_text
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM
 
+from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import DEFAULT_MODEL, copies, default_recipe, fine_tune, hub, known_model, load_translator
+from dap.systems import DEFAULT_MODEL, copies, default_recipe, hub, known_model, load_translator
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 

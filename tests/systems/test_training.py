@@ -4,8 +4,9 @@ import torch
 import toy_text
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import Checkpoint, checkpoint, fine_tune, load_translator, training
+from dap.systems import Checkpoint, checkpoint, load_translator, training
 from dap.systems.fast.loss import summed_cross_entropy
 from dap.systems.fast.packing import Dropout
 from dap.systems.recipe import Recipe

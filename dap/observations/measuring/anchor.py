@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from dap.adaptation.finetuning import fine_tune
 from dap.observations.bank.records import Anchor, Run, Setup
 from dap.observations.measuring.domain import Pairs
-from dap.systems import Checkpoint, Training, Translations, fine_tune, load_translator
+from dap.systems import Checkpoint, Training, Translations, load_translator
 from dap.systems.allocator import keep_freed_memory
 from dap.systems.device import enough_memory
 from dap.text.scoring import score
