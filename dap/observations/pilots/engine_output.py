@@ -40,10 +40,10 @@ def _by_line(lines: Sequence[str], units: Sequence[Unit], name: str) -> list[tup
     fitting = [list(zip(layout, lines, strict=False)) for layout in layouts if filled <= len(layout) <= len(lines)]
     if not filled or not fitting:
         rows, translated = map(len, layouts[:2])
+        partly = "" if translated == rows else f", {translated:,} of them translated"
         raise DapError(
-            f"{name} has {counted(filled, 'line')} but the pilot has {counted(rows, 'row')}"
-            + f", {translated:,} of them translated" * (translated != rows)
-            + "; give a line for each row in the pilot's order, or a bilingual file"
+            f"{name} has {counted(filled, 'line')} but the pilot has {counted(rows, 'row')}{partly}; "
+            "give a line for each row in the pilot's order, or a bilingual file"
         )
 
     def misfit(rows: list[tuple[str, str]]) -> float:

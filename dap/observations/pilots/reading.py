@@ -13,6 +13,7 @@ from dap.text.in_memory import Segment, text_of
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.walk import Walk
+from dap.text.system_output import decode_output
 
 PILOT_PAIRS = (20, 1000)  # fewest accepted, most used
 _COLUMN_FLAG = re.compile(r"--(?=(?:source|target)-column)")
@@ -134,7 +135,9 @@ def read_pilot(
     sources, outputs = shuffled(rows)[:most], None
     if engine_output is not None:
         found, more = read_output(engine_output, units, given if isinstance(given, Path) else None, own)
-        outputs, warnings = [found[source] for source in sources], warnings + more
+        wanted = [units[rows[source]].target for source in sources]
+        outputs, decoded = decode_output([found[source] for source in sources], wanted, "the engine's output")
+        warnings += more + decoded
         check_language_once(outputs, pair.target, "the engine's output")
     pairs = [(source, units[rows[source]].target) for source in sources]
     return PilotText(pairs, outputs, warnings, [rows[source] for source in sources])
