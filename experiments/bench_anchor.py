@@ -22,9 +22,8 @@ from dap.observations.measuring.anchor import Job, measure_anchor
 from dap.observations.measuring.domain import SCORED
 from dap.systems import default_recipe
 from dap.systems.allocator import keep_freed_memory
-from dap.systems.huggingface.chat import DEFAULT_PROMPT
 from dap.systems.huggingface.families import load
-from dap.systems.recipe import Recipe
+from dap.systems.recipe import DEFAULT_PROMPT, Recipe
 from dap.text.scoring import score
 
 SETUP, SIZES, PREFIX = banks.bank(banks.MAIN).setup, (0, 300), "translate English to German: {text}"

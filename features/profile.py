@@ -5,11 +5,12 @@ was not computed; any other feature goes into `added`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from dap_features.closeness import CLOSENESS, closeness_feature
 from dap_features.clustering import clustering
 from dap_features.corpus import CORPUS, Vocabulary, corpus_features
 from dap_features.coverage import COVERAGE, coverage_features
@@ -58,6 +59,11 @@ class SegmentFeatures:
         """`embeddings` holds the sources' rows, then the translations'; without them the cosine is NaN."""
         sides = np.split(np.full((2 * len(sources), 1), np.nan) if embeddings is None else embeddings, 2)
         return cls(pool(states), difficulty(steps, *sides), surface(sources, translations, steps))
+
+    @classmethod
+    def empty(cls) -> "SegmentFeatures":
+        """For a system whose states are out of reach."""
+        return cls.from_named({"encoder": np.zeros((0, 0), np.float32)})
 
     @classmethod
     def from_named(cls, named: Named) -> "SegmentFeatures":
@@ -116,6 +122,10 @@ class TextFeatures:
     def of_repetition(cls, scored: Sequence[str], pool: Sequence[str]) -> "TextFeatures":
         """Those alone, which need no model."""
         return cls.from_named({"sizes": GRID, **repetition_features(scored, pool[:POOL_LIMIT], GRID)})
+
+    def with_closeness(self, scored: Sequence[str], pool: Sequence[str]) -> "TextFeatures":
+        """With the feature that only matches in the prompt need."""
+        return replace(self, added={**self.added, CLOSENESS: closeness_feature(scored, pool[:POOL_LIMIT], self.sizes)})
 
     @classmethod
     def from_named(cls, named: Named) -> "TextFeatures":

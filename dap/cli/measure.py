@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from dap.cli.arguments import sizes, warn, whole_number
+from dap.cli.arguments import positive_whole_number, sizes, warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files, require
 from dap.cli.model import add_model_options
 from dap.cli.reading import reading_options
@@ -20,10 +21,11 @@ from dap.observations.measuring.plan import Files, Step, bank_for, grid
 from dap.selection import RANDOM, STRATEGIES
 from dap.storage.settings import read_toml
 from dap.systems import DEFAULT_MODEL
+from dap.systems.recipe import MATCHES
 from dap.text.languages import Pair
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]
-_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt", "strategy"]
+_SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt", "strategy", "adapt", "examples"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help=f"a Hugging Face name or a folder (default {DEFAULT_MODEL})")
     parser.add_argument("--recipe", type=Path, metavar="FILE", help="TOML with settings that replace the defaults")
     add_model_options(parser)
+    parser.add_argument("--adapt", choices=("finetune", MATCHES), help="train on the pairs (default), or show matches")
+    parser.add_argument("--examples", type=positive_whole_number, metavar="N", help="matches in a prompt (default 3)")
     parser.add_argument("--seed", type=whole_number, help="of batch order and dropout (default 0)")
     parser.add_argument("--sample", type=whole_number, help="0 takes the first pairs (default); others shuffle them")
     parser.add_argument("--strategy", choices=STRATEGIES, help="how the pairs are picked (default random)")
@@ -44,6 +48,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ray", metavar="ADDRESS", help="spread the anchors over this Ray cluster")
 
 
+def _recipe_settings(args: argparse.Namespace) -> dict[str, Any]:
+    settings = read_toml(args.recipe) if args.recipe else {}
+    if args.adapt and "method" in settings and (args.adapt == MATCHES) != (settings["method"] == MATCHES):
+        raise DapError(f"{args.recipe} has the method {settings['method']}, which is not --adapt {args.adapt}")
+    if args.adapt == MATCHES:
+        settings["method"] = MATCHES
+    if args.examples and settings.get("method") != MATCHES:
+        raise DapError("--examples goes with --adapt matches; add that, or leave it out")
+    return settings | {name: getattr(args, name) for name in ("prompt", "examples") if getattr(args, name)}
+
+
 def _steps(args: argparse.Namespace) -> list[Step]:
     if args.config:
         if given := [name for name in _SET_BY_CONFIG if getattr(args, name) is not None]:
@@ -53,8 +68,7 @@ def _steps(args: argparse.Namespace) -> list[Step]:
     require(args, "train", "test", "domain", "pair", "sizes", "bank")
     pair = Pair.parse(args.pair)
     files = domain_files(args, pair)
-    settings = read_toml(args.recipe) if args.recipe else {}
-    bank = bank_for(args.bank, args.model, pair, settings | ({"prompt": args.prompt} if args.prompt else {}))
+    bank = bank_for(args.bank, args.model, pair, _recipe_settings(args))
     runs = grid(args.domain, args.sizes, [args.seed or 0], [args.sample or 0], args.strategy or RANDOM)
     return [Step(bank, files, runs, Files((args.general_test,)) if args.general_test else None)]
 

@@ -1,15 +1,14 @@
 """Translation models behind one small interface. torch is imported when a model is first loaded."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dap.errors import DapError
 from dap.systems import hub
-from dap.systems.base import Checkpoint, Training, Translations, Translator
+from dap.systems.base import ChatModel, Checkpoint, Training, Translations, Translator
 from dap.systems.copies import known_model
 from dap.systems.device import enough_memory
-from dap.systems.recipe import Recipe
+from dap.systems.recipe import MATCHES, Recipe
 from dap.systems.scratch import MANIFEST
 from dap.text.languages import Pair
 
@@ -24,6 +23,7 @@ __all__ = [
     "Translator",
     "default_recipe",
     "known_model",
+    "load_chat",
     "load_neural",
     "load_translator",
     "model_name",
@@ -45,6 +45,8 @@ def model_name(model: str) -> str:
 
 def default_recipe(model: str, method: str | None = None) -> Recipe:
     """Without a method, that of the model's family. No weights are downloaded."""
+    if method == MATCHES:
+        return Recipe(MATCHES)
     if _is_scratch(model):
         from dap.systems.scratch import translator
 
@@ -74,3 +76,13 @@ def load_neural(model: str, pair: Pair, prompt: str, device: str | None) -> "Neu
 def load_translator(model: str, pair: Pair, prompt: str = "", device: str | None = None) -> Translator:
     """The baseline. `prompt` is the recipe's, and `device` is `cpu`, `cuda`, `cuda:N` or, for the best, None."""
     return load_neural(model, pair, prompt, device)
+
+
+def load_chat(model: str, pair: Pair, device: str | None = None) -> ChatModel:
+    translator = load_neural(model, pair, "", device)
+    if not translator.takes_prompt:
+        raise DapError(
+            f"{model} is not an instruction-tuned language model, and cannot be shown matches or a glossary; "
+            "choose another --model, or fine-tune it"
+        )
+    return cast(ChatModel, translator)

@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from dap.systems.recipe import Recipe
+
+Conversation = tuple[str, ...]  # the turns of the user and the model by turns; the first and the last are the user's
+
+
+def messages(turns: Sequence[str]) -> list[dict[str, str]]:
+    """As chat templates and endpoints take them."""
+    return [{"role": role, "content": turn} for role, turn in zip(cycle(("user", "assistant")), turns)]
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,15 @@ class Translations:
         np.ndarray
     ]  # [tokens, width] last layer's states over the source, without prompt, tag, end token or padding
     cut: np.ndarray  # whether the source or its translation met the length limit
+
+
+@dataclass(frozen=True)
+class Replies:
+    """A language model's translations, one for each conversation."""
+
+    texts: list[str]
+    cut: int  # that met the length limit
+    prompt_tokens: np.ndarray  # [conversations]
 
 
 @dataclass(frozen=True)
@@ -60,3 +77,16 @@ class Translator(Protocol):
 
     def translate(self, segments: Sequence[str], recipe: Recipe) -> tuple[list[str], int]:
         """Translate with the recipe's search. Returns the translations and how many were cut."""
+
+
+class ChatModel(Protocol):
+    """A language model that can be shown earlier turns."""
+
+    device: str
+    revision: str
+
+    @property
+    def reply_precision(self) -> str: ...
+
+    def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> Replies:
+        """Greedily, and with nothing but the translation in each text."""

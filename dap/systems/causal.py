@@ -16,7 +16,8 @@ from dap.systems.fast.loss import logits_of, summed_cross_entropy
 from dap.systems.network import IGNORED, Decoder, Tokens, pad
 
 _PAIRS_A_PART = 8
-_LAST = (slice(None), -1)
+_TOKENS_A_PART = 256  # of prompts on a CPU, so that little is padding and the states stay in the processor's cache
+_LAST, _ONE = (slice(None), -1), (slice(1), -1)
 
 
 def left_padded(rows: Sequence[Tokens], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -50,8 +51,7 @@ class CausalNetwork:
 
     def _opening(self, rows: Sequence[Tokens]) -> tuple[int, Tensor | None, Any]:
         """How many tokens the rows open with alike, their [tokens, width] states, and a cache of them for each row."""
-        shared = next((at for at, column in enumerate(zip(*rows, strict=False)) if len(set(column)) > 1), len(rows[0]))
-        shared = min(shared, min(map(len, rows)) - 1)
+        shared = _shared(rows)
         if not (self._can_share and shared and len(rows) > 1):
             return 0, None, None
         _, states, cache = self.forward(torch.tensor([rows[0][:shared]], device=self.model.device), None, _LAST)
@@ -72,12 +72,80 @@ class CausalNetwork:
             yield summed_cross_entropy(logits, labels[labels != IGNORED])
 
     def encode(self, sources: Sequence[Tokens], steps: int) -> tuple[list[Tensor], Decoder]:
-        shared, opening, cache = self._opening(sources)
-        tokens, real = left_padded([source[shared:] for source in sources], self.model.device)
+        device, shared = self.model.device, _shared(sources) if self._can_share else 0
+        tokens, real = left_padded([source[shared:] for source in sources], device)
         mask = torch.cat([real.new_ones(len(sources), shared), real], 1)
-        _, states, cache = self.forward(tokens, cache, (slice(1), -1), mask)
-        each = [row[own.bool()] for row, own in zip(states, real, strict=True)]
-        return each if opening is None else [torch.cat([opening, row]) for row in each], _Decoder(self, cache, mask)
+        if not self._can_share:
+            _, states, cache = self.forward(tokens, None, _ONE, mask)
+            return [row[own.bool()] for row, own in zip(states, real, strict=True)], _Decoder(self, cache, mask)
+
+        # With nothing shared, one token still tells the cache's shapes.
+        _, opening, first = self.forward(torch.tensor([sources[0][: max(shared, 1)]], device=device), None, _ONE)
+        rows, length = mask.shape
+        layers = [_Room.after(layer, shared, rows, length, steps) for layer in first.layers]
+        each: list[Tensor] = []
+        while (at := len(each)) < rows:
+            part = slice(at, at + max(1, _TOKENS_A_PART // int(real[at].sum())) if device.type == "cpu" else rows)
+            own = int(real[part].sum(1).max())
+            cache = self._cache_of([layer.part(part, length - own) for layer in layers])
+            states = self.forward(tokens[part, -own:], cache, _ONE, mask[part])[1]
+            rest = (row[kept.bool()] for row, kept in zip(states, real[part, -own:], strict=True))
+            each += [torch.cat([opening[0, :shared], row]) for row in rest]
+        return each, _Decoder(self, self._cache_of(layers), mask)
+
+    def _cache_of(self, layers: Sequence["_Room"]) -> DynamicCache:
+        cache = DynamicCache(config=self.model.config)
+        cache.layers = list(layers)
+        return cache
+
+
+def _shared(rows: Sequence[Tokens]) -> int:
+    """How many tokens the rows open with alike. Each keeps one of its own."""
+    alike = next((at for at, column in enumerate(zip(*rows, strict=False)) if len(set(column)) > 1), len(rows[0]))
+    return min(alike, min(map(len, rows)) - 1)
+
+
+class _Room(DynamicLayer):
+    """A layer's cache with room for every step. The stock one copies itself whole for each new token."""
+
+    def __init__(self, rooms: Sequence[Tensor], length: int) -> None:
+        """`rooms` holds [rows, heads, all steps, width] keys and values, which are filled up to `length`."""
+        super().__init__()
+        self.rooms, self.device, self.is_initialized = rooms, rooms[0].device, True
+        self._fill_to(length)
+
+    @classmethod
+    def after(cls, opening: Any, shared: int, rows: int, length: int, steps: int) -> "_Room":
+        """Each row starts with the opening's `shared` tokens, and has zeros from there up to `length`."""
+        kind, rooms = opening.keys.device.type, []
+        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else opening.keys.dtype
+        for known in (opening.keys, opening.values):
+            room = known.new_empty(rows, known.shape[1], length + steps, known.shape[3], dtype=dtype)
+            room[:, :, :shared], room[:, :, shared:length] = known[:, :, :shared], 0
+            rooms.append(room)
+        return cls(rooms, length)
+
+    def _fill_to(self, length: int) -> None:
+        self.length = length
+        self.keys, self.values = (room[:, :, :length] for room in self.rooms)
+
+    def part(self, rows: slice, length: int) -> "_Room":
+        return _Room([room[rows] for room in self.rooms], length)
+
+    def update(self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+        length = self.length + key_states.shape[2]
+        for room, new in zip(self.rooms, (key_states, value_states), strict=True):
+            room[:, :, self.length : length] = new
+        self._fill_to(length)
+        return self.keys, self.values
+
+    def reorder_cache(self, beam_idx: Tensor) -> None:
+        """Only the rows that move are copied."""
+        moved = torch.nonzero(beam_idx != torch.arange(len(beam_idx), device=beam_idx.device))[:, 0]
+        for room in self.rooms:
+            room[moved, :, : self.length] = room[beam_idx[moved], :, : self.length]
+        self.rooms = [room[: len(beam_idx)] for room in self.rooms]
+        self._fill_to(self.length)
 
 
 class _Decoder:

@@ -91,7 +91,7 @@ class NeuralTranslator(ABC):
             translations = self._greedy(segments, recipe.max_tokens, statistics=False)
             return translations.texts, int(translations.cut.sum())
         sources, limit = self._sources(segments, recipe.max_tokens), self._limit(recipe.max_tokens)
-        found = _in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
+        found = in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
         return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
 
     def _cut(self, sources: Sequence[Source], translations: Sequence[Tokens]) -> np.ndarray:
@@ -108,7 +108,7 @@ class NeuralTranslator(ABC):
             return list(zip(*found, (each.cpu().numpy() for each in states), strict=True))
 
         with arranged_weights(self.model, self._precision):
-            found = _in_batches(sources, self.rows, decode)
+            found = in_batches(sources, self.rows, decode)
         tokens, steps, states = [each[0] for each in found], [each[1] for each in found], [each[2] for each in found]
         own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
         return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
@@ -126,12 +126,17 @@ class NeuralTranslator(ABC):
 
 
 @torch.inference_mode()
-def _in_batches(sources: Sequence[Source], rows: int, work: Callable[[Sequence[Tokens]], list[T]]) -> list[T]:
+def in_batches(
+    sources: Sequence[Source],
+    rows: int,
+    work: Callable[[Sequence[Tokens]], list[T]],
+    tokens: int = _SOURCE_TOKENS_A_BATCH,
+) -> list[T]:
     """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
     order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()
 
     def next_batch(size: int) -> list[T]:
-        size = max(1, min(size, _SOURCE_TOKENS_A_BATCH // len(sources[order[len(done)]].tokens)))
+        size = max(1, min(size, tokens // len(sources[order[len(done)]].tokens)))
         return work([sources[i].tokens for i in order[len(done) : len(done) + size]])
 
     with tqdm(desc="translating", total=len(sources), unit="segment", leave=False, disable=None) as progress:

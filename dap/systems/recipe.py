@@ -1,4 +1,4 @@
-"""How a model is fine-tuned and decoded. A curve holds for one model and one recipe."""
+"""How a model is adapted and decoded. A curve holds for one model and one recipe."""
 
 import dataclasses
 import hashlib
@@ -9,9 +9,13 @@ from typing import Any
 
 from dap.errors import DapError
 from dap.storage.settings import Rule, checked
+from dap.text.languages import Pair, english_name
 
+MATCHES = "matches"
+# What a recipe's empty prompt stands for. Stored curves depend on it, so it must not change.
+DEFAULT_PROMPT = "Translate this {source} text into {target}. Reply with the translation only.\n\n{text}"
 _RULES = {
-    "method": Rule(str, choices=("full", "lora", "external")),
+    "method": Rule(str, choices=("full", "lora", "external", MATCHES)),
     "epochs": Rule(int, 1, 1000),
     "learning_rate": Rule(float, 1e-9, 1),
     "batch": Rule(int, 1, 4096),
@@ -24,6 +28,7 @@ _RULES = {
     "lora_rank": Rule(int, 1, 1024),
     "lora_alpha": Rule(int, 1, 4096),
     "prompt": Rule(str),
+    "examples": Rule(int, 1, 50),
 }
 _ALWAYS_SIGNED = 12  # the first settings; a later one enters the signature only where it is not at its default
 
@@ -37,9 +42,23 @@ def checked_prompt(prompt: str) -> str:
     return prompt
 
 
+def instruction(prompt: str, pair: Pair) -> str:
+    """The prompt, or DaP's own for an empty one, with the languages filled in and `{text}` left."""
+    filled = prompt or DEFAULT_PROMPT
+    for field, code in (("{source}", pair.source), ("{target}", pair.target)):
+        if field in filled and english_name(code) == code:
+            raise DapError(f"DaP has no name for the language {code!r}; check --pair, or write it out in the prompt")
+        filled = filled.replace(field, english_name(code))
+    return filled
+
+
 @dataclass(frozen=True)
 class Recipe:
-    """AdamW with linear warm-up and decay. The method `external` stands for fine-tuning in another toolkit."""
+    """AdamW with linear warm-up and decay.
+
+    The method `external` stands for fine-tuning in another toolkit. `matches` trains nothing, and reads only
+    `max_tokens`, `prompt` and `examples`.
+    """
 
     method: str = "full"
     epochs: int = 3
@@ -54,10 +73,13 @@ class Recipe:
     lora_rank: int = 16
     lora_alpha: int = 32
     prompt: str = ""  # of an instruction-tuned model; empty for DaP's own
+    examples: int = 3  # matches shown with each segment
 
     def __post_init__(self) -> None:
         if self.prompt:
             checked_prompt(self.prompt)
+        if self.method == MATCHES and self.beam != 1:
+            raise DapError("matches in the prompt are measured with greedy decoding; leave beam out of the recipe")
 
     def changed(self, settings: Mapping[str, Any]) -> "Recipe":
         """This recipe with some settings replaced, each of them checked."""
@@ -80,7 +102,10 @@ class Recipe:
     def __str__(self) -> str:
         if self.method == "external":
             return "fine-tuning in another toolkit"
+        prompt = ", a prompt of its own" if self.prompt else ""
+        if self.method == MATCHES:
+            return f"{self.examples} {'match' if self.examples == 1 else 'matches'} in the prompt{prompt}"
         method = "full fine-tuning" if self.method == "full" else f"LoRA of rank {self.lora_rank}"
         search = "greedy decoding" if self.beam == 1 else f"beam {self.beam}"
-        search += ", a prompt of its own" * bool(self.prompt)
-        return f"{method}, {self.epochs} epochs, learning rate {self.learning_rate:g}, batch {self.batch}, {search}"
+        training = f"{self.epochs} epochs, learning rate {self.learning_rate:g}, batch {self.batch}"
+        return f"{method}, {training}, {search}{prompt}"

@@ -53,7 +53,7 @@ def greedy(
     chosen, steps = np.zeros((rows, limit), int), np.zeros((rows, limit, 4), np.float32)
     banned = torch.tensor(framing.banned, dtype=torch.long, device=device)
     for at in range(limit):
-        logits = decoder.step(tokens)
+        logits = decoder.step(tokens).float()
         best = _likeliest(logits.index_fill(1, banned, -torch.inf) if framing.banned else logits)
         tokens = best[:, 0]
         if not logits.gather(1, best).isfinite().all():

@@ -18,7 +18,8 @@ def copy(bank: Bank, into: Bank, corpora: Sequence[Corpus]) -> list[bool]:
         into.put_corpus(corpus, lambda stored: None)
         for name in bank.feature_files(corpus.domain) - into.feature_files(corpus.domain):
             into.put_features(corpus.domain, name, bank.features(corpus.domain, name, dict))
-    return [into.add_anchor(anchor, bank.sentence_chrf(anchor.run)) for anchor in bank.anchors()]
+    scored = ((anchor, bank.scores(anchor.run)) for anchor in bank.anchors())
+    return [into.add_anchor(anchor, scores.pop("chrf"), **scores) for anchor, scores in scored]
 
 
 def merge(banks: Sequence[Bank], into: Path) -> tuple[int, int]:

@@ -94,11 +94,14 @@ class MeasuredCurve:
     name: str
     family: str
     profile: Profile
-    pilot: Pilot
+    pilot: Pilot  # empty, as the profile's segments are, in a bank of text features alone
     sizes: np.ndarray  # ascending from 0
     chrf: np.ndarray  # [sizes, scored segments], 0-100
     setup: Setup
     bleu: Mapping[int, float] = field(default_factory=dict)  # by size
+    # With matches in the prompt, [sizes, scored segments] each:
+    closeness: np.ndarray | None = None  # of the best match, not squared
+    match_chrf: np.ndarray | None = None  # of the best match's translation alone, as a control
 
     @property
     def curve(self) -> np.ndarray:

@@ -17,18 +17,20 @@ from filelock import FileLock
 
 from dap.errors import DapError
 from dap.observations.bank import arrays
-from dap.observations.bank.records import Anchor, Corpus, MeasuredCurve, Run, Setup
+from dap.observations.bank.records import Anchor, Corpus, MeasuredCurve, Pilot, Run, Setup
 from dap.observations.bank.table import format_anchors, parse_anchors
 from dap.selection import RANDOM
 from dap.storage.versions import Format
 from dap.storage.writing import write_bytes, write_json
-from dap.systems.recipe import Recipe
+from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
-from dap_features.profile import Profile
+from dap_features.profile import Profile, SegmentFeatures
 
 # Format 2 names its features and adds two columns; `arrays` and `table` read either form.
-FORMAT = Format("bank", [lambda manifest: manifest])
-_FIRST_FEATURES = ("segments", "pilot", "text")  # every domain has these files, and any later one is optional
+# Format 3 adds the recipe's `examples`, and lets a domain have text features alone.
+FORMAT = Format("bank", [lambda manifest: manifest, lambda manifest: manifest])
+_MODEL_FEATURES = {"segments", "pilot"}  # the files that take a pass of the baseline
+_OF_MATCHES = ("closeness", "match_chrf")
 T = TypeVar("T")
 
 
@@ -110,21 +112,27 @@ class Bank:
                 whole.add(run)
         return whole
 
-    def add_anchor(self, anchor: Anchor, sentence_chrf: np.ndarray) -> bool:
-        """Returns False, and changes nothing, if the bank has this run already."""
+    def add_anchor(self, anchor: Anchor, sentence_chrf: np.ndarray, **more: np.ndarray) -> bool:
+        """`more` are other values for each segment. Returns False, and changes nothing, if the bank has this run."""
         with self._writing():
             if self.finished([anchor.run]):
                 return False
             others = [each for each in self.anchors() if each.run != anchor.run]
-            write_bytes(self._scores_file(anchor.run), arrays.pack({"chrf": sentence_chrf.astype(np.float32)}))
+            scores = {name: values.astype(np.float32) for name, values in {"chrf": sentence_chrf, **more}.items()}
+            write_bytes(self._scores_file(anchor.run), arrays.pack(scores))
             write_bytes(self.path / "anchors.csv", format_anchors(self.setup, [*others, anchor]))
             return True
 
     def _scores_file(self, run: Run) -> Path:
         return self.folder(run.domain) / "scores" / f"{run.name}.npz"
 
+    def scores(self, run: Run) -> dict[str, np.ndarray]:
+        """[scored segments] each: `chrf`, and with matches in the prompt `closeness` and `match_chrf`."""
+        names = ("chrf", *_OF_MATCHES) if self.setup.recipe.method == MATCHES else ("chrf",)
+        return self._load(self._scores_file(run), lambda stored: {name: stored[name].astype(float) for name in names})
+
     def sentence_chrf(self, run: Run) -> np.ndarray:
-        return self._load(self._scores_file(run), lambda stored: stored["chrf"].astype(float))
+        return self.scores(run)["chrf"]
 
     def corpus(self, domain: str) -> Corpus | None:
         file = self.folder(domain) / "corpus.json"
@@ -162,8 +170,12 @@ class Bank:
     def feature_files(self, domain: str) -> set[str]:
         return {file.stem for file in self.folder(domain).glob("[!.]*.npz")}
 
-    def has_features(self, domain: str) -> bool:
-        return self.feature_files(domain).issuperset(_FIRST_FEATURES)
+    def has_features(self, domain: str, text_only: bool = False) -> bool:
+        return self.feature_files(domain).issuperset({"text"} if text_only else {"text", *_MODEL_FEATURES})
+
+    def is_text_only(self, domain: str) -> bool:
+        """Whether the domain was measured with the features that need no model, and no others."""
+        return self.has_features(domain, text_only=True) and _MODEL_FEATURES.isdisjoint(self.feature_files(domain))
 
     def put_features(self, domain: str, name: str, content: arrays.Arrays) -> None:
         with self._writing():
@@ -184,15 +196,18 @@ class Bank:
             name = corpus.domain
             own = [run for run in runs if run.domain == name]
             sizes = sorted({run.sentences for run in own})
-            if len(sizes) < 2 or sizes[0] != 0 or not self.has_features(name):
+            if len(sizes) < 2 or sizes[0] != 0 or not (self.has_features(name) or self.is_text_only(name)):
                 continue
-            chrf = [np.mean([self.sentence_chrf(run) for run in own if run.sentences == size], 0) for size in sizes]
-            profile = Profile(
-                self.features(name, "segments", arrays.to_segments), self.features(name, "text", arrays.to_text)
-            )
-            pilot = self.features(name, "pilot", arrays.to_pilot)
+            repeats = [[self.scores(run) for run in own if run.sentences == size] for size in sizes]
+            means = {key: np.stack([np.mean([each[key] for each in at], 0) for at in repeats]) for key in repeats[0][0]}
             bleu = {size: float(np.mean([bleus[run] for run in own if run.sentences == size])) for size in sizes}
-            domains.append(
-                MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), np.stack(chrf), self.setup, bleu)
-            )
+            measured = (np.array(sizes), means.pop("chrf"), self.setup, bleu)
+            domains.append(MeasuredCurve(name, corpus.family, *self._described(name), *measured, **means))
         return domains
+
+    def _described(self, domain: str) -> tuple[Profile, Pilot]:
+        text = self.features(domain, "text", arrays.to_text)
+        if self.is_text_only(domain):
+            return Profile(SegmentFeatures.empty(), text), Pilot(SegmentFeatures.empty(), np.zeros(0))
+        segments = self.features(domain, "segments", arrays.to_segments)
+        return Profile(segments, text), self.features(domain, "pilot", arrays.to_pilot)

@@ -18,7 +18,7 @@ _TEXT, _TABLE = Rule(str), Rule(dict)
 _NAMES, _COUNTS = Rule(list, item=_TEXT), Rule(list, item=Rule(int, 0))
 _TOP = {"corpora": _TEXT, "families": _TABLE, "banks": _TABLE, "steps": Rule(list)}
 _BANK = dict.fromkeys(("path", "model", "pair", "train", "test", "general_test"), _TEXT)
-_BANK |= {"swap": Rule(bool), "labse": Rule(bool), "scored": Rule(int, 1), "recipe": _TABLE}
+_BANK |= {"swap": Rule(bool), "labse": Rule(bool), "text_only": Rule(bool), "scored": Rule(int, 1), "recipe": _TABLE}
 _STEP = {"bank": _TEXT, "domains": _NAMES, "sizes": _COUNTS, "seeds": _COUNTS, "samples": _COUNTS}
 _STEP |= {"strategy": Rule(str, choices=STRATEGIES)}
 
@@ -39,7 +39,7 @@ class _Source:
     def domain(self, name: str, family: str | None) -> DomainFiles:
         check_domain_name(name)
         train, test = (self.table.get(part, f"{{pair}}/{{domain}}.{part}.tsv.xz") for part in ("train", "test"))
-        more = self.table.get("scored"), self.table.get("labse", False)
+        more = self.table.get("scored"), self.table.get("labse", False), self.table.get("text_only", False)
         return DomainFiles(name, self.files(train, name), self.files(test, name), self.options, family, *more)
 
 

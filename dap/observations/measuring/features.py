@@ -8,6 +8,17 @@ from dap.observations.measuring.anchor import enough_memory
 from dap.observations.measuring.domain import PILOT_PAIRS, Domain
 from dap.observations.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
 from dap.systems import Translations, Translator, labse, load_translator
+from dap.systems.recipe import MATCHES
+from dap_features.profile import TextFeatures
+
+
+def write_text_alone(bank: Bank, domain: Domain) -> None:
+    """The features that need no model."""
+    scored, pool = ([source for source, _ in pairs] for pairs in (domain.test, domain.train))
+    features = TextFeatures.of_repetition(scored, pool)
+    if bank.setup.recipe.method == MATCHES:
+        features = features.with_closeness(scored, pool)
+    bank.put_features(domain.name, "text", arrays.from_text(features))
 
 
 class FeatureWriter:

@@ -39,6 +39,7 @@ class DomainFiles:
     family: str | None = None
     scored: int | None = None
     labse: bool = False  # store its cosine too, for the methods that read it
+    text_only: bool = False  # store no features that take a pass of the baseline
 
     def read(self, bank: Bank) -> tuple[Domain, list[str]]:
         """The domain, checked against the bank's record of it, and warnings."""

@@ -11,10 +11,11 @@ from dap.errors import DapError
 from dap.observations.bank.records import Anchor, Run
 from dap.observations.bank.store import Bank
 from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
-from dap.observations.measuring.domain import SCORED, Domain, Pairs
-from dap.observations.measuring.features import FeatureWriter
+from dap.observations.measuring.domain import PILOT_PAIRS, SCORED, Domain, Pairs
+from dap.observations.measuring.features import FeatureWriter, write_text_alone
 from dap.observations.measuring.plan import Step
 from dap.systems import hub, load_translator
+from dap.systems.recipe import MATCHES
 
 SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
 
@@ -34,13 +35,15 @@ class Loaded:
     runs: tuple[Run, ...]
     general: Pairs
     labse: bool
+    text_only: bool = False
 
     def left(self) -> list[Run]:
         done = self.bank.finished(self.runs)
         return [run for run in self.runs if run not in done]
 
     def job(self, run: Run, device: str | None = None) -> Job:
-        return Job(self.bank.setup, run, self.domain.training_pairs(run), self.domain.test, self.general, device)
+        train, spare = self.domain.training_pairs(run), self.domain.train[:PILOT_PAIRS]
+        return Job(self.bank.setup, run, train, self.domain.test, self.general, device, spare)
 
     def checkpoint(self, run: Run) -> Path:
         return self.bank.scratch(f"{run.domain}-{run.name}-{self.domain.corpus.train_digest[:12]}.safetensors")
@@ -70,7 +73,8 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
         if runs != step.runs and not step.as_far_as_it_goes:
             raise DapError(f"{domain.name} has {len(domain.train):,} training pairs; ask for no size above that")
         general = step.general.read(step.files.options)[0][:SCORED] if step.general else ()
-        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse))
+        text_only = step.files.text_only or step.bank.setup.recipe.method == MATCHES
+        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse, text_only))
     return loaded
 
 
@@ -93,19 +97,24 @@ class Recorder:
         bank, domain = step.bank, step.domain
         stored = bank.corpus(domain.name)
         if stored and stored.train_pairs < len(domain.train):
-            self.writer(bank).write_text(domain)
+            if step.text_only:
+                write_text_alone(bank, domain)
+            else:
+                self.writer(bank).write_text(domain)
         bank.put_corpus(domain.corpus, domain.check_continues)
         if outcome:
             if (known := _revisions(bank)) and outcome.anchor.revision not in {"", *known}:
                 advice = "if its weights have changed, measure every size again in a new bank"
                 self.listener.warn([f"{bank.setup.model} has a new revision since the earlier anchors; {advice}."])
-            if bank.add_anchor(outcome.anchor, outcome.sentence_chrf):
+            if bank.add_anchor(outcome.anchor, outcome.sentence_chrf, **outcome.of_matches):
                 self.listener.stored(outcome.anchor)
             step.checkpoint(outcome.anchor.run).unlink(missing_ok=True)
         for _ in _claim(bank, f"{domain.name}-features", wait=outcome is None):
-            if bank.has_features(domain.name):
+            if bank.has_features(domain.name, step.text_only):
                 continue
-            if cut := self.writer(bank).write_all(domain, step.labse, outcome.baseline if outcome else None):
+            if step.text_only:
+                write_text_alone(bank, domain)
+            elif cut := self.writer(bank).write_all(domain, step.labse, outcome.baseline if outcome else None):
                 self.listener.warn([f"LaBSE's length limit cut {cut:,} of the segments of {domain.name}."])
 
 

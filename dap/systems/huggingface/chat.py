@@ -9,19 +9,23 @@ import torch
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoModelForCausalLM
 
 from dap.errors import DapError
-from dap.systems import hub
+from dap.systems import hub, search
+from dap.systems.base import Conversation, Replies, messages
 from dap.systems.causal import CausalNetwork, left_padded
+from dap.systems.device import enough_memory, fast_precision
+from dap.systems.fast.linear import arranged_weights
 from dap.systems.framing import Framing, Source
 from dap.systems.huggingface.translator import HuggingFaceTranslator
 from dap.systems.network import Network, Tokens
-from dap.systems.recipe import Recipe
-from dap.text.languages import Pair, english_name
+from dap.systems.neural import in_batches
+from dap.systems.recipe import Recipe, instruction
+from dap.text.languages import Pair
 
-# What a recipe's empty prompt stands for. Stored curves depend on it, so it must not change.
-DEFAULT_PROMPT = "Translate this {source} text into {target}. Reply with the translation only.\n\n{text}"
 # Some templates write today's date, which would move the scores from day to day.
 _FIXED_DATE = "{% macro strftime_now(format) %}01 Jan 2025{% endmacro %}"
 _ANSWER = "{answer}"
+_CACHED_KEYS = 400_000_000  # of a batch's prompts; with their values, 1.6 GB in bfloat16
+_MOST_ROWS = 256
 
 
 class Chat(HuggingFaceTranslator):
@@ -34,26 +38,15 @@ class Chat(HuggingFaceTranslator):
         decoder_only = type(config) in MODEL_FOR_CAUSAL_LM_MAPPING and not config.is_encoder_decoder
         return decoder_only and bool(tokenizer.chat_template) and tokenizer.is_fast
 
-    def _request(self, pair: Pair) -> str:
-        request = self.prompt or DEFAULT_PROMPT
-        for field, code in (("{source}", pair.source), ("{target}", pair.target)):
-            if field in request and english_name(code) == code:
-                raise DapError(
-                    f"DaP has no name for the language {code!r}; check --pair, or write it out in the prompt"
-                )
-            request = request.replace(field, english_name(code))
-        return request
-
     def _conversation(self, *turns: str) -> str:
-        """The user's turn and then, if given, the model's; if not, the cue for it."""
-        messages = [{"role": role, "content": turn} for role, turn in zip(("user", "assistant"), turns, strict=False)]
-        settings = {"tokenize": False, "add_generation_prompt": len(turns) == 1, "enable_thinking": False}
+        """The turns and then, if the user's is the last, the cue for the model's."""
+        settings = {"tokenize": False, "add_generation_prompt": len(turns) % 2 == 1, "enable_thinking": False}
         with hub.loading(self.tokenizer.name_or_path):
             template = _FIXED_DATE + self.tokenizer.get_chat_template()
-            return self.tokenizer.apply_chat_template(messages, chat_template=template, **settings)
+            return self.tokenizer.apply_chat_template(messages(turns), chat_template=template, **settings)
 
     def _frame(self, pair: Pair) -> Framing:
-        request = self._request(pair)
+        request = instruction(self.prompt, pair)
         asked = self._conversation(request)
         opening, _, closing = self._conversation(request, _ANSWER).rpartition(_ANSWER)
         self._head, _, self._tail = asked.partition("{text}")
@@ -123,6 +116,36 @@ class Chat(HuggingFaceTranslator):
 
     def _text(self, tokens: Tokens) -> str:
         return super()._text([token for token in tokens if token not in self.framing.ends]).strip()
+
+    @property
+    def reply_precision(self) -> str:
+        return fast_precision(self.device)
+
+    def prompts(self, conversations: Sequence[Conversation]) -> list[Tokens]:
+        return super()._tokens([self._conversation(*turns) for turns in conversations])
+
+    @enough_memory()
+    def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> Replies:
+        prompts, precision = self.prompts(conversations), self.reply_precision
+        longest = max(map(len, prompts), default=0)
+        if self.positions and longest >= self.positions:
+            raise DapError(
+                f"a prompt of {longest:,} tokens passes the model's {self.positions:,} positions; "
+                "show fewer --examples, or split the longest segments"
+            )
+        limit = min(max_tokens, self.positions - longest) if self.positions else max_tokens
+
+        def decode(batch: Sequence[Tokens]) -> list[Tokens]:
+            decoder = self.network.encode(batch, limit + 1)[1]
+            return search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics=False)[0]
+
+        # Every prompt ends with the cue, whose last token the search gives.
+        sources = [Source(prompt[:-1], slice(0), False) for prompt in prompts]
+        autocast = torch.autocast(self.model.device.type, torch.bfloat16, enabled=precision == "bfloat16")
+        with arranged_weights(self.model, precision), autocast:
+            found = in_batches(sources, _MOST_ROWS, decode, _CACHED_KEYS // self._cached_values())
+        texts = [self._text(tokens) for tokens in found]
+        return Replies(texts, int(self._cut(sources, found).sum()), np.array([len(each) for each in prompts]))
 
     def _beam(self, sources: Sequence[Tokens], width: int, limit: int) -> list[Tokens]:
         tokens, mask = left_padded([source + self.framing.start for source in sources], torch.device(self.device))

@@ -1,0 +1,104 @@
+"""Adapting a language model by showing it a memory's best matches as earlier turns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dap.adaptation.general import general_examples
+from dap.systems.base import Conversation
+from dap.systems.recipe import Recipe, instruction
+from dap.text.languages import Pair
+from dap_features.closeness import Spelling, closeness, folded_words
+
+Pairs = Sequence[tuple[str, str]]
+
+# What an empty prompt stands for where there are examples. Stored curves depend on it, so it must not change.
+_OPENING = "Translate each of my messages from {source} into {target}. Reply with the translation only.\n\n{text}"
+_AT_ONCE = 2**23  # scores
+_TIE_BREAK = 1e-4  # the weight of likeness in characters; two values of closeness lie further apart, up to 100 words
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The examples for one segment, in the order of their turns: the best match comes last."""
+
+    examples: Pairs
+    closeness: float = 0.0  # of the best match; 0 with general examples alone
+
+
+class Memory:
+    """Translated pairs to draw examples from. A segment is never shown itself, nor its own translation."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs, self._spell = pairs, Spelling()
+        self._sources = self._spell([source for source, _ in pairs])
+        self._characters = [source.casefold() for source, _ in pairs]
+        self._targets = np.array([_digest(target) for _, target in pairs], np.int64)
+
+    def _ranks(self, segments: Pairs) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each segment, [pairs] their closeness and a score to rank them by, which is NaN for a barred one."""
+        from rapidfuzz.distance import Indel
+        from rapidfuzz.process import cdist
+
+        step = max(1, _AT_ONCE // max(1, len(self.pairs)))
+        for at in range(0, len(segments), step):
+            sources, references = zip(*segments[at : at + step], strict=True)
+            near = closeness(self._spell(sources), self._sources)
+            folded = [source.casefold() for source in sources]
+            alike = cdist(folded, self._characters, scorer=Indel.normalized_similarity, dtype=np.float32)
+            for own, ranks, reference in zip(near, near + _TIE_BREAK * alike.astype(float), references, strict=True):
+                ranks[own == 1] = np.nan
+                if reference:
+                    ranks[self._targets == _digest(reference)] = np.nan
+                yield own, ranks
+
+    def closest(self, segments: Pairs, count: int) -> list[Shown]:
+        """Each segment comes with its reference, or an empty one. A small memory gives fewer than `count`."""
+        found = []
+        for near, ranks in self._ranks(segments):
+            best = _lowest(-ranks, count)
+            found.append(Shown([self.pairs[at] for at in best[::-1]], float(near[best].max(initial=0))))
+        return found
+
+    def farthest(self, segments: Pairs, count: int) -> list[Pairs]:
+        return [[self.pairs[at] for at in _lowest(ranks, count)] for _, ranks in self._ranks(segments)]
+
+
+def _digest(segment: str) -> int:
+    """The same for segments that differ in case and punctuation alone, within one process."""
+    return hash(tuple(folded_words(segment)))
+
+
+def _lowest(values: np.ndarray, count: int) -> np.ndarray:
+    """Their places, the lowest first and the earlier among equals, without any NaN."""
+    first = np.argsort(values, kind="stable")[:count]
+    return first[~np.isnan(values[first])]
+
+
+def choose_examples(segments: Pairs, memory: Pairs, count: int, pair: Pair, spare: Pairs = ()) -> list[Shown]:
+    """`count` examples for each segment, which comes with its reference or an empty one.
+
+    General examples make up for the matches that the memory lacks, so that learning the form of a reply is no gain.
+    Where DaP has too few of its own, the `spare` pairs that are least like the segment stand in.
+    """
+    matched, general = Memory(memory).closest(segments, count), general_examples(pair)
+    if all(len(each.examples) == count for each in matched):
+        return matched
+    chosen = []
+    for segment, own, unlike in zip(segments, matched, Memory(spare).farthest(segments, count), strict=True):
+        barred = set(map(_digest, filter(None, segment)))
+        others = [each for each in [*general, *unlike] if barred.isdisjoint(map(_digest, each))]
+        others = [each for each in others if each not in own.examples]
+        chosen.append(Shown([*others[: count - len(own.examples)], *own.examples], own.closeness))
+    return chosen
+
+
+def conversation(segment: str, examples: Pairs, pair: Pair, recipe: Recipe) -> Conversation:
+    """A prompt of the user's own is repeated in every turn. DaP's is given once, which saves a third of the tokens."""
+    first = instruction(recipe.prompt or (_OPENING if examples else ""), pair)
+    later = first if recipe.prompt else "{text}"
+    turns: list[str] = []
+    for source, target in [*examples, (segment, "")]:
+        turns += [(later if turns else first).replace("{text}", source), target]
+    return tuple(turns[:-1])
