@@ -1,0 +1,90 @@
+"""What adapting a system gained on a test set: `result.json`, and what `dap score --json` prints."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dap.errors import DapError
+from dap.storage.settings import Rule
+from dap.text.languages import Pair
+from dap.text.segments import MAX_SENTENCES
+
+FORMAT = 1
+RECORD = "adaptation.json"  # in a folder that `dap adapt` wrote
+_SCORE, _ERROR = Rule(float, -1e9, 1e9), Rule(float, 0, 1e9)
+_NAMES = dict.fromkeys(("system", "pair", "adaptation"), Rule(str))
+_SIZE = {"trained_on": Rule(int, 1, MAX_SENTENCES)}
+_FIGURES = {"metric": Rule(str), "baseline": _SCORE, "score": _SCORE, "baseline_error": _ERROR, "gain_error": _ERROR}
+_FIGURES |= {"segments": Rule(int, 2, MAX_SENTENCES)}
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What was adapted, and how. None where nobody has said."""
+
+    system: str | None = None
+    pair: Pair | None = None
+    adaptation: str | None = None  # a recipe's method: full, lora, or external for an engine's own training
+    trained_on: int | None = None  # pairs in all
+
+    def fields(self) -> dict[str, Any]:
+        return vars(self) | {"pair": str(self.pair) if self.pair else None}
+
+
+@dataclass(frozen=True)
+class Result:
+    """Scores and their standard errors are on the metric's own scale."""
+
+    system: str | None
+    pair: Pair | None
+    adaptation: str | None
+    trained_on: int
+    metric: str  # as --metric takes it: chrf, bleu, or like COMET:0-1
+    baseline: float
+    score: float  # of the adapted system
+    baseline_error: float
+    gain_error: float  # paired, and so of `score - baseline` itself
+    segments: int  # of the test set
+
+
+def _stored(path: Path) -> dict[str, Any]:
+    advice = "give the result.json of 'dap adapt', or what 'dap score --json' printed"
+    try:
+        stored = json.loads(path.read_bytes())
+    except OSError as error:
+        raise DapError(f"cannot read {path}: {error.strerror}; {advice}") from error
+    except (ValueError, RecursionError) as error:
+        raise DapError(f"{path} is not whole JSON; {advice}") from error
+    if not (isinstance(stored, dict) and "format" in stored and stored.keys() & {"chrf", "trained_on"}):
+        raise DapError(f"{path} holds no result; {advice}")
+    if stored["format"] != FORMAT:
+        raise DapError(f"{path} has result format {stored['format']}, and this DaP reads up to {FORMAT}; upgrade DaP")
+    return stored
+
+
+def _checked(stored: dict[str, Any], rules: dict[str, Rule], path: Path, needed: bool) -> dict[str, Any]:
+    values = {name: stored.get(name) for name in rules}
+    for name, value in values.items():
+        if (needed or value is not None) and not rules[name].allows(value):
+            raise DapError(f"{path} is damaged: its {name} is {json.dumps(value)[:40]}; write it again")
+    if pair := values.get("pair"):
+        values["pair"] = Pair.parse(pair)
+    return values
+
+
+def read_provenance(path: Path) -> Provenance:
+    return Provenance(**_checked(_stored(path), _NAMES | _SIZE, path, needed=False))
+
+
+def read_result(path: Path) -> Result:
+    """`path` may also be the folder of an adapted model."""
+    path = path / "result.json" if path.is_dir() else path
+    stored = _stored(path)
+    if stored.get("baseline") is None:
+        raise DapError(
+            f"{path} holds no comparison; run 'dap score --json' with --baseline, the output before adapting"
+        )
+    if stored.get("trained_on") is None:
+        raise DapError(f"{path} does not say how many pairs were trained on; run 'dap score' again with --trained-on N")
+    return Result(**_checked(stored, _NAMES, path, needed=False), **_checked(stored, _SIZE | _FIGURES, path, True))
