@@ -201,8 +201,11 @@ class Bank:
             repeats = [[self.scores(run) for run in own if run.sentences == size] for size in sizes]
             means = {key: np.stack([np.mean([each[key] for each in at], 0) for at in repeats]) for key in repeats[0][0]}
             bleu = {size: float(np.mean([bleus[run] for run in own if run.sentences == size])) for size in sizes}
-            measured = (np.array(sizes), means.pop("chrf"), self.setup, bleu)
-            domains.append(MeasuredCurve(name, corpus.family, *self._described(name), *measured, **means))
+            profile, pilot = self._described(name)
+            curve = MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), means["chrf"], self.setup, bleu)
+            domains.append(
+                dataclasses.replace(curve, closeness=means.get("closeness"), match_chrf=means.get("match_chrf"))
+            )
         return domains
 
     def _described(self, domain: str) -> tuple[Profile, Pilot]:

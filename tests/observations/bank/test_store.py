@@ -30,7 +30,7 @@ def test_reading_leaves_a_bank_of_format_1_alone_and_writing_upgrades_it_whole(b
     before, anchors = bank.measured(), bank.anchors()
     assert json.loads(Path("bank/bank.json").read_text())["format"] == 1
     add(bank, Run("toy0", 7), 1)
-    assert json.loads(Path("bank/bank.json").read_text())["format"] == 2
+    assert json.loads(Path("bank/bank.json").read_text())["format"] == 3
     assert [each for each in bank.anchors() if each.run.sentences != 7] == anchors
     assert bank.measured()[1].curve.tolist() == before[1].curve.tolist()
 
