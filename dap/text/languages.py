@@ -116,7 +116,8 @@ def english_name(code: str) -> str:
     usual = variety.script == _variety(variety.language).likely_script and not _has_several_scripts(variety)
     details = [None if usual else english.scripts.get(variety.script), english.territories.get(variety.region)]
     said = ", ".join(filter(None, details))
-    return english.languages[variety.language] + f" ({said})" * bool(said)
+    name = english.languages[variety.language]
+    return f"{name} ({said})" if said else name
 
 
 def nearest(wanted: str, codes: Collection[str]) -> str | None:

@@ -1,14 +1,63 @@
 """A paragraph as sentences."""
 
 import re
+from itertools import accumulate, pairwise
 
-from dap.text.languages import base_language
+from dap.text.languages import standard_language
 from dap.text.segments import has_letters
 
 SENTENCE_END = re.compile(r"""[.!?:。！？][)"'”’»]*$""")
+RAISED, LOWERED = "\ufdd0", "\ufdd1"  # a reader puts these noncharacters round a superscript
+
+_CLOSERS = r"""[)"'”“’»«]"""
+_NUMBERS = r"\d{1,3}(?:[,–-]\d{1,3}){0,9}"
+_NOTE = rf"\[[^\[\]]{{1,40}}\]|[*†‡§¶⁰¹²³⁴-⁹][*†‡⁰¹²³⁴-⁹⁻⁾˒,–-]*+|⁽[⁰¹²³⁴-⁹]+⁾| ?{RAISED}[^{LOWERED}]{{0,40}}{LOWERED}"
+# After a full stop. A number on the line is one only after a word, as in a PDF or in pasted text: not in "v1.2 Beta".
+_CITATION = re.compile(
+    rf"(?:(?<=[.!?…])|(?<=[.!?…]{_CLOSERS}))(?:(?:{_NOTE})(?:[,–-]?(?:{_NOTE})){{0,20}}|\({_NUMBERS}\))(?= [^a-z]|$)"
+    rf"|(?<=[。！？])(?:\[{_NUMBERS}\]|{RAISED}[^{LOWERED}]{{0,40}}{LOWERED})+"
+    rf"|(?:(?<=[^\W\d]{{4}}[.!?])|(?<=[.!?]{_CLOSERS})|(?<={_CLOSERS}[.!?])){_NUMBERS}(?= [^a-z]|$)"
+)
 _LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:approx|ca|max|min|incl|excl|tel|ext|qty|ref|para|chap)\. $")
 _QUOTING_PARTICLES = ("と", "って")
+
+_ORDINAL = re.compile(r"(?<![\w,:])(?<!\d\.)(?:\d{1,3}|[IVX]{1,5})\. $")
+_GERMAN_ARTICLE = "d(?:e[mnrs]|ie|as)|(?:[dkms]?ein|ihr|unser|eue?r|jed|dies)(?:e[mnrs]?)?|[ai]m|[ai]ns|beim|vom|zu[mr]"
+_SLAVIC = "[kosuvwz]|[kvwz]e|na|po|od|za|ob|pri|při|przy|iz|do|p[rř]ed|przed|během|podczas"
+# The languages that write an ordinal with a full stop, and what comes before one but not before a sentence's last word.
+_BEFORE_ORDINAL = {
+    language: re.compile(rf"(?i)(?:(?<!\w)(?:{words}) |\d\.(?:[-–/]|, | (?:und|oder|bis|og|és|ja|[ai]) ))$")
+    for languages, words in {
+        "de gsw lb": rf"(?:{_GERMAN_ARTICLE})(?: (?-i:[a-zäöüß]+en?))?|ab|seit|als|nach|vor|in|per",
+        "da no nn is fo": "de[nt]|sin|sitt?|hans|[ií]|under|efter|etter|siden|þann",
+        "cs sk pl sl hr bs sr": _SLAVIC,
+        "hu": "az?",
+        "fi et lv eu": "(?!)",
+        "tr": r"\S+",  # a sentence ends with its verb
+    }.items()
+    for language in languages.split()
+}
+# German nouns have capitals, so a capital does not show that a sentence starts.
+_GERMAN_OPENING = re.compile(
+    rf"(?i)(?:{_GERMAN_ARTICLE}|ich|du|e[rs]|sie|wir|man|da(?:nn|nach|bei|her|mit|zu)?|dort|hier|bitte|wenn|aber|und"
+    r"|doch|auch|in|an|auf|bei|mit|nach|für|wie|was|wer|so)\b|\w+n Sie\b"
+)
+_GERMAN_RANKED = re.compile(
+    r"(?:Auflage|Etage|Geburtstag|Grades|Jahrhunderts?|Klasse|Lebensjahr|(?:Bundesl|L)iga|Platz|Quartal|Stock|Weltkrieg"
+    r"|FC|OG|J[aä]n(?:ua|ne)r|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber)\b"
+)
+
+
+def _is_ordinal(sentence: str, following: str, language: str) -> bool:
+
+    if language not in _BEFORE_ORDINAL or not (number := _ORDINAL.search(sentence)):
+        return False
+    if following[0].islower() or _GERMAN_RANKED.match(following):
+        return True
+    if language == "de" and _GERMAN_OPENING.match(following):
+        return False
+    return bool(_BEFORE_ORDINAL[language].search(sentence[: number.start()]))
 
 
 def _is_unfinished(sentence: str, following: str) -> bool:
@@ -22,16 +71,21 @@ def _is_unfinished(sentence: str, following: str) -> bool:
     return sentence.endswith(("」", "』")) and following.startswith(_QUOTING_PARTICLES)
 
 
+def unmarked(text: str) -> str:
+    return text.replace(RAISED, "").replace(LOWERED, "")
+
+
 def split_sentences(paragraph: str, language: str) -> list[str]:
     """The sentences of a normalised paragraph. Together they hold all of its text."""
     import sentencex
 
-    sentences: list[str] = []
-    sentence: list[str] = []
-    pieces = sentencex.segment(base_language(language), paragraph)
-    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
-        sentence.append(piece)
-        if not following or not _is_unfinished(piece, following):
-            sentences.append("".join(sentence).strip())
-            sentence = []
-    return sentences
+    language = standard_language(language)
+    # The splitter sees spaces for citation marks, which so stay with the sentence before them.
+    plain = unmarked(_CITATION.sub(lambda found: " " * len(unmarked(found[0])), paragraph))
+    pieces, text = sentencex.segment(language, plain), unmarked(paragraph)
+    cuts, start = [0], 0
+    for (piece, following), end in zip(pairwise(pieces), accumulate(map(len, pieces)), strict=False):
+        is_ordinal = _is_ordinal(plain[max(start, end - 60) : end], following, language)
+        if not (is_ordinal or _is_unfinished(piece, following)):
+            cuts.append(start := end)
+    return [sentence for start, end in pairwise([*cuts, len(text)]) if (sentence := text[start:end].strip())]

@@ -1,6 +1,7 @@
 """Bytes as text, and text as lines."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -10,22 +11,41 @@ from dap.text.readers import limits
 from dap.text.readers.document import Document
 
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
-ADVICE = "save it as UTF-8, or name its encoding with --encoding"
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+# Almost any bytes are valid Windows-1252, so it competes with the code pages of the pair's languages.
+_CODE_PAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sr", "cp1251": "be bg kk ky mk mn ru sr tg tt uk", "cp1253": "el",
+    "cp1254": "az tr", "cp1255": "he yi", "cp1256": "ar fa ur", "cp1257": "et lt lv", "cp1258": "vi", "cp874": "th",
+    "cp932": "ja", "cp949": "ko", "gb18030": "zh", "big5hkscs": "yue zh",
+}  # fmt: skip
+_WITHOUT_A_PAIR = {"ru", "ja", "ko", "zh"}
+# UTF-8 that is no text in Windows-1252: a Latin letter, punctuation, or two letters of another script.
+_UTF_8 = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|(?:[\xc6-\xef][\x80-\xbf]{1,2}){2}")
 
 
 def _encoding(document: Document, declared: str | None) -> str:
     import chardet
 
-    sample = document.head(_WINDOW) * 2  # or the "é" that ends a file would pass for half a character of UTF-8
-    found = chardet.detect(sample, max_bytes=_WINDOW, include_encodings=_ENCODINGS, compat_names=False)
-    if found["encoding"] in ("ascii", None):  # None for text with many control characters
-        return "utf-8"
-    if found["encoding"] != "cp1252":
-        return found["encoding"]
+    sample, pair = document.head(_WINDOW + 4), document.options.pair
+    languages = {pair.base.source, pair.base.target} if pair else _WITHOUT_A_PAIR
+    rivals = [page for page, written in _CODE_PAGES.items() if languages.intersection(written.split())]
+    candidates = ["ascii", *_UNICODE, "cp1252", *rivals]
+    answer = chardet.detect(sample, max_bytes=_WINDOW, include_encodings=candidates, compat_names=False)
+    found = answer["encoding"] or "ascii"  # None is binary data, which is refused by name when it is read
+    if found in ("ascii", *_UNICODE):
+        return found.replace("ascii", "utf-8")
     if declared and not declared.lower().startswith(("utf", "ascii", "us-")):
         return declared
-    document.code_page_assumed = True
+    if (pair or answer["confidence"] > 0.1) and sample.decode(found, "replace") != sample.decode("cp1252", "replace"):
+        raise DapError(f"{document.name} is not UTF-8 or Windows-1252, and may be {found}; {_ADVICE}")
+    if mixed := _UTF_8.search(sample):
+        stray = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        line = sample.count(b"\n", 0, mixed.start()) + 1
+        raise DapError(
+            f"{document.name} mixes encodings: line {line} has UTF-8, and line {stray} has bytes that are not; "
+            "save its parts as UTF-8 before joining them, or name the one encoding with --encoding"
+        )
     document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
     return "cp1252"
 
@@ -39,7 +59,7 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
     except (LookupError, UnicodeError) as error:
         raise DapError(f"cannot read {document.name} as {encoding!r}; give an --encoding such as cp1252") from error
     if "\0" in start:
-        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {ADVICE}")
+        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_ADVICE}")
     # CR ends lines only where it is the file's habit: a stray one must not shift aligned lines.
     carriage_returns = start.count("\r") - start.count("\r\n") > start.count("\n")
     text = io.TextIOWrapper(document.stream, encoding, newline=None if carriage_returns else "\n")
@@ -48,7 +68,7 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
             text.read(1)
         yield text
     except UnicodeError as error:
-        raise DapError(f"{document.name} has bytes that are not {encoding}; {ADVICE}") from error
+        raise DapError(f"{document.name} has bytes that are not {encoding}; {_ADVICE}") from error
     finally:
         if not document.stream.closed:
             text.detach()

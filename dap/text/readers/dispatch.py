@@ -10,7 +10,7 @@ from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document, NotSourceTextError, Unit
 from dap.text.readers.documents.prose import sentence_units
-from dap.text.readers.formats import FORMATS, Kind, format_by_name
+from dap.text.readers.formats import ENTRY_MARKS, FORMATS, Kind, format_by_name
 from dap.text.readers.options import SPLITS
 from dap.text.readers.strings.values import string_units
 from dap.text.segments import normalise
@@ -71,11 +71,26 @@ def identify(document: Document) -> str:
     return name
 
 
+def _check_count(entries: int, document: Document) -> None:
+    if entries > limits.ENTRIES_PER_FILE:
+        raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
+
+
+def _count_ahead(document: Document) -> None:
+    marks, entries = [mark.encode() for mark in ENTRY_MARKS.get(document.format, ("\n",))], 0
+    document.stream.seek(0)
+    while marks and (block := document.stream.read(2**22).replace(b"\0", b"")):  # the zeros are UTF-16's
+        entries += sum(map(block.count, marks))
+        _check_count(entries, document)
+
+
 def _units(document: Document) -> Iterator[Unit]:
     if document.options.split not in (None, *SPLITS):
         raise DapError(f"{document.options.split!r} is no way to split; choose from {', '.join(SPLITS)}")
     entry = FORMATS[identify(document)]
-    read = importlib.import_module(f"dap.text.readers.{entry.module}").read
+    _count_ahead(document)
+    module, _, function = entry.reader.partition(":")
+    read = getattr(importlib.import_module(f"dap.text.readers.{module}"), function or "read")
     if entry.kind is Kind.DOCUMENT:
         return sentence_units(read(document), document)
     return string_units(read, document) if entry.kind is Kind.STRINGS else read(document)
@@ -91,5 +106,5 @@ def normalised(document: Document) -> Iterator[Unit]:
                 "split it into sentences"
             )
         if number > limits.ENTRIES_PER_FILE:
-            raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
+            _check_count(number, document)
         yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup, within, confirmed, role)

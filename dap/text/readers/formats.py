@@ -16,7 +16,7 @@ class Kind(Enum):
 
 
 class Format(NamedTuple):
-    module: str  # in this package; it has `read(document)`
+    reader: str  # a module of this package, and its function if that is not `read`
     kind: Kind
     suffixes: str
     limits: str  # as `dap inspect` states them
@@ -39,14 +39,14 @@ FORMATS = {
         "a cue is a segment, so a sentence over several cues is not joined"),
     "vtt": Format("documents.subtitles", Kind.SEGMENTS, ".vtt",
         "a cue is a segment, so a sentence over several cues is not joined"),
-    "docx": Format("documents.docx", Kind.DOCUMENT, ".docx .docm .dotx",
-        "headers, footers, comments, contents, charts, pictures and code styles are not read"),
-    "pptx": Format("documents.pptx", Kind.DOCUMENT, ".pptx .pptm .ppsx",
-        "hidden slides, masters, footers, comments, the data of charts and pictures are not read"),
+    "docx": Format("documents.office:read_docx", Kind.DOCUMENT, ".docx .docm .dotx",
+        "headers, footers, comments, contents, charts, pictures, code, and hidden or protected text are not read"),
+    "pptx": Format("documents.office:read_pptx", Kind.DOCUMENT, ".pptx .pptm .ppsx",
+        "hidden slides and shapes, masters, footers, comments, the data of charts and pictures are not read"),
     "html": Format("documents.html", Kind.DOCUMENT, ".html .htm .xhtml",
         "text that scripts make, hidden text and attributes other than alt are not read"),
-    "markdown": Format("documents.markdown", Kind.DOCUMENT, ".md .markdown",
-        "front matter, code blocks and formulas are not read; template syntax such as MDX is read as text"),
+    "markdown": Format("documents.markdown", Kind.DOCUMENT, ".md .markdown .mdx",
+        "front matter, code blocks, formulas, and MDX's imports, expressions and properties are not read"),
     "pdf": Format("documents.pdf", Kind.DOCUMENT, ".pdf",
         "paragraphs are inferred from the layout, so check them with --text; pictures are not read"),
     "json": Format("strings.json", Kind.STRINGS, ".json .arb",
@@ -62,6 +62,12 @@ FORMATS = {
     "xcstrings": Format("strings.xcstrings", Kind.BILINGUAL, ".xcstrings",
         "stale strings and those marked not to be translated are not read"),
 }  # fmt: skip
+# What occurs once for each entry, so that a file of too many is refused without being parsed. Others have line ends.
+ENTRY_MARKS = {
+    "tmx": ("</tu>",), "xliff": ("</trans-unit>", "</segment>"), "po": ("\nmsgid ",), "srt": ("-->",), "vtt": ("-->",),
+    "html": ("<p>", "<li>", "<td>"), "markdown": ("\n\n", "\n\r\n", "\n- "), "json": ('",',),
+    "android": ("</string>",), "resx": ("</data>",), "xcstrings": (), "xlsx": (), "docx": (), "pptx": (), "pdf": (),
+}  # fmt: skip
 _BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 
 
@@ -72,3 +78,8 @@ def format_by_name(name: str) -> str | None:
 def kind_by_name(name: str) -> Kind | None:
     found = format_by_name(name)
     return FORMATS[found].kind if found else None
+
+
+def has_keys(name: str) -> bool:
+    """Whether another file can give its translations under the same keys."""
+    return kind_by_name(name) is Kind.STRINGS or format_by_name(name) == "po"

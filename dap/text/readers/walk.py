@@ -7,13 +7,12 @@ from pathlib import Path
 
 from dap.errors import DapError
 from dap.text.readers.aligned import aligned, length, line_file, single_file
-from dap.text.readers.code_page import check_code_page
 from dap.text.readers.dispatch import identify, normalised
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted
 from dap.text.readers.files.listing import PassedOver, documents
 from dap.text.readers.files.own_files import check_not_own
 from dap.text.readers.files.settings_files import check_name
-from dap.text.readers.formats import FORMATS, Kind, kind_by_name
+from dap.text.readers.formats import FORMATS, has_keys
 from dap.text.readers.options import ReadOptions
 from dap.text.readers.translations import vetted
 
@@ -36,7 +35,7 @@ def _some(names: Sequence[str]) -> str:
 
 def _segments(document: Document) -> Iterator[Unit]:
     """With the translations of its sibling, where they can be matched by key or by line."""
-    if (sibling := document.sibling) and kind_by_name(document.name) is not Kind.STRINGS:
+    if (sibling := document.sibling) and not has_keys(document.name):
         if identify(document) == "text" and length(document) == length(sibling):
             document.warn(f"the lines of {sibling.name} were read as its translations")
             return aligned(document, sibling)
@@ -81,27 +80,22 @@ class Walk:
     def _with_targets(self, source: str | Path, target: str | Path) -> Iterator[tuple[Unit, str]]:
         if str(source) == str(target):
             raise DapError(f"{target} must be aligned with exactly one other file, the source text")
-        by_key = kind_by_name(str(source)) is Kind.STRINGS
+        by_key = has_keys(str(source))
         opened = single_file if by_key else line_file
         with opened(source, self._options) as left, opened(target, self._options) as right:
             left.sibling = right
             yield from self._kept(left, normalised(left) if by_key else aligned(left, right))
 
     def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
-        segments, translated = 0, False
+        segments = 0
         for unit in vetted(found, document):
             if unit.source:
                 segments += 1
-                translated = translated or bool(unit.target)
                 if document.is_batch and document.format != "xliff":  # a table tells its role by its name alone
                     unit = unit._replace(role="test" if ".test." in document.origin.lower() else "batch")
                 yield unit, document.origin
             elif document.format != "text" or unit.target:  # a blank line is not worth a warning
                 document.skipped["without source text"] += 1
-        if pair := self._options.pair:
-            check_code_page(document, pair.source)
-            if translated:
-                check_code_page(document.sibling or document, pair.target)
         document.source_languages.add(document.language)
         if document.sibling:
             document.target_languages.add(document.sibling.language)

@@ -16,7 +16,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from reportlab import platypus
 from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.lib.utils import ImageReader
+from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from dap.errors import DapError
@@ -88,6 +88,26 @@ def test_word(save, name):
     assert segments(save(name, word_file())) == [*expected, "A footnote."]
 
 
+def test_word_styles_hide_and_protect_text(save):
+    document = docx.Document()
+    for name, kind in [("Note", 2), ("Aside", 1), ("Do Not Translate", 1), ("tw4winExternal", 2)]:
+        base = document.styles.add_style(name, kind)
+        base.font.hidden = name in ("Note", "Aside") or None
+        document.styles.add_style(f"Heir {len(name)}", kind).base_style = base
+    document.add_paragraph("Lift it.").add_run(" Or not.", "Heir 4")
+    document.add_paragraph("Unseen. ", "Heir 5").add_run("Seen again.").font.hidden = False
+    document.add_paragraph("Legal line", "Heir 16")
+    document.add_paragraph().add_run("Screen 4", "Heir 14")
+    document.add_paragraph("Start ").add_run("Pumpo", "tw4winExternal")
+    cited = document.add_paragraph("Built in 2020.")
+    cited.add_run("7").font.superscript = True
+    cited.add_run(" It runs.")
+    expected = ["Lift it.", "Seen again.", "Start Pumpo", "Built in 2020.7", "It runs."]
+    assert segments(save("a.docx", saved(document))) == expected
+    document.styles["Normal"].font.hidden = True
+    assert segments(save("a.docx", saved(document))) == ["Or not.", "Seen again."]  # two styles that hide cancel out
+
+
 def test_paragraphs_of_a_document_can_be_kept_whole(save):
     assert segments(save("a.docx", word_file()), split="none")[1] == "Lift the pump. Bolt it down."
 
@@ -114,6 +134,9 @@ def test_powerpoint_is_read_in_the_order_shown(save):
     footer = last.shapes.add_textbox(0, 0, 9, 9)
     footer.text = "Page footer"
     footer.element.find(".//{*}nvPr").append(parse_xml('<ph type="ftr"/>'))
+    group = last.shapes.add_group_shape()
+    group.shapes.add_textbox(0, 0, 9, 9).text = "Unseen"
+    group.element.find(".//{*}cNvPr").set("hidden", "1")
     order = deck.element.find("{*}sldIdLst")
     order.insert(0, order[-1])
     expected = ["Our pumps", "They last.", "They are quiet.", "Flow rate", "Pumps sold", "Smile here.", "Thanks"]
@@ -134,6 +157,27 @@ def test_html(save, name, charset):
     assert segments(save(name, (PAGE % charset).encode(charset))) == [*expected, "A red pump"]
 
 
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            "<x-app>Press <x-key>Alt</x-key> <x-key>C</x-key> <svg><text>i</text></svg> now.</x-app>",
+            ["Press Alt C now."],
+        ),
+        ("<p><ui-name>Flow</ui-name> is <acronym>OK</acronym>, says <o:name>Al</o:name>.", ["Flow is OK, says Al."]),
+        ("<x-card><x-title>Pumps</x-title> <x-body>They last</x-body></x-card>", ["Pumps", "They last"]),
+        (
+            "Press <button>Go</button> now. Sure? <button>Yes</button><button>No</button>",
+            ["Press Go now.", "Sure?", "Yes", "No"],
+        ),
+        ('Go <x-tip style="display: block">A tip</x-tip> on<i style="visibility:hidden">ly</i>', ["Go", "A tip", "on"]),
+        ("It was 2020.<sup><a>a</a>, b</sup> It is 5 m<sup>2</sup>. Yes.", ["It was 2020.a, b", "It is 5 m2.", "Yes."]),
+    ],
+)
+def test_what_a_browser_shows_within_a_sentence_stays_in_it(save, page, expected):
+    assert segments(save("a.html", page)) == expected
+
+
 def test_the_links_of_a_menu_are_apart_and_those_of_a_sentence_are_not(save):
     page = "<nav><a>Home</a> <a>Shop</a></nav><div><a>Terms</a><a>Help</a></div><p>See <a>red</a> <a>pumps</a>."
     assert segments(save("a.html", page)) == ["Home", "Shop", "Terms", "Help", "See red pumps."]
@@ -144,12 +188,88 @@ def test_the_links_of_a_menu_are_apart_and_those_of_a_sentence_are_not(save):
     [
         ('!!! note "Careful"\n    It is hot.', ["Careful", "It is hot."]),
         ("$$\nflow = area\n$$\n\nPay $5 or $6.", ["Pay $5 or $6."]),
+        (
+            '=== "Mac"\n\n    Open it.\n\n\n    ===+ "New"\n        Tap it.\n\n            code',
+            ["Mac", "Open it.", "New", "Tap it."],
+        ),
+        ('???+ tip inline end "Why"\n    It is hot.\n\n!!! warning\n\n    Stop.', ["Why", "It is hot.", "Stop."]),
+        (":::tip[Save **time**]\nUse it\n:::\n::: info Read on\nMore\n:::", ["Save time", "Use it", "Read on", "More"]),
+        ("/// tab | Mac\nOpen it\n///\n{% tab title='a' %}\nTap it\n{{< /tab >}}", ["Mac", "Open it", "Tap it"]),
+        ("Valve\n:   Stops it.\n\n    It turns.", ["Valve", "Stops it.", "It turns."]),
+        (":material-check: [Buy](a){ .md-button }\n\n--8<-- 'a.md'", ["Buy"]),
+        ('<Tabs>\n  <TabItem value="a">\n\n    Open it.\n\n  </TabItem>\n</Tabs>', ["Open it."]),
+        ("```\nimport A from 'a'\n```\nUse {a b}.\n\n    code", ["Use {a b}."]),
+        ("Title\n===\nimport duties apply.", ["Title", "import duties apply."]),
+        ("It leaks.[^1] It drips.<sup>b</sup> Stop.\n\n[^1]: 4", ["It leaks.", "It drips.b", "Stop."]),
         ("Type <your-name> in the box.", ["Type in the box."]),
         ("<https://example.com/a>\n\nhelp@example.com\n\nand/or", ["and/or"]),
     ],
 )
 def test_markdown_as_manuals_are_written(save, content, expected):
     assert segments(save("a.md", content)) == expected
+
+
+MDX = """---
+title: {a}
+---
+import {
+  Chart,
+} from './chart'
+export function Box({children}) {
+  const brace = "}"
+
+  return <b>It's boxed</b>
+}
+
+# Your meter {#meter}
+
+{/* A note
+
+for editors */}
+
+<Chart data={[{label: 'Not this'}]}
+       onPick={(a) => a > 1} title="a > b" {...rest} />
+Press <Kbd
+  size={2}>Save</Kbd> to keep {user.name}{' '}
+and {items.map((item) => <b>{item} too</b>)} in `{a} <B>` now.
+
+<Tabs>
+    <TabItem value="a">Open it</TabItem>
+    <TabItem value="b">Tap it</TabItem>
+    <TabItem value="c">
+        - Rinse it
+
+        ```js
+        const a = {
+        ```
+    </TabItem>
+</Tabs>
+
+<details><summary>Why</summary>It is <b style={{color: 'red'}}>hot</b>.</details>
+
+<img src={require('./a.png')} alt="A meter" />
+
+<>We
+export goods.</>
+"""
+
+
+@pytest.mark.parametrize("name", ["a.mdx", "a.md"])
+def test_mdx_is_read_without_its_code(save, name):
+    path, places = save(f"in/{name}", MDX), {}
+    read_text([path.parent], ReadOptions(), observe=lambda unit, _: places.update({unit.source: unit.place}))
+    assert list(places) == [
+        *("Your meter", "Press Save to keep {user.name} and {} in {a} <B> now.", "Open it", "Tap it", "Rinse it"),
+        *("Why", "It is hot.", "A meter", "We export goods."),
+    ]
+    assert places["Rinse it"] == "line 29"
+
+
+@pytest.mark.parametrize("mark", ["- ", "> "])
+def test_deep_nesting_is_read_whole_or_refused(save, mark):
+    assert segments(save("a.md", f"{mark * limits.NESTING}Deep\n\nAfter")) == ["Deep", "After"]
+    with pytest.raises(DapError, match="nested deeper"):
+        segments(save("a.md", f"{mark * 3 * limits.NESTING}Deep\n\nAfter"))
 
 
 MARKDOWN = """---
@@ -227,6 +347,29 @@ def drawn(*pages):
         canvas.showPage()
     canvas.save()
     return content.getvalue()
+
+
+@pytest.mark.parametrize(("columns", "pitch", "offset"), [(2, 260, 0), (3, 170, 0), (3, 170, 5), (2, 190, 0)])
+def test_pdf_columns_that_are_drawn_row_by_row_are_read_downwards(save, columns, pitch, offset):
+    canvas, top, expected = Canvas(content := io.BytesIO()), 730, []
+    wide = "A heading that runs right across the page, over all of its columns"
+    for heading, sentences in [(wide, SENTENCES[:7]), ("Short one", SENTENCES[7:14])]:
+        canvas.setFont("Helvetica", 14)
+        canvas.drawString(40, top, heading)
+        canvas.setFont("Helvetica", 10)
+        lines = simpleSplit(" ".join(sentences), "Helvetica", 10, pitch - 10)
+        height = -(-len(lines) // columns)
+        for row in range(height):
+            for column, line in enumerate(lines[row::height]):
+                canvas.drawString(40 + pitch * column, top - 24 - 12 * row - offset * (column % 2), line)
+        top -= 50 + 12 * height
+        expected += [heading, *sentences]
+    table = ["Spare parts for the main pump", "Sent within three working days", "Hoses for the cooling loop"]
+    table += ["Sent on request by our dealers"]
+    for at, cell in enumerate(table):
+        canvas.drawString(40 + 300 * (at % 2), top - 40 - 12 * (at // 2), cell)
+    canvas.save()
+    assert segments(save("a.pdf", content.getvalue())) == [*expected, *table]
 
 
 def test_pdf_hyphens_at_line_ends(save):

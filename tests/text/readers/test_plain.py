@@ -28,7 +28,7 @@ def test_usual_encodings_and_line_ends_give_the_same_segments(save: Save, encodi
 def test_the_encoding_option_overrides(save: Save) -> None:
     path = save("a.txt", "Příliš žluťoučký".encode("cp1250"))
     assert read_text([path], ReadOptions(encoding="cp1250")).untranslated == ["Příliš žluťoučký"]
-    with pytest.raises(DapError, match=r"not cp1252.*--encoding"):
+    with pytest.raises(DapError, match="--encoding"):
         read_text([path], AUTO)
     with pytest.raises(DapError, match="not utf-8"):
         read_text([path], ReadOptions(encoding="utf-8"))
@@ -138,6 +138,29 @@ def test_another_code_page_is_not_taken_for_windows_1252(save, language, line, e
             read_text(inputs, options, targets)
     assert read_text([english], into).untranslated == ["Shut the café"]
     assert read_text([path], ReadOptions(Pair(language, "en"), encoding)).untranslated == [line]
+
+
+@pytest.mark.parametrize("line", ["Die Tür ist zu.", "It’s shut.", "Дверь закрыта.", "门关着。"])
+@pytest.mark.parametrize(("before", "after"), [(30, 1), (1, 30)])
+def test_a_file_of_two_encodings_is_refused(save, line, before, after):
+    path = save("a.txt", f"{line}\n".encode() * before + "Größe ändern\n".encode("cp1252") * after)
+    with pytest.raises(DapError, match=f"line 1 has UTF-8, and line {before + 1} has bytes that are not"):
+        read_text([path], ReadOptions(Pair("en", "de")))
+
+
+def test_windows_1252_that_is_valid_utf8_in_places_is_read(save):
+    lines = ["„Es ist groß“", "Viel Spaß…", "«\xa0café\xa0»"]
+    assert read_lines(save("a.txt", "\n".join(lines).encode("cp1252")), AUTO) == [*lines[:2], "« café »"]
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"), [("a.txt", "a\n"), ("a.tsv", "a\tb\n"), ("a.tmx", "<tu></tu>"), ("a.md", "a\n\n")]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_too_many_segments_are_refused_before_any_is_read(save, monkeypatch, name, entry, encoding):
+    monkeypatch.setattr(limits, "ENTRIES_PER_FILE", 300)
+    with pytest.raises(DapError, match="limit of 300 segments"):
+        read_text([save(name, (entry * 301).encode(encoding))], AUTO, observe=pytest.fail)
 
 
 def test_a_line_that_names_an_encoding_or_looks_like_a_file_header_is_only_text(save):

@@ -84,3 +84,57 @@ def test_any_line_that_starts_with_a_hash_is_a_comment(save, comment):
 def test_a_script_and_a_region_can_name_the_same_language(save):
     content = 'msgid ""\nmsgstr "Language: zh_Hant\\n"\n\nmsgid "Door"\nmsgstr "門"\n'
     assert read_text([save("a.po", content)], ReadOptions(Pair("en", "zh_tw"))).translated == {"Door": "門"}
+
+
+def catalogue(language, texts, keys=("cart.empty", "checkout", "cart.full")):
+    header = f'msgid ""\nmsgstr "Language: {language}\\n"\n' if language else ""
+    return header + "".join(f'msgid "{key}"\nmsgstr "{text}"\n' for key, text in zip(keys, texts, strict=True))
+
+
+ENGLISH, GERMAN = ("It is empty.", "Pay now", "It is full."), ("Er ist leer.", "Jetzt zahlen", "")
+
+
+@pytest.mark.parametrize("layout", ["{}.po", "messages.{}.po", "{}/LC_MESSAGES/shop.po", "shop_{}.po"])
+@pytest.mark.parametrize("has_header", [True, False])
+def test_keys_have_their_text_in_the_catalogue_of_the_source_language(save, tmp_path, layout, has_header):
+    en, de, _ = (
+        save(f"in/{layout.format(code)}", catalogue(code if has_header else "", texts))
+        for code, texts in {"en": ENGLISH, "de": GERMAN, "fr": ("Vide", "Payer", "Plein")}.items()
+    )
+    save("in/shop.pot", catalogue("", [""] * 3, ["cart.empty", "cart_total", "cart.full"]))
+    options = ReadOptions(Pair("en", "de"))
+    for inputs, targets in [([tmp_path / "in"], None), ([de, en], None), ([en], None), ([en], de)]:
+        text = read_text(inputs, options, targets)
+        assert (text.segments, text.untranslated) == (3, ["It is full."])
+        assert text.translated == {"It is empty.": "Er ist leer.", "Pay now": "Jetzt zahlen"}
+    pairs = read_pairs([tmp_path / "in"], ReadOptions(Pair("de", "fr"))).pairs
+    assert pairs == [("Er ist leer.", "Vide"), ("Jetzt zahlen", "Payer")]
+
+
+def test_keys_without_their_text_are_never_sold(save):
+    path = save("de.po", catalogue("de", GERMAN, ["cart.empty", "payNow", "cart_full"]))
+    with pytest.raises(DapError, match=r"keys in place of source text.*en\.po"):
+        read_text([path], ReadOptions(Pair("en", "de")))
+
+
+def test_an_english_catalogue_of_english_msgids_has_no_keys(save):
+    save("in/en.po", catalogue("en", [""], ENGLISH[:1]))
+    folder = save("in/de.po", catalogue("de", GERMAN, ENGLISH)).parent
+    text = read_text([folder], ReadOptions(Pair("en", "de")))
+    assert (list(text.translated), text.untranslated) == (list(ENGLISH[:2]), ["It is full."])
+
+
+@pytest.mark.parametrize(
+    ("comment", "msgid", "source"),
+    [
+        ('#. A note\n#. Default: "Say \\"go\\" &amp; go"', "go", 'Say "go" & go'),
+        ('#. Default: ""\n#. "Shut the "\n#. "door"', "help_door", "Shut the door"),
+        ('# Default: "Shut it"', "help_door", "Shut it"),
+        ("#. Default: Shut the\n#. door", "help_door", "Shut the door"),
+        ("#. defaultMessage is:\n#. Shut it", "app.door", "Shut it"),
+        ("#. Default: 30 seconds", "Time to wait", "Time to wait"),
+    ],
+)
+def test_a_comment_may_give_the_source_text(save, comment, msgid, source):
+    path = save("a.po", f'{comment}\n#: a.pt:1\nmsgid "{msgid}"\nmsgstr "Zu"\n')
+    assert read_pairs([path], ReadOptions()).pairs == [(source, "Zu")]

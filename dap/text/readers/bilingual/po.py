@@ -1,18 +1,29 @@
-"""Gettext catalogues. An entry is one segment; a plural entry counts by its singular."""
+"""Gettext catalogues. An entry is one segment; a plural entry counts by its singular.
 
+The msgid is the source text, unless it is a key to the text in a comment or in the source language's own catalogue.
+"""
+
+import html
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 import polib
 
 from dap.errors import DapError
 from dap.text.readers.decoding import lines
-from dap.text.readers.document import Document, Unit
+from dap.text.readers.document import Document, NotSourceTextError, Unit
 from dap.text.readers.language_tags import distance, language_of
 
 _CHUNK_LINES = 5000
+_SAMPLED_ENTRIES = 200
 _FALSE_BREAKS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")  # polib would end a line at each
-_KEPT_COMMENT = re.compile(r'#,|#~ *(?:msg(?:id|str|ctxt)\S* +)?"')
+_KEY = re.compile(r"[A-Za-z][\w-]*(?:[._:/][\w-]+)+|[a-z]+(?:[A-Z][a-z\d]+)+|\d+")
+# As Zope, Plone and react-intl write a message's own text.
+_DEFAULT = re.compile(r'(?m)^[Dd]efault(?:Message(?: is)?)?:\s*(?:((?:".*"(?:\n|$))+)|((?s:.+)))')
+_KEPT_COMMENT = re.compile(r'#[,.]|# [Dd]efault|#~ *(?:msg(?:id|str|ctxt)\S* +)?"')
 _BYTE_ESCAPES = re.compile(r"\\\\|((?:\\[0-3]?[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)")
 
 
@@ -39,8 +50,10 @@ def _chunks(document: Document, charset: str) -> Iterator[tuple[int, str]]:
     before, translating = 0, False
     for line in lines(document, charset):
         if (comment := line.lstrip()).startswith("#"):
-            # polib knows fewer kinds of comment than gettext, and only flags and obsolete entries matter here.
-            line = f"{comment[:2]} {comment[2:].lstrip(' ')}" if _KEPT_COMMENT.match(comment) else "#\n"
+            # polib knows fewer kinds of comment than gettext, and few of them matter here.
+            line = (
+                f"{comment[:2].replace(' ', '.')} {comment[2:].lstrip(' ')}" if _KEPT_COMMENT.match(comment) else "#\n"
+            )
         elif "\\" in line:
             try:
                 line = _unescaped(line, charset)
@@ -68,25 +81,70 @@ def _parse(text: str, before: int, document: Document) -> polib.POFile:
         raise DapError(f"{document.name}{where} is not valid PO; check it with 'msgfmt --check'") from error
 
 
-def read(document: Document) -> Iterator[Unit]:
-    pair, foreign = document.options.pair, False
-    charset = polib.detect_encoding(document.head(2**16) + b"\0")
-    escapes = bool(re.search(rb"\\[23][0-7]{2}", document.head(2**23)))
+def _entries(document: Document) -> Iterator[tuple[polib.POEntry, str]]:
+    """Each entry with its msgstr. The catalogue's language goes into the document's target languages."""
+    pair, charset = document.options.pair, polib.detect_encoding(document.head(2**16) + b"\0")
     for before, text in _chunks(document, charset):
         catalogue = _parse(text, before, document)
         expected = (pair.source, pair.target) if pair else ()
-        if target := language_of(re.split("[@.]", catalogue.metadata.get("Language", ""))[0], expected):
-            document.target_languages.add(target)
-            foreign = pair is not None and distance(target, pair.target) is None
+        if language := language_of(re.split("[@.]", catalogue.metadata.get("Language", ""))[0], expected):
+            document.target_languages.add(language)
         for entry in catalogue[:-1]:
             if entry.obsolete:
                 document.skipped["marked obsolete"] += 1
             elif entry.msgid:
-                translation = entry.msgstr or entry.msgstr_plural.get(0, "")
-                if foreign and translation:
-                    document.warn(
-                        f"its translations into {min(document.target_languages)} were not read, as the pair is {pair}"
-                    )
-                place = f"line {before + max(entry.linenum or 1, 1)}"
-                within = (_escaped(entry.msgid, charset),) if escapes else ()
-                yield Unit(entry.msgid, "" if foreign else translation, place, entry.fuzzy, within=within)
+                entry.linenum = before + max(entry.linenum or 1, 1)
+                yield entry, entry.msgstr or entry.msgstr_plural.get(0, "")
+
+
+def _wording(entry: polib.POEntry) -> str:
+    """The text that a comment gives for the msgid, or else the msgid."""
+    found = _DEFAULT.search(entry.comment)
+    if found and found[1]:
+        return html.unescape(polib.unescape("".join(line[1:-1] for line in found[1].splitlines()))) or entry.msgid
+    return found[2] if found and _KEY.fullmatch(entry.msgid) else entry.msgid
+
+
+def _sample(document: Document) -> list[tuple[polib.POEntry, str]]:
+    return list(islice(_entries(replace(document, skipped=Counter())), _SAMPLED_ENTRIES))
+
+
+def holds_source(document: Document, has_sibling: bool = False) -> bool:
+    """Whether a catalogue of the source language has its text in the msgstr: beside keys, or a third language."""
+    sample, pair = _sample(document), document.options.pair
+    if has_sibling and pair and pair.base.source != "en":
+        return any(text and text != entry.msgid for entry, text in sample)
+    keys = [" " not in entry.msgid for entry, text in sample if text and text != entry.msgid]
+    return sum(keys) > len(keys) / 2 and len(keys) > len(sample) / 10
+
+
+def _keyed_units(document: Document) -> Iterator[Unit]:
+    others = _entries(document.sibling) if document.sibling else ()
+    translations = {(entry.msgctxt, entry.msgid): (text, entry.fuzzy) for entry, text in others}
+    is_english = not document.options.pair or document.options.pair.base.source == "en"
+    for entry, text in _entries(document):
+        # As in gettext, the msgid stands in for a text that is lacking.
+        fallback = _wording(entry) if is_english and not _KEY.fullmatch(_wording(entry)) else ""
+        translation, fuzzy = translations.get((entry.msgctxt, entry.msgid), ("", False))
+        yield Unit(text or fallback, translation, f"line {entry.linenum}", fuzzy)
+    document.source_languages, document.target_languages = document.target_languages, set()
+
+
+def read(document: Document) -> Iterator[Unit]:
+    pair, sample = document.options.pair, _sample(document)
+    language = min(document.target_languages, default=document.language)
+    foreign = bool(pair and language and distance(language, pair.target) is None)
+    in_source = bool(language) and distance(language, pair.source if pair else "en") is not None
+    if document.sibling or (in_source and (foreign or not pair) and holds_source(document)):
+        yield from _keyed_units(document)
+        return
+    if sum(bool(_KEY.fullmatch(_wording(entry))) for entry, _ in sample) > max(1, 0.7 * len(sample)):
+        advice = "give the catalogue of the source language with it, such as en.po, and --pair"
+        raise NotSourceTextError(document.name, "with keys in place of source text", advice)
+    charset = polib.detect_encoding(document.head(2**16) + b"\0")
+    escapes = bool(re.search(rb"\\[23][0-7]{2}", document.head(2**23)))
+    for entry, translation in _entries(document):
+        if foreign and translation:
+            document.warn(f"its translations into {language} were not read, as the pair is {pair}")
+        within = (_escaped(entry.msgid, charset),) if escapes else ()
+        yield Unit(_wording(entry), "" if foreign else translation, f"line {entry.linenum}", entry.fuzzy, within=within)

@@ -1,9 +1,10 @@
 """Printed lines as paragraphs, without running headers, footers, page numbers and code."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ _BULLET = re.compile(r"[•◦▪■●‣\x7f\uf0a7\uf0b7]\s*|[-–*]\s+")
 _NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)]\s")
 LIST_MARK = re.compile(f"(?:{_BULLET.pattern}|{_NUMBERED.pattern})\\s*")
 _LEADERS = re.compile(r"(?:\. ?){8}")  # in a table of contents
+_FULL_STOP = re.compile(r"[.!?](?: |$)|[。！？]")
+_GUTTERS = 40  # places that are tried on a page
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -53,6 +56,58 @@ def _body(lines: list[Line]) -> list[Line]:
     return [line for line in kept if not _LEADERS.search(line.text)]
 
 
+def _is_beside(line: Line, others: list[Line], reach: float = 0.5) -> bool:
+    return any(other is not line and abs(other.baseline - line.baseline) < reach * line.size for other in others)
+
+
+def _is_wide(lines: list[Line]) -> bool:
+    return bool(lines) and median((line.right - line.left) / line.size for line in lines) > 7
+
+
+def _is_running_text(lines: list[Line]) -> bool:
+    """Whether sentences go on from line to line, as they do in a column and not in a table."""
+    rows = [next(row) for _, row in groupby(lines, lambda line: round(line.baseline))]
+    ends = [bool(SENTENCE_END.search(line.text)) for line in rows]
+    wrapped = sum(not ended and not below.text[0].isupper() for ended, below in zip(ends, rows[1:], strict=False))
+    return _is_wide(rows) and wrapped >= len(rows) / 5 and any(_FULL_STOP.search(line.text) for line in rows)
+
+
+def _bands(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
+    """The stretches of a page between wide blanks, lines that cross the gutter, and headings that stand alone."""
+    usual = median(line.size for line in lines)
+
+    def parts(line: Line) -> bool:
+        reach = 0.9 if line.size > 1.1 * usual else 1.5
+        is_heading = not line.text[0].islower() and not SENTENCE_END.search(line.text)
+        return line.left < gutter < line.right or (is_heading and not _is_beside(line, lines, reach))
+
+    band: list[Line] = []
+    for line in sorted(lines, key=lambda line: (round(line.baseline), line.left)):
+        is_parting = parts(line)
+        if band and (is_parting or line.baseline - band[-1].baseline > 4 * usual):
+            yield band
+            band = []
+        if not is_parting:
+            band.append(line)
+    yield band
+
+
+def _by_column(lines: list[Line]) -> list[Line]:
+    """A page in reading order. That is the file's own, unless it draws its columns row by row."""
+    steps = ((a, b) for a, b in pairwise(lines) if abs(a.baseline - b.baseline) < 1.5 * a.size)
+    starts = {math.floor(max(a.left, b.left)) for a, b in steps if b.left > a.right or a.left > b.right}
+    for gutter in (start - 0.5 for start in sorted(starts)[:_GUTTERS]):
+        for band in _bands(lines, gutter):
+            sides = [line for line in band if line.left < gutter], [line for line in band if line.left >= gutter]
+            if _is_running_text(sides[0]) and _is_wide(sides[1]):
+                others = [line for line in lines if line not in band]
+                above = [line for line in others if line.baseline < band[0].baseline]
+                columns = ([line._replace(is_cell=_is_beside(line, side)) for line in side] for side in sides)
+                parts = [above, *columns, [line for line in others if line.baseline >= band[0].baseline]]
+                return [line for part in parts for line in _by_column(part)]
+    return lines
+
+
 def _leading(lines: list[Line]) -> float:
     """The widest step between two lines of a paragraph, in font sizes. Some documents are double-spaced."""
     wrapped = ((above, below) for above, below in pairwise(lines) if below.text[0].islower())
@@ -60,11 +115,18 @@ def _leading(lines: list[Line]) -> float:
     return max(1.6, 1.1 * median([step for step in steps if 0.5 < step < 3] or [0]))
 
 
+def _margin(line: Line, near: list[Line], page: list[Line]) -> float:
+    """Where the nearby lines of the same column end, but for those that run on over the next column."""
+    beside = (other for other in page if other.left > line.right and abs(other.baseline - line.baseline) < line.size)
+    wall = min((other.left for other in beside), default=math.inf)
+    return max(other.right for other in near if abs(other.left - line.left) <= 4 * line.size and other.right < wall)
+
+
 def _is_full(above: Line, below: Line, margin: float) -> bool:
     """Whether the next word would have had little or no room."""
     word = 1 if _UNSPACED.match(below.text) else len(below.text.split()[0]) + 1
     width = above.right - above.left + word * (below.right - below.left) / len(below.text)
-    return width > 0.8 * (margin - above.left) and above.right - above.left > 10 * above.size
+    return width > 0.8 * (margin - above.left) and margin - above.left > 10 * above.size
 
 
 def _continues(above: Line, below: Line, margin: float, leading: float) -> bool:
@@ -93,7 +155,7 @@ def _joined(lines: list[Line], words: set[str]) -> str:
         if last.endswith(HYPHEN):
             # The hyphen belongs to a word that the document has elsewhere with it, or that goes on with a capital.
             compound = f"{last.split()[-1][:-1]}-{line.text.split()[0]}".strip(".,;:!?()").lower()
-            pieces[-1] = last[:-1] + "-" * (compound in words or not line.text[0].islower())
+            pieces[-1] = last if compound in words or not line.text[0].islower() else last[:-1]
         elif not (_UNSPACED.match(last[-1:]) and _UNSPACED.match(line.text)):
             pieces.append(" ")
         pieces.append(line.text)
@@ -102,14 +164,13 @@ def _joined(lines: list[Line], words: set[str]) -> str:
 
 def paragraphs(printed: list[Line]) -> Iterator[tuple[int, str]]:
     """Each paragraph, with the page that it starts on."""
-    lines = _body(printed)
+    pages = {number: _by_column(list(page)) for number, page in groupby(_body(printed), lambda line: line.page)}
+    lines = [line for page in pages.values() for line in page]
     leading = _leading(lines)
     compounds = {word.strip(".,;:!?()").lower() for line in lines if "-" in line.text for word in line.text.split()}
     start = 0
     for i, above in enumerate(lines, 1):
-        # The right margin is where the nearby lines of the same column end.
-        near = lines[max(0, i - 8) : i + 8]
-        margin = max(line.right for line in near if line is above or abs(line.left - above.left) <= 4 * above.size)
+        margin = _margin(above, lines[max(0, i - 8) : i + 8], pages[above.page])
         if i == len(lines) or not _continues(above, lines[i], margin, leading):
             yield lines[start].page, _joined(lines[start:i], compounds)
             start = i

@@ -4,8 +4,10 @@ import ctypes
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -38,20 +40,16 @@ def _is_fixed_width(page: pypdfium2.PdfTextPage, index: int) -> bool:
     return bool(_FIXED_WIDTH.search(name.value))
 
 
-def _cells(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """The stretches of a line that wide gaps set apart."""
+def _gaps(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> Iterator[tuple[int, int, float]]:
+    """For each word of a line after a gap: its index, where it stands, and the gap in heights of the line."""
     if page.count_rects(start, end - start) < 2:
-        return [(start, end)]
-    cells: list[tuple[int, int]] = []
-    for word in _WORD.finditer(text, start, end):
+        return
+    for before, word in pairwise(_WORD.finditer(text, start, end)):
         left, bottom, _, top = page.get_charbox(word.start(), loose=True)
-        gap = left - page.get_charbox(cells[-1][1] - 1, loose=True)[2] if cells else math.inf
+        gap = (left - page.get_charbox(before.end() - 1, loose=True)[2]) / max(top - bottom, 1)
         # A bullet or number stands far from its item, but is no cell.
-        if gap < _CELL_GAP * (top - bottom) or (len(cells) == 1 and LIST_MARK.fullmatch(text, start, word.start())):
-            cells[-1] = (cells[-1][0], word.end())
-        else:
-            cells.append(word.span())
-    return cells
+        if gap > _CELL_GAP / 2 and not LIST_MARK.fullmatch(text, start, word.start()):
+            yield word.start(), round(left), gap
 
 
 def _baseline_and_size(page: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
@@ -65,9 +63,14 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
     _, floor, _, ceiling = page.get_bbox()
     with closing(page.get_textpage()) as layer:
         text = _characters(layer)
-        for line in _LINE.finditer(text):
-            cells = _cells(layer, text, line.start(), line.start() + len(line[0].rstrip()))
-            for start, end in cells:
+        rows = [(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(text)]
+        gaps = {row: list(_gaps(layer, text, *row)) for row in rows}
+        # A narrow gap parts columns too, where it lines up down the page.
+        edges = Counter(left for found in gaps.values() for _, left, _ in found)
+        for (first, last), found in gaps.items():
+            cuts = [index for index, left, gap in found if gap >= _CELL_GAP or edges[left] >= max(3, len(rows) / 5)]
+            for start, stop in pairwise([first, *cuts, last]):
+                end = start + len(text[start:stop].rstrip())
                 words = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
                 if not (words := words.translate(_LIGATURES).strip()):
                     continue
@@ -83,7 +86,7 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
                     baseline=ceiling - baseline,
                     size=max(size, 1),
                     in_margin=min(ceiling - baseline, baseline - floor) < _MARGIN * (ceiling - floor),
-                    is_cell=len(cells) > 1,
+                    is_cell=bool(cuts),
                     is_fixed_width=all(_is_fixed_width(layer, i) for i in probes),
                 )
 

@@ -16,7 +16,7 @@ from dap.text.readers.document import Document, damage_named
 from dap.text.readers.files.settings_files import LIBRARY_FOLDERS
 from dap.text.readers.files.siblings import Role, roles
 from dap.text.readers.files.unpacking import check_size, check_unpacked, seekable, unpacked
-from dap.text.readers.formats import Kind, format_by_name, kind_by_name
+from dap.text.readers.formats import Kind, format_by_name, has_keys, kind_by_name
 from dap.text.readers.options import ReadOptions
 
 PassedOver: TypeAlias = defaultdict[str, list[str]]  # names of files, by a reason that follows the word "file"
@@ -56,7 +56,8 @@ def _on_disk(path: Path, origin: str, named: bool = False) -> _File:
             check_size(str(path), path.stat().st_size)
             return path.open("rb")
         except OSError as error:
-            raise DapError(f"cannot read {path}: {error.strerror}; check its name and permissions") from error
+            advice = "check its name and permissions, and close it if another program has it open"
+            raise DapError(f"cannot read {path}: {error.strerror}; {advice}") from error
 
     return _File(str(path), origin, path.stat().st_size if os.path.isfile(path) else 0, opened, named)  # noqa: PTH113
 
@@ -83,6 +84,16 @@ def _hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX")) or name in LIBRARY_FOLDERS
 
 
+def _roles(files: dict[str, _File], options: ReadOptions) -> dict[str, Role]:
+    def is_keyed(name: str, role: Role) -> bool:
+        from dap.text.readers.bilingual.po import holds_source
+
+        with _opened(files[name], options, role.language) as document:
+            return holds_source(document, bool(role.sibling))
+
+    return roles({name: file.size for name, file in files.items()}, options.pair, is_keyed)
+
+
 def _neighbour(file: _File, options: ReadOptions) -> tuple[_File | None, str]:
     """The sibling of a file that was named without it, and that sibling's language."""
     path = Path(os.path.abspath(file.name))  # noqa: PTH100 (a link's siblings are beside the link)
@@ -91,7 +102,7 @@ def _neighbour(file: _File, options: ReadOptions) -> tuple[_File | None, str]:
         inner = path.relative_to(folder).parts[1:]
         near.update(other.joinpath(*inner) for other in folder.glob("*"))
     files = {str(other): _on_disk(other, other.name) for other in near if os.path.isfile(other)}  # noqa: PTH113
-    role = roles({name: files[name].size for name in sorted(files)}, options.pair).get(str(path), Role())
+    role = _roles(dict(sorted(files.items())), options).get(str(path), Role())
     return files.get(role.sibling or ""), role.sibling_language
 
 
@@ -103,7 +114,7 @@ def sibling_of(path: Path, options: ReadOptions) -> str | None:
 
 def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: PassedOver) -> Iterator[Document]:
     files = {file.name: file for file in listed}
-    found = roles({name: file.size for name, file in files.items()}, options.pair)
+    found = _roles(files, options)
     siblings = {role.sibling for role in found.values()}
     for name, file in files.items():
         if f"{name}.sdlxliff" in files:
@@ -114,7 +125,7 @@ def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: Passed
             continue
         role = found[name]
         other, language = files.get(role.sibling or ""), role.sibling_language
-        if not other and file.named and options.pair and kind_by_name(name) is Kind.STRINGS:
+        if not other and file.named and options.pair and has_keys(name):
             other, language = _neighbour(file, options)
         with ExitStack() as stack:
             document = stack.enter_context(_opened(file, options, role.language))

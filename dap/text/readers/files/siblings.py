@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -81,7 +81,7 @@ def _may_have_siblings(name: str) -> bool:
     path = PurePath(name)
     if path.suffix == ".xml":
         return path.parent.name.startswith("values") or "strings" in path.name
-    return path.suffix == ".sdlxliff" or kind_by_name(name) not in (None, Kind.BILINGUAL)
+    return path.suffix in (".sdlxliff", ".po") or kind_by_name(name) not in (None, Kind.BILINGUAL)
 
 
 def _groups(marks: Mapping[str, list[_Mark]]) -> list[dict[str, _Mark]]:
@@ -98,8 +98,8 @@ def _groups(marks: Mapping[str, list[_Mark]]) -> list[dict[str, _Mark]]:
     return list(groups.values())
 
 
-def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
-    """The files to read as source text, among those of these names and sizes."""
+def roles(sizes: Mapping[str, int], pair: Pair | None, is_keyed: Callable[[str, Role], bool]) -> dict[str, Role]:
+    """The files to read as source text, among those of these names and sizes. `is_keyed` looks into a catalogue."""
     names = [name for name in sizes if _may_have_siblings(name)]
     if len(names) == 1 and kind_by_name(names[0]) is not Kind.STRINGS:
         names = []  # spares loading the names of languages
@@ -117,7 +117,10 @@ def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
         source = _source(languages, sizes, wanted) if len(group) > 1 else None
         others = {name: code for name, code in languages.items() if name != source and code}
         target = target_among(others, pair)
-        if kind is Kind.BILINGUAL:
+        role = Role(languages.get(source or "", ""), target, languages.get(target or "", ""))
+        if next(iter(group)).endswith(".po"):
+            found |= {source: role} if source and is_keyed(source, role) else dict.fromkeys(group, Role())
+        elif kind is Kind.BILINGUAL:
             # A Trados project has a copy of each document for every language, and all of them hold the source.
             found[target or source or min(group)] = Role()
         elif source:
@@ -126,8 +129,7 @@ def roles(sizes: Mapping[str, int], pair: Pair | None) -> dict[str, Role]:
                 found |= {
                     name: Role() for name in others if others[name] in _ALSO_WORDS and not (pair and name == target)
                 }
-            target = None if target in found else target
-            found[source] = Role(languages[source], target, languages.get(target or "", ""))
+            found[source] = Role(role.language) if target in found else role
         else:
             for name in group:
                 own = next((mark.language for mark in marks[name] if distance(mark.language, wanted) is not None), "")
