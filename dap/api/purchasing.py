@@ -1,9 +1,12 @@
 """`dap.plan` and `dap.sample`."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from dap.api.arguments import File, Files, Reading, Segments, names_of, path_of
+from dap.errors import DapError
 from dap.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -14,15 +17,16 @@ if TYPE_CHECKING:
 class Purchase:
     """One budget, staged across domains and languages."""
 
-    def __init__(self, planned: "Planned", written: list[Path]) -> None:
-        self._planned, self._written = planned, written
+    def __init__(self, planned: "Planned", written: list[Path], ordered: bool) -> None:
+        self._planned, self._written, self._ordered = planned, written, ordered
         self.warnings: list[str] = planned.warnings
 
     def to_dict(self) -> dict[str, Any]:
         """What `dap plan --json` prints."""
         from dap.report.fields import purchase_fields
+        from dap.report.split import outstanding_fields
 
-        return purchase_fields(self._planned, self._written)
+        return purchase_fields(self._planned, self._written) | {"still_out": outstanding_fields(self._planned)}
 
     def to_text(self) -> str:
         """What `dap plan` prints."""
@@ -30,7 +34,7 @@ class Purchase:
         from dap.report.terminal import split_text
 
         planned = self._planned
-        steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, bool(self._written))]
+        steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, self._ordered)]
         return split_text(planned.split, planned.settings.currency, planned.spent, steps)
 
 
@@ -38,23 +42,42 @@ def plan(
     file: File = "plan.toml",
     *,
     out: File | None = None,
+    reissue: File | None = None,
+    batch_format: str = "xlf",
     report: File | None = None,
     rehearse: bool = False,
     device: str | None = None,
 ) -> Purchase:
-    """Plan the whole purchase that a plan file describes. With `out`, write the next batches there and record them."""
+    """Plan the whole purchase that a plan file describes.
+
+    With `out`, write the next batches there and record them. With `reissue`, write there what is still out.
+    """
     from dap.purchase import jobs
     from dap.purchase.pipeline import plan_purchase
     from dap.purchase.settings import read_settings
     from dap.report import files as outputs
+    from dap.storage.settings import Rule
+    from dap.storage.writing import write_together
 
-    settings = read_settings(Path(file))
-    outputs.check(None, path_of(report), [])
-    if out:
-        jobs.check_folder(settings, Path(out))
-    planned = plan_purchase(settings, rehearse, device)
-    outputs.write_purchase(planned, path_of(report), bool(out))  # first, as a failure after an order would hide it
-    return Purchase(planned, jobs.write_jobs(planned, Path(out)) if out else [])
+    settings, page = read_settings(Path(file)), path_of(report)
+    Rule(str, choices=jobs.BATCH_FORMATS).check(batch_format, "--batch-format")
+    outputs.check(None, page, [])
+    for flag, folder in (("--out", out), ("--reissue", reissue)):
+        if folder:
+            jobs.check_folder(flag, Path(folder), settings)
+    with jobs.opened_books(settings, writing=bool(out)) as resumed:
+        planned = plan_purchase(settings, rehearse, device)
+        batches, orders = jobs.new_jobs(planned.jobs, settings, Path(out), batch_format) if out else ({}, {})
+        again, remarks = jobs.reissued(planned.books, Path(reissue), batch_format) if reissue else ({}, [])
+        planned = replace(planned, warnings=resumed + planned.warnings + remarks)
+        files = batches | again | outputs.purchase_file(planned, page, bool(orders)) | orders
+        try:
+            write_together(files, jobs.journal_of(settings) if orders else None)
+        except BaseException:
+            with suppress(DapError):  # the page may say already that the batches are written
+                write_together(outputs.purchase_file(planned, page, ordered=False))
+            raise
+    return Purchase(planned, sorted(batches | again), bool(orders))
 
 
 def sample(

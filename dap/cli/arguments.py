@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
+from dap.storage.settings import ambiguity
 from dap.text.segments import MAX_SENTENCES
 
 
@@ -29,18 +30,19 @@ def sizes(text: str) -> list[int]:
     return sorted({whole_number(part) for part in parts})
 
 
-def amount(text: str) -> float:
-    """A sum of money, or a weight. `5.000` and `1.250` are thousands in much of the world, so they are refused."""
-    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]00|[1-9]\.[0-9]{3}", text.strip()):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is ambiguous; write it without a thousands mark, or with two or four decimals"
-        )
+def amount(text: str, zero: bool = False) -> float:
+    """The type of every flag for money or a volume. With `zero`, as for a fee, it may be 0."""
+    if doubt := ambiguity(text):
+        raise argparse.ArgumentTypeError(doubt)
     try:
         number = float(text)
     except ValueError:
         number = math.nan
+    if zero and number == 0:
+        return 0.0
     if not 1e-9 <= number <= 1e15:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a sensible number above 0; write it like 0.12 or 5000")
+        least = "from 0" if zero else "above 0"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a sensible number {least}; write it like 0.12 or 5000")
     return number
 
 

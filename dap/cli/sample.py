@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     if sample.translated:
         print(f"Left out {counted(sample.translated, 'segment')} that came with a translation.")
     if sample.bought:
-        earlier = "an earlier batch" + f" with --strategy {args.strategy}" * (args.strategy != RANDOM)
+        earlier = "an earlier batch" if args.strategy == RANDOM else f"an earlier batch with --strategy {args.strategy}"
         print(f"Left out the first {counted(sample.bought, 'segment')} of the draw, as bought in {earlier}.")
     print(f"Wrote {_size(sample.batch)} to {args.out}.")
     if sample.kept_test:

@@ -1,14 +1,26 @@
-"""Bilingual files of several languages, as a memory or a folder of returned batches holds them."""
+"""The bilingual files of a plan, which are in several languages, and which ordered segment each unit translates."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dap.errors import DapError
+from dap.purchase.orders import Order
+from dap.purchase.settings import Settings
+from dap.text.languages import Pair, distance
 from dap.text.readers import ReadOptions, check_language
-from dap.text.readers.document import Unit
-from dap.text.readers.language_tags import distance
+from dap.text.readers.document import Document, NotSourceTextError, Unit, counted, rejoined
+from dap.text.readers.overlap import spelling
 from dap.text.readers.walk import FileReport, Walk
+from dap.text.writers import Entry
+
+Files = Mapping[str, Sequence[Unit]]  # by name
+
+_TARGET_IN_NAME = re.compile(r"\.[a-z]{2,3}(?:_\w+)?-([a-z]{2,3}(?:_\w+)?)\.\d+[^/\\]*$")
+_FLAG_ADVICE = re.compile(r";[^;]*--(?:source-column|target-column|sheet|format|split)[^;]*?(?=\.?$)")
+_ALIKE = 75  # percent of a source's characters that a vendor has left as they were
+_MOST_PIECES = 20  # that a CAT tool is taken to split one segment into
 
 
 def reads_as(translations: Sequence[str], language: str) -> bool:
@@ -19,23 +31,175 @@ def reads_as(translations: Sequence[str], language: str) -> bool:
     return True
 
 
-def _is_into(language: str, file: FileReport, units: Sequence[Unit], only: bool) -> bool:
-    if file.target_languages:
-        return any(distance(code, language) is not None for code in file.target_languages)
-    translations = [unit.target for unit in units if unit.target]
-    return only or (bool(translations) and reads_as(translations, language))
+def _without_flags(message: str) -> str:
+    """The readers advise flags that `dap plan` does not have."""
+    return _FLAG_ADVICE.sub("; for a plan, a table has one column headed source and one headed target", message)
 
 
-def read_into(inputs: Sequence[Path], options: ReadOptions, only: bool) -> tuple[dict[str, list[Unit]], list[str]]:
-    """The units of each file that is in the pair's target language, and warnings.
+class _Inbox(Walk):
+    """Vendors also send invoices and notes, and confirm segments that they have only copied."""
 
-    A file that names no language is told by its translations, unless that one is the plan's `only` language.
-    """
-    assert options.pair is not None
-    walk, found = Walk([path for path in inputs if path.is_file() or any(path.iterdir())], options), defaultdict(list)
-    for unit, _ in walk.units():
-        found[len(walk.files)].append(unit)
-    files = {file.name: (file, found[at]) for at, file in enumerate(walk.files)}
-    own = {name: units for name, (file, units) in files.items() if _is_into(options.pair.target, file, units, only)}
-    foreign = tuple(f"{name}:" for name in files.keys() - own.keys())
-    return own, [warning for warning in walk.warnings if not warning.startswith(foreign)]
+    def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
+        try:
+            units = [unit._replace(confirmed=False) for unit in found]
+        except DapError as error:
+            if isinstance(error, NotSourceTextError) or document.is_batch or document.format in ("xliff", "tmx", "po"):
+                raise
+            self.warnings.append(f"Skipped {document.name}, which cannot be read as a batch: {error}.")
+        else:
+            yield from super()._kept(document, iter(units))
+
+
+def _read(
+    kind: type[Walk], paths: Sequence[Path], settings: Settings, pair: Pair
+) -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
+    filled = [path for path in paths if path.is_file() or (path.is_dir() and any(path.iterdir()))]
+    walk, found = kind(filled, ReadOptions(pair, settings.encoding)), defaultdict(list)
+    try:
+        for unit, _ in walk.units():
+            found[len(walk.files)].append(unit)
+    except DapError as error:
+        raise DapError(_without_flags(str(error))) from error
+    return [(file, found[at]) for at, file in enumerate(walk.files)], list(map(_without_flags, walk.warnings))
+
+
+def _languages_read_as(units: Sequence[Unit], settings: Settings) -> list[Pair]:
+    """For a file that names no language."""
+    pairs, translations = [each.pair for each in settings.languages], [unit.target for unit in units if unit.target]
+    return (
+        pairs if len(pairs) == 1 else [pair for pair in pairs if translations and reads_as(translations, pair.target)]
+    )
+
+
+def _not_about(names: Collection[str], warnings: Sequence[str]) -> list[str]:
+    return [warning for warning in warnings if not warning.startswith(tuple(f"{name}:" for name in names))]
+
+
+def read_memory(paths: Sequence[Path], settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
+    """The files that are in the pair's target language, and warnings. One in `de` serves every variety of German."""
+    files, warnings = _read(Walk, paths, settings, pair)
+    own = {
+        file.name: units
+        for file, units in files
+        if any(distance(code, pair.target) is not None for code in file.target_languages)
+        or (not file.target_languages and pair in _languages_read_as(units, settings))
+    }
+    return own, _not_about({file.name for file, _ in files} - own.keys(), warnings)
+
+
+def read_returned(settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
+    """A returned file is of one language: the one in its batch's name, the one that it states, or the one it is in."""
+    files, warnings = _read(_Inbox, [settings.returned], settings, pair)
+    own, skipped = {}, []
+    for file, units in files:
+        if not any(unit.target or unit.role for unit in units):
+            if not file.target_languages or pair in map(settings.pair_for, file.target_languages):
+                skipped.append(f"Skipped {file.name}, which holds no translations.")
+        elif codes := _TARGET_IN_NAME.findall(file.name) or file.target_languages:
+            if pair in map(settings.pair_for, codes):
+                own[file.name] = units
+        elif len(pairs := _languages_read_as(units, settings)) > 1:
+            either = " or ".join(each.target for each in pairs)
+            skipped.append(f"Skipped {file.name}, which may be in {either}; give it the name that its batch had.")
+        elif pair in pairs:
+            own[file.name] = units
+    return own, _not_about({file.name for file, _ in files} - own.keys(), warnings) + skipped
+
+
+def _squeezed(source: str) -> str:
+    return spelling(source).replace(" ", "")
+
+
+class Matcher:
+    """Gives each unit the source as it was ordered, whatever a vendor's tools have made of it."""
+
+    def __init__(self, orders: Sequence[Order], text: Container[str]) -> None:
+        self._parts = [order.part(part) for order in orders for part in (order.batch, order.test)]
+        self._ordered = {entry.source for part in self._parts for entry in part}
+        self._by_spelling = {_squeezed(source): source for source in sorted(self._ordered)}
+        self._text = text
+
+    def _whole(self, units: Sequence[Unit]) -> Iterator[Unit]:
+        """Segments that were split are put together again."""
+        start = 0
+        while start < len(units):
+            run, joined, unit, taken = units[start : start + _MOST_PIECES], "", units[start], 1
+            if unit.source not in self._ordered or (unit.id and run[1:] and run[1].id == unit.id):
+                for count, piece in enumerate(run, 1):
+                    joined += _squeezed(piece.source)
+                    if count > 1 and joined in self._by_spelling:
+                        unit, taken = rejoined(run[:count], self._by_spelling[joined]), count
+            yield unit
+            start += taken
+
+    def _numbering(self, units: Sequence[Unit]) -> dict[str, str]:
+        """The ordered sources by id, of the batch whose ids and text agree with half of the file's or more."""
+        from rapidfuzz.fuzz import ratio
+        from rapidfuzz.utils import default_process
+
+        numbered = [unit for unit in units if unit.id.isdecimal() and len(unit.id) < 10]
+
+        def numbering(part: Sequence[Entry]) -> dict[str, str]:
+            # An order of format 1 does not say at which number its batch began.
+            numbers = {entry.source: entry.number for entry in part}
+            shifts = Counter(int(unit.id) - numbers[unit.source] for unit in numbered if unit.source in numbers)
+            shift = max(shifts, key=shifts.__getitem__, default=0)
+            return {str(entry.number + shift): entry.source for entry in part}
+
+        def agreeing(sources: Mapping[str, str]) -> int:
+            scores = (ratio(unit.source, sources.get(unit.id, ""), processor=default_process) for unit in numbered)
+            return sum(score >= _ALIKE for score in scores)
+
+        best = max((numbering(part) for part in self._parts if 2 * len(part) >= len(units)), key=agreeing, default={})
+        return best if 2 * agreeing(best) >= len(units) else {}
+
+    def matched(self, units: Sequence[Unit], split: bool = False) -> list[Unit]:
+        """For the units of one file. With `split`, they may be parts of what was ordered."""
+        if not self._ordered:
+            return list(units)
+        units = list(self._whole(units)) if split else units
+        by_id, ids = self._numbering(units), Counter(unit.id for unit in units)
+        intact = {unit.source for unit in units}
+
+        def source_of(unit: Unit) -> str:
+            if unit.source in self._ordered:
+                return unit.source
+            if ids[unit.id] == 1 and by_id.get(unit.id, unit.source) not in intact:
+                return by_id[unit.id]
+            if unit.source in self._text:
+                return unit.source
+            return self._by_spelling.get(_squeezed(unit.source), unit.source)
+
+        return [unit._replace(source=source_of(unit)) for unit in units]
+
+
+def delivered(files: Files) -> tuple[dict[str, str], list[str]]:
+    """The finished translations on which the files agree, and why each other one is not delivered."""
+    versions: defaultdict[str, dict[str, str]] = defaultdict(dict)  # of each source, by file
+    for name, units in files.items():
+        for unit in units:
+            if unit.target and not unit.fuzzy:
+                versions[unit.source].setdefault(name, unit.target)
+    disputed = {source: tuple(each) for source, each in versions.items() if len({*map(spelling, each.values())}) > 1}
+    warnings = [
+        f"{' and '.join(names)} disagree on {counted(count, 'translation')}, and none of those is delivered; "
+        "take the file that is wrong out of the folder."
+        for names, count in Counter(disputed.values()).items()
+    ]
+    for name, units in files.items():
+        drafts = [unit for unit in units if unit.target and unit.source not in versions]
+        if copies := sum(spelling(unit.target) == spelling(unit.source) for unit in drafts):
+            warnings.append(
+                f"{name}: {counted(copies, 'target is a copy', 'targets are copies')} of the source, and so not "
+                "delivered; ask the vendor for the translations."
+            )
+        if unfinished := len(drafts) - copies:
+            warnings.append(
+                f"{name}: {counted(unfinished, 'translation is', 'translations are')} marked as unfinished, as by the "
+                'state "needs-review-translation" or "new", and so not delivered; have the vendor confirm them, or '
+                'set the state to "translated".'
+            )
+        if not any(unit.target for unit in units):
+            warnings.append(f"{name}: none of its targets is filled in.")
+    agreed = {source: next(iter(each.values())) for source, each in versions.items() if source not in disputed}
+    return agreed, warnings

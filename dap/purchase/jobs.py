@@ -1,41 +1,66 @@
 """The files of the next jobs: each batch, its test set, its match analysis, and the record of the order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
 from pathlib import Path
 
-from dap.decision.split import Share
 from dap.errors import DapError
+from dap.purchase.accounts import Account
+from dap.purchase.books import Books
 from dap.purchase.orders import Order, digest
-from dap.purchase.pipeline import Line, Purchase
-from dap.purchase.rates import UNIT
+from dap.purchase.rates import NO_MATCH, UNIT, Rates, units
 from dap.purchase.settings import Settings
 from dap.storage.destinations import check_destination
-from dap.storage.writing import write_together
+from dap.storage.writing import finish_writing
+from dap.text.languages import Pair
+from dap.text.readers.document import counted
 from dap.text.segments import count_words
 from dap.text.writers import Batch, render
 
+BATCH_FORMATS = ("xlf", "xlsx", "csv")
+_PATIENCE = 30  # seconds to wait for another process that is ordering
 
-def check_folder(settings: Settings, folder: Path) -> None:
+
+@dataclass(frozen=True)
+class Job:
+    """What to order now for one domain in one language."""
+
+    account: Account
+    rates: Rates
+    bands: Mapping[str, str]  # by segment; one that is missing has no match
+    batch: list[str]
+    test: list[str]
+    chosen: int = 0  # the last so many of the batch are no random draw
+
+    @property
+    def cost(self) -> int:
+        """In the units of `rates`."""
+        prices = (self.rates.price(each, self.bands.get(each, NO_MATCH)) for each in (*self.batch, *self.test))
+        return max(sum(prices), units(self.rates.minimum))
+
+
+def check_folder(flag: str, folder: Path, settings: Settings) -> None:
     if folder.is_file():
-        raise DapError(f"--out cannot write in {folder}, which is a file; give a folder")
+        raise DapError(f"{flag} cannot write in {folder}, which is a file; give a folder")
     read = [*(path for domain in settings.domains for path in domain.files), *settings.memory, *settings.engine_output]
     if within := [path for path in read if folder.resolve().is_relative_to(path.resolve())]:
-        raise DapError(f"{folder} lies in {within[0]}, which is being read; choose another --out")
-    check_destination("--out", folder / ".batch")
+        raise DapError(f"{folder} lies in {within[0]}, which is being read; choose another {flag}")
+    check_destination(flag, folder / ".batch")
 
 
-def _amount(units: int) -> str:
-    return f"{(units * Decimal(repr(UNIT))).normalize():f}"
+def _amount(price: int) -> str:
+    return f"{(price * Decimal(repr(UNIT))).normalize():f}"
 
 
-def analysis(line: Line, segments: Sequence[str], total: int) -> Iterator[Sequence[object]]:
-    """Rows by band, for a job that costs `total` units."""
+def _analysis(job: Job) -> Iterator[Sequence[object]]:
+    """Rows by band."""
     yield "match", "segments", "words", "rate", "cost"
-    priced = 0
-    for band, rate in line.rates.by_band.items():
-        own = [count_words(segment) for segment in segments if line.bands[segment] == band]
+    segments, total, priced = [*job.batch, *job.test], job.cost, 0
+    for band, rate in job.rates.by_band.items():
+        own = [count_words(segment) for segment in segments if job.bands.get(segment, NO_MATCH) == band]
         priced += sum(own) * rate
         yield band, len(own), sum(own), _amount(rate), _amount(sum(own) * rate)
     if total > priced:
@@ -43,38 +68,91 @@ def analysis(line: Line, segments: Sequence[str], total: int) -> Iterator[Sequen
     yield "total", len(segments), sum(map(count_words, segments)), "", _amount(total)
 
 
-def _job(purchase: Purchase, line: Line, share: Share, folder: Path) -> dict[Path, bytes]:
-    settings, plan, pair = purchase.settings, share.plan, share.plan.forecast.predictor.setup.pair
-    assert plan.offer.selection is not None
-    batch, test = (
-        plan.offer.selection.pool[: plan.recommended.sentences],
-        plan.offer.selection.test[: plan.test.sentences],
-    )
-    places = (folder, settings.orders, settings.returned)
-    taken = [file.name.lower() for place in places if place.is_dir() for file in place.rglob("*")]
-    names = (f"{line.claim.name}.{pair}.{number}" for number in count(1))
-    name = next(name for name in names if not any(each.startswith(f"{name.lower()}.") for each in taken))
+def _free_name(names: Iterable[str], *folders: Path) -> str:
+    taken = [file.name.lower() for folder in folders if folder.is_dir() for file in folder.rglob("*")]
+    return next(name for name in names if not any(each.startswith(f"{name.lower()}.") for each in taken))
 
-    cost, chosen = plan.total.cost or 0, plan.forecast.chosen(len(batch))
-    order = Order(name, line.claim.name, str(pair), cost, settings.currency, _digests(batch), _digests(test), chosen)
-    rows = analysis(line, [*batch, *test], plan.total.units)
-    files = {folder / f"{name}.analysis.csv": "".join(",".join(map(str, row)) + "\r\n" for row in rows).encode()}
-    for role, suffix, sources, first in (("batch", "", batch, line.claim.bought + 1), ("test", ".test", test, 1)):
-        if entries := [line.account.origins.entry(number, source) for number, source in enumerate(sources, first)]:
-            path = folder / f"{name}{suffix}.xlf"
+
+def _batches(order: Order, batch: Sequence[str], test: Sequence[str], stem: Path, suffix: str) -> dict[Path, bytes]:
+    """The files for the segments of these digests."""
+    files, pair = {}, Pair.parse(order.pair)
+    for role, ending, digests in (("batch", suffix, batch), ("test", f"test.{suffix}", test)):
+        if entries := order.part(digests):
+            path = stem.with_name(f"{stem.name}.{ending}")
             files[path] = render(Batch(role, entries, pair.source, pair.target), path)
-    return files | {settings.orders / f"{name}.json": order.content()}
+    return files
 
 
-def _digests(sources: Sequence[str]) -> list[str]:
-    return list(map(digest, sources))
+def _order(job: Job, settings: Settings, folder: Path) -> Order:
+    account = job.account
+    names = (f"{account.domain.name}.{account.pair}.{number}" for number in count(1))
+    name = _free_name(names, folder, settings.returned, *settings.path.parent.glob("*.orders"))
+    numbered = [*enumerate(job.batch, len(account.returned) + account.out + 1), *enumerate(job.test, 1)]
+    return Order(
+        file=settings.orders / f"{name}.json",
+        domain=account.domain.name,
+        pair=str(account.pair),
+        cost=float(_amount(job.cost)),
+        currency=settings.currency,
+        batch=list(map(digest, job.batch)),
+        test=list(map(digest, job.test)),
+        entries={digest(source): account.origins.entry(number, source) for number, source in numbered},
+        chosen=job.chosen,
+    )
 
 
-def write_jobs(purchase: Purchase, folder: Path) -> list[Path]:
-    """All of the files or none, each under a name that no file has. Returns those for the translators."""
+def new_jobs(
+    jobs: Sequence[Job], settings: Settings, folder: Path, suffix: str
+) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
+    """The files for the translators and the orders, each under a name that no file has."""
+    files, orders = {}, {}
+    for job in jobs:
+        order = _order(job, settings, folder)
+        table = "".join(",".join(map(str, row)) + "\r\n" for row in _analysis(job))
+        files[folder / f"{order.name}.analysis.csv"] = table.encode()
+        files |= _batches(order, order.batch, order.test, folder / order.name, suffix)
+        orders[order.file] = order.content()
+    return files, orders
+
+
+def reissued(books: Books, folder: Path, suffix: str) -> tuple[dict[Path, bytes], list[str]]:
+    """Files with what is still out, under the ids that it was ordered with, and warnings."""
     files: dict[Path, bytes] = {}
-    for line, share in zip(purchase.lines, purchase.split.shares, strict=True):
-        if share.plan.recommended.sentences:
-            files |= _job(purchase, line, share, folder)
-    write_together(files)
-    return sorted(path for path in files if path.suffix != ".json")
+    warnings = []
+    for out in books.outstanding:
+        order, names = out.order, (f"{out.order.name}.again-{number}" for number in count(1))
+        stem = folder / _free_name(names, folder, books.settings.returned)
+        files |= _batches(order, out.batch, out.test, stem, suffix)
+        if lost := sum(key not in order.entries for key in (*out.batch, *out.test)):
+            warnings.append(
+                f"{order.name} keeps no text, and the plan's files lack {counted(lost, 'segment')} of it; "
+                "send those from its first batch."
+            )
+    return files, warnings if books.outstanding else ["Nothing is still out, so nothing was written again."]
+
+
+def journal_of(settings: Settings) -> Path:
+    return settings.path.with_name(".dap-journal.json")
+
+
+@contextmanager
+def opened_books(settings: Settings, writing: bool) -> Iterator[list[str]]:
+    """One process at a time orders in a folder of plans, and first completes an ordering that was killed.
+
+    It yields warnings.
+    """
+    from filelock import FileLock, Timeout
+
+    journal = journal_of(settings)
+    if not (writing or journal.exists()):
+        yield []
+        return
+    try:
+        lock = FileLock(settings.path.with_name(".dap.lock")).acquire(timeout=_PATIENCE)
+    except Timeout as error:
+        raise DapError(f"another dap plan is ordering beside {settings.path}; run this again when it ends") from error
+    with lock:
+        names = ", ".join(map(str, finish_writing(journal)))
+        yield (
+            [f"An earlier run was stopped while it ordered, and its files are now complete: {names}."] if names else []
+        )

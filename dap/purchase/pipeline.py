@@ -12,16 +12,16 @@ from dap.forecasting import pipeline
 from dap.forecasting.features import FeatureExtractor
 from dap.forecasting.next_level import PILOT_SEGMENTS
 from dap.forecasting.pipeline import CurveForecast
-from dap.forecasting.request import Request
+from dap.forecasting.request import Request, check_source
 from dap.forecasting.subject import Subject
 from dap.observations.pilots.reading import read_pilot
-from dap.purchase.accounts import Account, Ledger
-from dap.purchase.orders import Order, read_orders
+from dap.purchase.accounts import Account
+from dap.purchase.books import Books, read_books
+from dap.purchase.jobs import Job
 from dap.purchase.rates import NO_MATCH, UNIT, Rates, units
 from dap.purchase.settings import Language, Settings
 from dap.selection import Selection
 from dap.selection.candidates import Orders
-from dap.text.languages import Pair
 from dap.text.matching import Memory
 from dap.text.readers import ReadOptions
 from dap.text.readers.document import counted
@@ -35,17 +35,23 @@ class Line:
     rates: Rates
     bands: Mapping[str, str]
     claim: Claim
-    unrecorded: int  # units: what came back without an order, at today's rates
 
 
 @dataclass(frozen=True)
 class Purchase:
-    settings: Settings
-    orders: list[Order]
-    spent: float
+    books: Books
     lines: list[Line]
     split: Split  # of what is left, with a share for each line
+    jobs: list[Job]
     warnings: list[str]
+
+    @property
+    def settings(self) -> Settings:
+        return self.books.settings
+
+    @property
+    def spent(self) -> float:
+        return budget.cost(self.books.spent, UNIT)
 
 
 def _with_pilot(request: Request, account: Account, outputs: Mapping[str, str], rehearse: bool) -> Request:
@@ -74,12 +80,13 @@ def _forecast(
     return pipeline.forecast(account.text, request, extractor)
 
 
-def _request(settings: Settings, subject: Subject, pair: Pair, account: Account) -> Request:
+def _request(settings: Settings, subject: Subject, account: Account) -> Request:
     """The first segments are drawn at random whatever the strategy, as they come back as the pilot."""
     out, drawn = account.out, len(account.returned) + account.out - len(account.chosen)
     orders = Orders(account.barred, out, account.chosen, max(0, PILOT_SEGMENTS - drawn))
-    lost = [f"{counted(out, 'segment')} ordered have not come back, and are not sold again."]
-    observed, warnings = account.domain.observed.get(pair, {}), lost * bool(out and not account.waiting)
+    observed, warnings = account.domain.observed.get(account.pair, {}), []
+    if out and not account.waiting:
+        warnings.append(f"{counted(out, 'segment')} ordered have not come back, and are not sold again.")
     return Request(
         subject, settings.seed, observed=observed, strategy=settings.strategy, orders=orders, warnings=warnings
     )
@@ -96,48 +103,40 @@ def _line(account: Account, forecast: CurveForecast, rates: Rates, terms: Terms,
         return rates.price(segment, bands.get(segment, NO_MATCH))
 
     offer = Quote.priced(terms, left, partition.domain, price, units(rates.minimum))
-    unrecorded = 0
-    if account.unrecorded:
-        earlier = Memory((text.translated.keys() - account.unrecorded - partition.test) if rates.matches else ())
-        prices = (rates.price(*each) for each in rates.bands(account.unrecorded, earlier).items())
-        unrecorded = max(sum(prices), offer.prices.minimum)
     volume, bought = account.domain.volume or text.words, len(account.returned) + account.out
-    claim = Claim(account.domain.name, volume, forecast, offer, bought, bool(account.waiting))
-    return Line(account, rates, bands, claim, unrecorded)
+    claim = Claim(account.domain.name, volume, forecast, offer, bought, account.waiting)
+    return Line(account, rates, bands, claim)
 
 
-def _lines(
-    settings: Settings, language: Language, ledger: Ledger, terms: Terms, rehearse: bool, device: str | None
-) -> Iterator[Line]:
+def _lines(books: Books, language: Language, terms: Terms, rehearse: bool, device: str | None) -> Iterator[Line]:
     device = None if language.engine else device
     subject = Subject.of(language.pair, language.model, language.predictor, language.engine, language.prompt, device)
     extractor = pipeline.extractor_for(subject)
-    for account in list(ledger.accounts()):
-        request = _request(settings, subject, language.pair, account)
-        forecast = _forecast(request, account, ledger.engine_output, rehearse, extractor)
-        yield _line(account, forecast, language.rates, terms, units(settings.budget))
+    settings, outputs = books.settings, books.engine_output[language.pair]
+    for account in (account for account in books.accounts if account.pair == language.pair):
+        forecast = _forecast(_request(settings, subject, account), account, outputs, rehearse, extractor)
+        # One predictor serves de-DE and de-CH alike, but the answer must tell them apart.
+        predictor = replace(forecast.predictor, setup=replace(forecast.predictor.setup, pair=language.pair))
+        yield _line(account, replace(forecast, predictor=predictor), language.rates, terms, units(settings.budget))
+
+
+def _jobs(lines: list[Line], split: Split) -> Iterator[Job]:
+    for line, plan in zip(lines, (share.plan for share in split.shares), strict=True):
+        if (size := plan.recommended.sentences) and (offered := plan.offer.selection):
+            batch, test = offered.pool[:size], offered.test[: plan.test.sentences]
+            yield Job(line.account, line.rates, line.bands, batch, test, plan.forecast.chosen(size))
 
 
 def plan_purchase(settings: Settings, rehearse: bool = False, device: str | None = None) -> Purchase:
-    orders, terms = read_orders(settings.orders, settings.currency), Terms(UNIT, test_sentences=settings.test_sentences)
-    lines: list[Line] = []
-    warnings = []
-    for language in settings.languages:
-        ledger = Ledger(settings, language.pair, orders)
-        lines += _lines(settings, language, ledger, terms, rehearse, device)
-        warnings += ledger.warnings
+    books, terms = read_books(settings), Terms(UNIT, test_sentences=settings.test_sentences)
+    for account in books.accounts:
+        check_source(account.text, account.pair.source)
+    lines = [line for language in settings.languages for line in _lines(books, language, terms, rehearse, device)]
     lines.sort(key=lambda line: settings.domains.index(line.account.domain))
-    if unrecorded := sum(len(line.account.unrecorded) for line in lines):
-        warnings.append(
-            f"{counted(unrecorded, 'returned segment')} are in no order of {settings.orders}, "
-            "and count as spent at today's rates."
-        )
+    warnings = list(books.warnings)
     if rehearse and not any(line.account.returned for line in lines):
         warnings.append(f"No batch has come back to {settings.returned}, so there was nothing to rehearse on.")
-    spent = sum(units(order.cost) for order in orders) + sum(line.unrecorded for line in lines)
-    left = budget.cost(max(0, budget.affordable(settings.budget, UNIT) - spent), UNIT)
+    left = budget.cost(max(0, budget.affordable(settings.budget, UNIT) - books.spent), UNIT)
     question = Question(terms, budget=left, max_cost_per_point=settings.max_cost_per_point)
     split = split_budget([line.claim for line in lines], question)
-    return Purchase(
-        settings, orders, budget.cost(spent, UNIT), lines, split, list(dict.fromkeys(warnings + split.warnings))
-    )
+    return Purchase(books, lines, split, list(_jobs(lines, split)), list(dict.fromkeys(warnings + split.warnings)))

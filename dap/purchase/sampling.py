@@ -1,6 +1,6 @@
 """The segments to translate, and a test set, as the forecast priced them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -43,6 +43,9 @@ class Origins:
         if unit.fuzzy or not unit.target:
             self._first.setdefault(unit.source, (file, unit.place, unit.markup))
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._first)
+
     def entry(self, number: int, source: str) -> Entry:
         if source not in self._first:
             return Entry(number, source, "")
@@ -75,8 +78,11 @@ def choose(
             f"the test set is a quarter of the text and at most {TEST_SEGMENTS} segments; "
             f"give --test-sentences {len(test)} or fewer"
         )
-    warnings = ["There is too little text to set a test set aside."] * (not test and test_sentences is None)
-    warnings += ["Your test set has come back, so no other is written."] * bool(partition.test)
+    warnings = []
+    if partition.test:
+        warnings.append("Your test set has come back, so no other is written.")
+    elif not test and test_sentences is None:
+        warnings.append("There is too little text to set a test set aside.")
     return Sample(sale.pool, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
 
 

@@ -2,30 +2,31 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from dap.decision.question import AMOUNT
 from dap.errors import DapError
 from dap.observations.bank.records import check_domain_name
 from dap.purchase.rates import UNIT, Rates
 from dap.selection import COVERAGE, STRATEGIES
 from dap.storage.settings import Rule, checked, read_toml
-from dap.text.languages import Pair
+from dap.text.languages import Pair, distance
 from dap.text.segments import MAX_SENTENCES, TEST_SEGMENTS
 
 _TEXT, _TABLE, _ANY = Rule(str), Rule(dict), Rule(object)
-_MONEY, _PRICE = Rule(float, 0, 10**12), Rule(float, 0, 10**5)
+_MONEY, _AMOUNT = Rule(float, 0, 10**12, amount=True), Rule(float, 1e-9, 1e15, amount=True)
+_PRICE = Rule(float, UNIT, 10**5, amount=True)
 _BY_LANGUAGE = ("model", "engine", "predictor", "prompt")
 _KEYS = {"budget": _MONEY, "currency": _TEXT, "source": _TEXT, "targets": Rule(list, item=_TEXT), "memory": _ANY}
-_KEYS |= {"returned": _TEXT, **dict.fromkeys(_BY_LANGUAGE, _ANY), "engine_output": _ANY, "max_cost_per_point": AMOUNT}
+_KEYS |= {"returned": _TEXT, **dict.fromkeys(_BY_LANGUAGE, _ANY), "engine_output": _ANY, "max_cost_per_point": _AMOUNT}
 _KEYS |= {"test_sentences": Rule(int, 0, TEST_SEGMENTS), "seed": Rule(int, 0, MAX_SENTENCES), "encoding": _TEXT}
 _KEYS |= {"strategy": Rule(str, choices=STRATEGIES), "rates": _TABLE, "domains": _TABLE}
-_RATES = {"word": Rule(float, UNIT, _PRICE.high), "minimum": _MONEY, "matches": _TABLE}
-_RATES |= {"post_editing": Rule(float, UNIT, _PRICE.high), "repetitions": _PRICE}
+_RATES = {"word": _PRICE, "minimum": _MONEY, "matches": _TABLE}
+_RATES |= {"post_editing": _PRICE, "repetitions": replace(_PRICE, low=0)}
 _READING = ("source_column", "target_column", "format", "sheet", "split")
-_DOMAIN = {"files": _ANY, "volume": AMOUNT, "observed": _TABLE, **dict.fromkeys(_READING, _TEXT)}
+_DOMAIN = {"files": _ANY, "volume": _AMOUNT, "observed": _TABLE, **dict.fromkeys(_READING, _TEXT)}
 _LOWEST_MATCH = 50
 
 
@@ -67,6 +68,11 @@ class Settings:
     @property
     def orders(self) -> Path:
         return self.path.with_suffix(".orders")
+
+    def pair_for(self, target: str) -> Pair | None:
+        """The plan's pair that comes nearest to a code, as `en-de_de` to `de`. Of equals, it is the first."""
+        gaps = {each.pair: gap for each in self.languages if (gap := distance(target, each.pair.target)) is not None}
+        return min(gaps, key=gaps.__getitem__, default=None)
 
 
 def _paths(given: Any, key: str, plan: Path) -> list[Path]:
@@ -142,7 +148,7 @@ def _domain(name: str, table: Any, pairs: Mapping[str, Pair], plan: Path) -> Dom
 def read_settings(plan: Path) -> Settings:
     stored = checked(read_toml(plan), _KEYS, str(plan), ["budget", "source", "targets", "rates", "domains"])
     languages = [_language(stored, target, plan) for target in stored["targets"]]
-    if len({each.pair for each in languages}) < len(languages):
+    if any(distance(one.pair.target, other.pair.target) == 0 for one, other in combinations(languages, 2)):
         raise DapError(f"targets in {plan} names a language twice; give each once")
     pairs = {target: each.pair for target, each in zip(stored["targets"], languages, strict=True)}
     if not (domains := [_domain(name, table, pairs, plan) for name, table in stored["domains"].items()]):

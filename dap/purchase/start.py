@@ -1,15 +1,14 @@
 """`dap plan --init`: a commented plan file to start from."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from importlib.resources import files
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.storage.destinations import check_destination
+from dap.storage.destinations import check_destination, relative_name
 from dap.storage.writing import write_bytes
 
 _VOLUME = "# volume = 500000            # its traffic, in any unit; by default the words in its files"
@@ -25,8 +24,8 @@ def write_start(plan: Path, folders: Sequence[Path]) -> None:
         if not folder.exists():
             raise DapError(f"{folder} does not exist; give --init a folder or a file for each domain")
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", folder.resolve().stem).strip("-")[:60] or "domain"
-        name = next(each for n in count(1) if (each := stem + f"-{n}" * (n > 1)).lower() not in names)
+        name = next(each for each in chain([stem], (f"{stem}-{n}" for n in count(2))) if each.lower() not in names)
         names.add(name.lower())
-        relative = json.dumps(Path(os.path.relpath(folder, plan.parent)).as_posix(), ensure_ascii=False)
+        relative = json.dumps(relative_name(folder, plan.parent), ensure_ascii=False)
         text += f"\n[domains.{name}]\nfiles = [{relative}]\n{_VOLUME}\n"
     write_bytes(plan, text.encode(errors="replace"))

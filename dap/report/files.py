@@ -31,8 +31,10 @@ def write(plan: Plan, plot: Path | None, report: Path | None) -> None:
         write_bytes(report, page(plan))
 
 
-def write_purchase(purchase: Purchase, report: Path | None, ordered: bool) -> None:
-    if report:
-        from dap.report.page import purchase_page
+def purchase_file(purchase: Purchase, report: Path | None, ordered: bool) -> dict[Path, bytes]:
+    """The page, if one is wanted. It is written together with the orders."""
+    if not report:
+        return {}
+    from dap.report.page import purchase_page
 
-        write_bytes(report, purchase_page(purchase, ordered))
+    return {report: purchase_page(purchase, ordered)}

@@ -1,6 +1,7 @@
 """A budget's split in sentences and table cells, which the terminal and the page share."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from dap.curves.metric import CHRF
 from dap.decision.split import Share, Split
@@ -18,8 +19,10 @@ def sentences(share: Share) -> list[str]:
     """What to do for one domain and language, and why."""
     if not share.claim.waiting:
         return recommendation.sentences(share.plan, alone=False)
-    held = [f"{money(share.later.cost or 0)} is kept for the batch after it."] * bool(share.later.sentences)
-    return ["Wait: its last order has not come back.", *held]
+    said = ["Wait: nothing of its last order is delivered."]
+    if share.later.sentences:
+        said.append(f"{money(share.later.cost or 0)} is kept for the batch after it.")
+    return said
 
 
 def headline(split: Split, currency: str = "", spent: float = 0) -> list[str]:
@@ -30,8 +33,9 @@ def headline(split: Split, currency: str = "", spent: float = 0) -> list[str]:
     pilots, later = sum(action(share) == "pilot" for share in jobs), split.total_cost - split.cost_now
     waiting = sum(share.claim.waiting for share in split.shares)
     if jobs:
-        kinds = [counted(pilots, "pilot")] * bool(pilots)
-        kinds += [counted(len(jobs) - pilots, "batch", "batches")] * (pilots < len(jobs))
+        kinds = [counted(pilots, "pilot")] if pilots else []
+        if pilots < len(jobs):
+            kinds.append(counted(len(jobs) - pilots, "batch", "batches"))
         said = [f"Spend {amount(split.cost_now)} now, on {' and '.join(kinds)}."]
     elif waiting:
         said = [f"Buy nothing now: wait for {counted(waiting, 'order')} to come back."]
@@ -46,7 +50,9 @@ def headline(split: Split, currency: str = "", spent: float = 0) -> list[str]:
             f"That is {amount(split.total_cost)} of the {amount(split.budget)} {'left' if spent else 'budget'}, "
             f"test sets included, and should gain {CHRF.gain(split.gain)} {CHRF} on average, weighted by volume."
         )
-    return said + [f"{amount(spent)} is spent already."] * bool(spent)
+    if spent:
+        said.append(f"{amount(spent)} is spent already.")
+    return said
 
 
 def rows(split: Split) -> list[list[str]]:
@@ -61,14 +67,14 @@ def rows(split: Split) -> list[list[str]]:
         ):
             row += [f"{size:,}", money(cost or 0)] if size else ["-", "-"]
         gain = share.whole.gain
-        gains = [CHRF.gain(gain.value) + "*" * share.whole.extrapolated, CHRF.gain_range(gain)]
+        gains = [CHRF.gain(gain.value) + ("*" if share.whole.extrapolated else ""), CHRF.gain_range(gain)]
         found.append(row + (gains if share.whole.sentences else ["-", "-"]))
     return found
 
 
 def legend(split: Split) -> str:
     key = "now, later: segments to translate; the cost includes any test set; gain: of both, in chrF points"
-    return key + "; * extrapolated" * any(share.whole.extrapolated for share in split.shares)
+    return f"{key}; * extrapolated" if any(share.whole.extrapolated for share in split.shares) else key
 
 
 def checks(share: Share) -> Iterator[str]:
@@ -102,16 +108,32 @@ def scopes(split: Split) -> list[str]:
     return ["Each domain gets its own adapted model for each language.", *said]
 
 
+def outstanding_fields(purchase: Purchase) -> list[dict[str, Any]]:
+    return [
+        {"order": out.order.name, "domain": out.order.domain, "pair": out.order.pair}
+        | {"sentences": len(out.batch), "test_sentences": len(out.test)}
+        for out in purchase.books.outstanding
+    ]
+
+
+def _still_out(purchase: Purchase) -> Iterator[str]:
+    for out in purchase.books.outstanding:
+        said = f"Still out: {out.order.name}, {len(out.batch):,} of {counted(len(out.order.batch), 'segment')}"
+        yield f"{said} and {len(out.test):,} of its test set." if out.test else f"{said}."
+    if folders := dict.fromkeys(str(out.order.file.parent) for out in purchase.books.outstanding):
+        yield f"Write those again, at no new cost, with: dap plan {purchase.settings.path} --reissue FOLDER"
+        yield f"To cancel an order, delete its file in {' or '.join(folders)}."
+
+
 def next_steps(purchase: Purchase, written: bool) -> Iterator[str]:
     settings, shares = purchase.settings, purchase.split.shares
-    if any(share.plan.recommended.sentences for share in shares):
+    if purchase.jobs:
         if written:
             yield f"The batches are written, and now count as spent: {settings.orders} records them."
         else:
-            yield f"Write the batches with: dap plan {settings.path} --out FOLDER"
-    if waiting := [order.name for line in purchase.lines for order in line.account.waiting]:
-        yield f"Still out: {', '.join(waiting)}. To cancel an order, delete its file in {settings.orders}."
-    if waiting or any(share.plan.recommended.sentences for share in shares):
+            yield f"These are not ordered yet. Write the batches with: dap plan {settings.path} --out FOLDER"
+    yield from _still_out(purchase)
+    if purchase.jobs or purchase.books.outstanding:
         yield f"Put the translated files in {settings.returned}, and run dap plan again."
     pilots = [share.plan.forecast.request.subject for share in shares if action(share) == "pilot"]
     if any(subject.runs_here for subject in pilots):

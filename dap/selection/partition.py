@@ -73,9 +73,8 @@ class Partition:
     def unsold(self) -> Selection:
         """The start of the draw stays set aside as it was, however much has come back since."""
         text = self.text
-        bought = len(text.returned - self.test) + min(
-            len(text.matched - text.returned - self.test), len(text.untranslated)
-        )
+        in_memory = len(text.matched - text.returned - self.test) + text.left_out
+        bought = len(text.returned - self.test) + min(in_memory, len(text.untranslated))
         drawn = select([*text.untranslated, *self.test], self.seed, also=bought)
         if not self.test:
             return drawn

@@ -29,6 +29,14 @@ def check_destination(
         raise DapError(f"{flag} cannot write in {folder}; choose another place")
 
 
+def relative_name(path: Path, folder: Path) -> str:
+    """The path as seen from the folder, or in full where it lies on another Windows drive."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()
+
+
 def unless_forced(force: bool) -> Callable[[Path], str | None]:
     """The objection of a command that has --force."""
     return lambda path: None if force else "exists, and only --force replaces it"

@@ -1,6 +1,7 @@
 """Checking settings, whether they come from a TOML file, a flag or a Python argument."""
 
 import math
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -11,6 +12,29 @@ from typing import Any
 from dap.errors import DapError
 
 _KINDS = {str: "text", dict: "a table", list: "a list", bool: "true or false", int: "a whole number", float: "a number"}
+_THOUSANDS = re.compile(r"\s*\+?[1-9][0-9]{0,2}\.[0-9]{3}\s*")
+
+
+def ambiguity(amount: str) -> str | None:
+    """Why an amount as it was typed cannot be taken: `12.750` is thousands in much of the world, but `0.125` is not."""
+    if not _THOUSANDS.fullmatch(amount):
+        return None
+    amount = amount.strip()
+    return f"{amount} is ambiguous; write {amount.replace('.', '')} for thousands, or {amount}0 for decimals"
+
+
+class _Typed(float):
+    """A decimal from a TOML file, which remembers how it was written."""
+
+    text: str
+
+    @classmethod
+    def of(cls, text: str) -> float:
+        if not ambiguity(text):
+            return float(text)
+        number = cls(text)
+        number.text = text
+        return number
 
 
 @dataclass(frozen=True)
@@ -22,6 +46,7 @@ class Rule:
     high: float = math.inf
     choices: Collection[str] = ()
     item: "Rule | None" = None  # of a list, which must not be empty
+    amount: bool = False  # money or a volume, which people write with thousands marks
 
     def allows(self, value: Any) -> bool:
         if self.kind in (int, float):
@@ -36,6 +61,8 @@ class Rule:
 
     def check(self, value: Any, name: str) -> Any:
         """Returns the value."""
+        if self.amount and isinstance(value, _Typed):
+            raise DapError(f"{name}: {ambiguity(value.text)}")
         if not self.allows(value):
             raise DapError(f"{name} is {value!r}; give {self}")
         return value
@@ -62,7 +89,7 @@ def checked(table: Any, rules: Mapping[str, Rule], where: str, needed: Collectio
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=_Typed.of)
     except OSError as error:
         raise DapError(f"cannot read {path}: {error.strerror}; check the name") from error
     except ValueError as error:

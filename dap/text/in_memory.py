@@ -6,6 +6,7 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.text.readers import ReadOptions, Text, limits, read_text
 from dap.text.readers.document import Unit
+from dap.text.readers.text import settled
 from dap.text.segments import count_words, normalise
 
 Segment = str | Sequence[str]
@@ -35,10 +36,9 @@ def text_of(segments: Iterable[Segment], name: str = "the text") -> Text:
     units = [unit for number, each in enumerate(segments, 1) if (unit := _sides(each, number))[0]]
     done = [(source, target) for source, target in units if target]
     translated = dict(done) | dict(reversed(done))  # in the order first seen, each with its first translation
-    untranslated = [source for source in dict(units) if source not in translated]
+    untranslated = list(dict.fromkeys(source for source, target in units if not target))
     words = sum(count_words(source) for source, _ in units)
-    matched = frozenset(source for source, target in units if not target and source in translated)
-    return Text(len(units), words, untranslated, translated, [], len(done), name=name, matched=matched)
+    return settled(Text(len(units), words, untranslated, {}, [], len(done), name=name), translated)
 
 
 def read_either(

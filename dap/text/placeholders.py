@@ -26,6 +26,16 @@ _CODE_WITH_CHOICES = re.compile(
     rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\|[\d.]+[#<]|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#"
 )
 _HAS_CHOICE = re.compile(_CHOICE)
+_MARK = re.compile(r"\[\[\d{1,6}: (?:(?!\[\[\d{1,6}: ).)*?\]\](?!\])")
+
+
+def mark(number: int, code: str) -> str:
+    """An inline tag, as a batch shows it in a format that has no tags."""
+    return f"[[{number}: {' '.join(code.split()).replace(']]', '] ]')}]]"
+
+
+def unmarked(text: str) -> str:
+    return _MARK.sub("", text) if "[[" in text else text
 
 
 def without_code(segment: str) -> str:

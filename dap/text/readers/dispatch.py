@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dap.errors import DapError
+from dap.text.placeholders import unmarked
 from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document, NotSourceTextError, Unit
@@ -99,7 +100,7 @@ def _units(document: Document) -> Iterator[Unit]:
 def normalised(document: Document) -> Iterator[Unit]:
     """Every unit of the document, blank ones too, within the limits."""
     longest, units = limits.SEGMENT_CHARACTERS, _units(document) if document.head(1) else ()
-    for number, (source, target, place, fuzzy, markup, within, confirmed, role) in enumerate(units, 1):
+    for number, (source, target, place, fuzzy, markup, within, confirmed, role, key) in enumerate(units, 1):
         if len(source) > longest or len(target) > longest:
             raise DapError(
                 f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
@@ -107,4 +108,5 @@ def normalised(document: Document) -> Iterator[Unit]:
             )
         if number > limits.ENTRIES_PER_FILE:
             _check_count(number, document)
-        yield Unit(normalise(source), target and normalise(target), place, fuzzy, markup, within, confirmed, role)
+        source, target = normalise(unmarked(source)), target and normalise(unmarked(target))
+        yield Unit(source, target, place, fuzzy, markup, within, confirmed, role, key)

@@ -1,10 +1,11 @@
 """What each format's reader is given, and what it gives back."""
 
 import lzma
+import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
@@ -33,6 +34,14 @@ class Unit(NamedTuple):
     within: tuple[str, ...] = ()
     confirmed: bool = False  # the file marks the translation as finished
     role: str = ""  # "batch" or "test", where DaP wrote the segment out for translators as part of one
+    id: str = ""  # of an XLIFF unit, or of a row in a batch
+
+
+def rejoined(segments: Sequence[Unit], source: str) -> Unit:
+    """The unit that a CAT tool split into these segments. It is finished only if they all are."""
+    target = re.sub("(?<=[。！？]) ", "", " ".join(each.target.strip() for each in segments).strip())
+    fuzzy = any(each.fuzzy or not each.target.strip() for each in segments)
+    return segments[0]._replace(source=source, target=target, fuzzy=fuzzy, markup=None, within=())
 
 
 @dataclass
@@ -47,7 +56,6 @@ class Document:
     named: bool = True  # given by the user, and not found in a folder or archive
     language: str = ""  # as its path gives it
     sibling: "Document | None" = None  # the same file in the target language
-    code_page_assumed: bool = False  # it is not Unicode, and neither it nor the user names an encoding
     is_batch: bool = False  # DaP wrote it for translators
     source_languages: set[str] = field(default_factory=set)
     target_languages: set[str] = field(default_factory=set)

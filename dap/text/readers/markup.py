@@ -17,7 +17,9 @@ Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 CODE_POINT = "x-code-point"  # the `ctype` under which an XLIFF 1.2 batch carries a character that XML forbids
-_NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut", "x"}
+# By each reference of an XLIFF 2 tag, the attribute in which a unit's markup carries the code that it refers to.
+NATIVE_CODE = {"dataRef": "code", "dataRefStart": "code", "dataRefEnd": "end-code"}
+_CODE_TAGS = {"bpt", "ept", "it", "ph", "ut", "x"}
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
 _SPACING_TYPES = {"x-tab", "tab", "x-br", "br", "pb", "cb", "xlf:pb"}
 # Native code for a tab or a break: bare, or as memoQ, HTML, Word and RTF write it.
@@ -91,20 +93,22 @@ def _is_spacing(code: Element) -> bool:
     return parts_words(code.text or "") or parts_words(code.get("equiv-text") or code.get("equiv") or "")
 
 
+def words_of_tag(tag: Element, depth: int = 0) -> str:
+    name = local_name(tag.tag)
+    if name == "cp" or (name == "x" and tag.get("ctype") == CODE_POINT):
+        return _character(tag.get("hex") or tag.get("equiv-text") or "")
+    if name in _CODE_TAGS:
+        return " " if _is_spacing(tag) else ""
+    if depth > limits.NESTING:
+        return "".join(tag.itertext())
+    return "" if is_deleted(tag) else words(tag, depth + 1)
+
+
 def words(element: Element, depth: int = 0) -> str:
     """The text in and between inline tags, without the native code that some of them hold."""
     text = element.text or ""
     for child in element:
-        name = local_name(child.tag)
-        if name == "cp" or (name == "x" and child.get("ctype") == CODE_POINT):
-            text += _character(child.get("hex") or child.get("equiv-text") or "")
-        elif name in _NATIVE_CODE:
-            text += " " if _is_spacing(child) else ""
-        elif depth > limits.NESTING:
-            text += "".join(child.itertext())
-        elif not is_deleted(child):
-            text += words(child, depth + 1)
-        text += child.tail or ""
+        text += words_of_tag(child, depth) + (child.tail or "")
     return text
 
 

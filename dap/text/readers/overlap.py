@@ -1,72 +1,105 @@
-"""The same text cut in two ways, such as a batch of paragraphs and a document that is read by the sentence."""
+"""When two segments are the same text: in another typography, or cut in another way, as paragraphs and sentences."""
 
 import html
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Set
 
 from dap.text.placeholders import TAG
 from dap.text.readers.document import Unit
+from dap.text.segments import count_words, normalise
 
 _TAG = re.compile(TAG)
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
+_PLAIN_FORMS = {"'": "‘’‚‛ʼ´", '"': "“”„‟«»", "-": "‐‑‒–—−", "...": "…", "": "\u00ad\u200b\ufeff"}
+_TYPOGRAPHY = str.maketrans({sign: plain for plain, signs in _PLAIN_FORMS.items() for sign in signs})
+# Wherever a sentence splitter or a CAT tool may cut.
+_CUT = re.compile(r"""(?<![.!?:;])[.!?:;]++["')\]]*+ |[。！？]++["」』)]*+ ?""")
+_MOST_CUTS = 12  # that are tried within one translated segment
+_FEWEST_WORDS = 3  # of a sentence that shows where it was cut from
+
+
+def spelling(segment: str) -> str:
+    """With plain quotes and dashes, which word processors and translators' tools change unasked."""
+    return segment if segment.isascii() else segment.translate(_TYPOGRAPHY)
 
 
 def _bare(text: str) -> str:
     """Without tags and spaces, which two readings of one text may differ in."""
     if "<" in text or "&" in text:
         text = html.unescape(_TAG.sub("", text))
-    return "".join(unicodedata.normalize("NFC", text).split())
+    return "".join(spelling(unicodedata.normalize("NFC", text)).split())
 
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", _LINK_ADDRESS.sub("", text))
 
 
+def _ends(spelt: str) -> list[int]:
+    return [*(cut.end() for cut in _CUT.finditer(spelt) if cut.end() < len(spelt)), len(spelt)]
+
+
+def _sentences(segment: str) -> Iterator[str]:
+    spelt, start = spelling(segment), 0
+    for end in _ends(spelt):
+        yield spelt[start:end].strip()
+        start = end
+
+
+def _is_made_of(segment: str, spellings: Set[str]) -> bool:
+    """Whether it is one of them, or several of them end to end."""
+    spelt, starts = spelling(segment), [0]
+    for end in _ends(spelt):
+        if any(spelt[start:end].strip() in spellings for start in starts[-_MOST_CUTS:]):
+            starts.append(end)
+    return starts[-1] == len(spelt)
+
+
 class Overlap:
     """Shown the units that were cut out of something, it finds the segments that would be paid for twice."""
 
     def __init__(self) -> None:
-        self._within: dict[str, tuple[str, ...]] = {}
-        self._repeats: set[tuple[str, tuple[str, ...]]] = set()
+        self._cuts: list[tuple[tuple[str, ...], list[str]]] = []  # what was cut, and the segments that it gave
         self._translated: list[str] = []
 
     def note(self, unit: Unit) -> None:
         if unit.target and not unit.fuzzy:
             self._translated += unit.within
-            return
-        within = unit.within or (unit.source,)
-        if self._within.setdefault(unit.source, within) != within:
-            self._repeats.add((unit.source, within))
+        elif self._cuts and self._cuts[-1][0] is unit.within:
+            self._cuts[-1][1].append(unit.source)
+        elif unit.within or unit.markup:
+            self._cuts.append((unit.within or (unit.source,), [unit.source]))
 
-    def _places(self) -> Iterable[tuple[str, tuple[str, ...]]]:
-        yield from self._within.items()
-        yield from self._repeats
+    def wholes(self) -> set[str]:
+        """The paragraphs and lines that segments were cut from."""
+        return {normalise(piece) for within, _ in self._cuts for piece in within}
 
-    def paid_for(self, untranslated: Collection[str], translated: Collection[str]) -> set[str]:
-        """The segments of which every word has been translated, as part of something else."""
-        if not (self._within or self._translated) or not (untranslated and translated):
+    def paid_for(self, segments: Collection[str], paid: Collection[str], recut: Iterable[str] = ()) -> set[str]:
+        """The segments that are in paid text. This is the one rule for memories, batches and orders.
+
+        `recut` are sold segments that the text no longer holds as such. Whatever has a sentence of theirs is paid for.
+        """
+        if not (segments and paid):
             return set()
-        done = set(map(_bare, [*translated, *self._translated]))
+        spellings = set(map(spelling, [*paid, *self._translated]))
+        found = {each for each in segments if _is_made_of(each, spellings)}
+        if sold := {each for whole in recut for each in _sentences(whole) if count_words(each) >= _FEWEST_WORDS}:
+            found.update(each for each in segments if not sold.isdisjoint(_sentences(each)))
+        return found | set(self._cut_from(spellings)).intersection(segments)
 
-        @cache
-        def bought(within: tuple[str, ...]) -> tuple[bool, str]:
+    def _cut_from(self, paid: Set[str]) -> Iterator[str]:
+        done = set(map(_bare, paid)) if self._cuts else set()
+        for within, sources in self._cuts:
             pieces = [piece for piece in map(_bare, within) if piece]
             found = [piece for piece in pieces if piece in done]
-            return 0 < len(found) == len(pieces), _letters("".join(found))
-
-        paid = set(self._translated)
-        for source, within in self._places():
-            whole, letters = bought(within)
-            if whole or (letters and _letters(source) in letters):
-                paid.add(source)
-        return paid.intersection(untranslated)
+            if found and len(found) == len(pieces):
+                yield from sources
+            elif letters := _letters("".join(found)):
+                yield from (source for source in sources if _letters(source) in letters)
 
     def read_in_parts(self, untranslated: Collection[str]) -> set[str]:
         """The paragraphs, as in a batch that has not come back, whose sentences are segments too."""
-        uncut = [source for source in untranslated if source not in self._within] if self._within else []
-        if not uncut:
-            return set()
-        wholes = {_bare(within[0]) for within in {within for _, within in self._places()} if len(within) == 1}
+        cut = {source for _, sources in self._cuts for source in sources}
+        uncut = [source for source in untranslated if source not in cut] if cut else []
+        wholes = {_bare(within[0]) for within, _ in self._cuts if len(within) == 1} if uncut else set()
         return {source for source in uncut if _bare(source) in wholes}

@@ -1,12 +1,12 @@
 """A team's source text: what is translated already, and what is not."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
-from dap.text.readers.overlap import Overlap
+from dap.text.readers.overlap import Overlap, spelling
 from dap.text.readers.walk import FileReport, Walk, counted
 from dap.text.segments import FEWEST_SEGMENTS, count_words
 
@@ -25,6 +25,8 @@ class Text:
     matched: frozenset[str] = frozenset()
     returned: frozenset[str] = frozenset()
     test: frozenset[str] = frozenset()  # the sources of a test set that DaP wrote, once any of it is translated
+    left_out: int = 0  # distinct segments that are paid for, but have no translation of their own
+    overlap: Overlap = field(default_factory=Overlap, compare=False, repr=False)
 
     @property
     def own(self) -> list[str]:
@@ -36,6 +38,49 @@ class Text:
     @property
     def distinct(self) -> int:
         return len(self.untranslated) + len(self.translated)
+
+
+def settled(
+    text: Text,
+    translations: Mapping[str, str],
+    batch: Collection[str] = (),
+    test: Collection[str] = (),
+    drafts: Collection[str] = (),
+) -> Text:
+    """The text with these translations, and without the segments that are paid for.
+
+    `batch` and `test` are sources that DaP handed out, and `drafts` those of them that came back unfinished.
+    """
+    if not (translations or text.translated or drafts):
+        return text
+    untranslated = set(text.untranslated)
+    spellings = {spelling(source): source for source in text.untranslated}
+
+    def as_in_text(source: str) -> str:
+        return source if source in untranslated else spellings.get(spelling(source), source)
+
+    translated = dict(text.translated)
+    for source, target in translations.items():
+        translated.setdefault(as_in_text(source), target)
+    matched = text.matched | (translated.keys() & untranslated)
+    returned = text.returned | (translated.keys() & map(as_in_text, batch))
+    tested = text.test.union(map(as_in_text, test))
+    recut = (returned | (translated.keys() & tested)) - matched
+    remaining = [source for source in text.untranslated if source not in translated]
+    paid = text.overlap.paid_for(remaining, [*translated, *drafts], recut)
+    warnings = list(text.warnings)
+    if paid:
+        warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
+    return replace(
+        text,
+        untranslated=[source for source in remaining if source not in paid],
+        translated=translated,
+        warnings=warnings,
+        matched=frozenset(matched),
+        returned=frozenset(returned),
+        test=frozenset() if tested.isdisjoint(translated) else tested,
+        left_out=text.left_out + len(paid),
+    )
 
 
 def read_text(
@@ -51,6 +96,7 @@ def read_text(
     translated: dict[str, str] = {}
     overlap = Overlap()
     written: dict[str, set[str]] = {"batch": set(), "test": set()}
+    drafts, only_batches = set(), True
     for unit, origin in walk:
         segments += 1
         words += count_words(unit.source)
@@ -63,17 +109,18 @@ def read_text(
             untranslated[unit.source] = None
         if unit.role:
             written[unit.role].add(unit.source)
-        if unit.within or unit.markup:
-            overlap.note(unit)
+            if unit.target and unit.fuzzy:
+                drafts.add(unit.source)
+        else:
+            only_batches = False
+        overlap.note(unit)
         if observe:
             observe(unit, origin)
     if fuzzy:
         walk.warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
-    remaining = [source for source in untranslated if source not in translated]
-    if paid := overlap.paid_for(remaining, translated):
-        walk.warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
-    left_out = paid | overlap.read_in_parts(remaining)
-    remaining = [source for source in remaining if source not in left_out]
-    matched, returned, tested = (frozenset(translated.keys() & each) for each in (untranslated, *written.values()))
-    known = matched, returned, frozenset(written["test"] if tested else ())
-    return Text(segments, words, remaining, translated, walk.warnings, with_target, walk.files, walk.name, *known)
+    text = Text(
+        segments, words, list(untranslated), {}, walk.warnings, with_target, walk.files, walk.name, overlap=overlap
+    )
+    text = settled(text, translated, written["batch"], written["test"], () if only_batches else drafts)
+    in_parts = overlap.read_in_parts(text.untranslated)
+    return replace(text, untranslated=[source for source in text.untranslated if source not in in_parts])

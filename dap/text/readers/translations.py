@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from dap.text.languages import base_language
 from dap.text.readers.document import Document, Unit
+from dap.text.readers.overlap import spelling
 from dap.text.segments import has_letters
 
 _SAMPLED_UNITS = 200
@@ -24,13 +25,15 @@ def _is_sentence(text: str) -> bool:
 
 
 def _is_copy(unit: Unit) -> bool:
-    return unit.target == unit.source and not (unit.confirmed or unit.fuzzy) and has_letters(unit.source)
+    """A vendor who confirms a copy in a batch has still not translated it."""
+    vouched = unit.confirmed and not unit.role
+    return spelling(unit.target) == spelling(unit.source) and not (vouched or unit.fuzzy) and has_letters(unit.source)
 
 
-def _is_prefilled(sample: list[Unit]) -> bool:
+def _is_prefilled(sample: list[Unit], share: float) -> bool:
     """Whether a tool has filled the targets with the source."""
     copies = [unit.source for unit in sample if _is_copy(unit)]
-    return len(copies) > max(1, sum(bool(unit.target) for unit in sample) / 2)
+    return len(copies) > max(1, sum(bool(unit.target) for unit in sample) * share)
 
 
 def _is_one_language(document: Document) -> bool:
@@ -44,9 +47,10 @@ def _is_one_language(document: Document) -> bool:
 def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
     """Errors are taken away, and copies marked as unfinished. The units are normalised."""
     sample = list(islice(units, _SAMPLED_UNITS))
-    copies_are_fine, prefilled = _is_one_language(document), _is_prefilled(sample)
-    # A translator who leaves a segment of a batch as it is has been paid for it.
-    doubts_sentences = not document.is_batch and document.format not in _CORPUS_FORMATS
+    if document.is_batch:  # a translator may give up on any part of it
+        sample += units
+    copies_are_fine, prefilled = _is_one_language(document), _is_prefilled(sample, 0.2 if document.is_batch else 0.5)
+    doubts_sentences = document.is_batch or document.format not in _CORPUS_FORMATS
 
     def is_doubted(unit: Unit) -> bool:
         return (
@@ -63,7 +67,7 @@ def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
         elif target and target[0] in "#E" and _ERROR.fullmatch(target):
             document.warn("spreadsheet errors such as #N/A were not read as translations")
             yield unit._replace(target="")
-        elif target == source and is_doubted(unit):
+        elif target and is_doubted(unit):
             document.warn("some targets are copies of their source, and count as unfinished")
             yield unit._replace(fuzzy=True)
         else:

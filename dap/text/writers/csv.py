@@ -5,6 +5,7 @@ import io
 
 from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
 from dap.text.writers.batch import COLUMNS, Batch
+from dap.text.writers.inline import marked_source
 
 
 def _as_text(cell: str) -> str:
@@ -15,5 +16,6 @@ def render(batch: Batch) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)  # else a spreadsheet may split a cell at a semicolon
     writer.writerow(COLUMNS)
-    writer.writerows((entry.number, _as_text(entry.source), "", _as_text(entry.origin)) for entry in batch.entries)
+    for entry in batch.entries:
+        writer.writerow((entry.number, _as_text(marked_source(entry)), "", _as_text(entry.origin)))
     return table.getvalue().encode("utf-8-sig")  # without the mark, Excel reads Windows-1252

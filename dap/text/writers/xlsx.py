@@ -6,6 +6,7 @@ from xlsxwriter import Workbook
 
 from dap.errors import DapError
 from dap.text.writers.batch import COLUMNS, Batch
+from dap.text.writers.inline import marked_source
 
 
 def render(batch: Batch) -> bytes:
@@ -22,7 +23,7 @@ def render(batch: Batch) -> bytes:
         for row, entry in enumerate(batch.entries, 1):
             sheet.write_number(row, 0, entry.number)
             sheet.write_string(row, 3, entry.origin, text)
-            if sheet.write_string(row, 1, entry.source, text):  # not 0 where the library had to cut or drop it
+            if sheet.write_string(row, 1, marked_source(entry), text):  # not 0 where the library had to cut or drop it
                 raise DapError(
                     f"the segment from {entry.origin} is past Excel's limits of 32,767 characters a cell "
                     "and 1,048,576 rows; write the batch as XLIFF"

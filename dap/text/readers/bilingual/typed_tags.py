@@ -25,7 +25,7 @@ class TypedTags:
         for i, piece in enumerate(pieces):
             if i % 2:
                 code = self.codes.get(piece, piece)
-                words.append(" " * parts_words(code))
+                words.append(" " if parts_words(code) else "")
                 markup.append(f'<ph id="{i // 2 + 1}">{escape(code)}</ph>')
             else:
                 words.append(html.unescape(piece) if self.pattern is _HTML else piece)

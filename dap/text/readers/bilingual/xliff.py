@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from dap.text.readers.bilingual import vendors
 from dap.text.readers.bilingual.typed_tags import TypedTags, typed_tags
-from dap.text.readers.document import Document, Unit
+from dap.text.readers.document import Document, Unit, rejoined
 from dap.text.readers.language_tags import canonical, distance
-from dap.text.readers.markup import Element, elements, inline_markup, local_name, words
+from dap.text.readers.markup import NATIVE_CODE, Element, elements, inline_markup, local_name, words
 
 _MACHINE = {"mt-suggestion", "leveraged-mt"}
 _SUGGESTIONS = {"fuzzy-match", "tm-suggestion", *_MACHINE}
@@ -47,30 +47,47 @@ def _unit(
     return Unit(text, translation, place, finished is False, markup, within, finished is True)
 
 
-def _version_1(unit: Element, place: str, document: Document, datatype: str) -> Iterator[tuple[Unit, bool]]:
+def _version_1(
+    unit: Element, place: str, document: Document, datatype: str, is_own: bool
+) -> Iterator[tuple[Unit, bool]]:
     """Each segment, and whether it is locked."""
     parts = {local_name(child.tag): child for child in unit}
     target = parts.get("target")
     finished = None if target is None else _finished(unit, target)
     tags, locked = typed_tags(unit, unit.get("datatype", datatype)), vendors.is_locked(unit)
     sources = _marked_segments(parts.get("seg-source"))
-    if not sources:
+    targets = _marked_segments(target)
+    if not sources or (is_own and not targets):
         yield _unit(parts.get("source"), target, place, finished, tags), locked
         return
-    targets = _marked_segments(target)
     if not targets and target is not None and words(target).strip():
         if len(sources) == 1:
             targets = dict.fromkeys(sources, target)
         else:
             document.warn("some translations are not split into segments as their sources are, and were not read")
     marks = vendors.trados_segments(unit)
+    segments = []
     for name, source in sources.items():
         confirmed, held = marks.get(name.replace("_x0020_", " "), (finished, False))  # ids of split segments differ
         status = finished is not False and confirmed
-        yield _unit(source, targets.get(name), f"{place}, segment {name}", status, tags), locked or held
+        segments.append((_unit(source, targets.get(name), f"{place}, segment {name}", status, tags), locked or held))
+    if is_own and "source" in parts:  # it was sold whole, and a CAT tool has split it
+        yield rejoined([each for each, _ in segments], words(parts["source"]))._replace(place=place), locked
+    else:
+        yield from segments
+
+
+def _resolve_codes(unit: Element) -> None:
+    """XLIFF 2 keeps native code apart from the tags that stand for it, and a segment's markup must stand alone."""
+    codes = {data.get("id"): data.text or "" for data in unit.iterfind("{*}originalData/{*}data")}
+    for tag in unit.iter("{*}ph", "{*}pc", "{*}sc", "{*}ec") if codes else ():
+        for reference, attribute in NATIVE_CODE.items():
+            if code := codes.get(tag.get(reference)):
+                tag.set(attribute, code)
 
 
 def _version_2(unit: Element, place: str) -> Iterator[tuple[Unit, bool]]:
+    _resolve_codes(unit)
     for number, segment in enumerate(unit.iterchildren("{*}segment"), 1):
         parts = {local_name(child.tag): child for child in segment}
         where = f"{place}, segment {segment.get('id') or number}"
@@ -122,11 +139,15 @@ def read(document: Document) -> Iterator[Unit]:
         foreign = pair and target and distance(target, pair.target) is None
         document.source_languages.add(source)
         document.target_languages.add(target)
-        place = f"{original}, " * bool(original) + f"unit {element.get('id', '')}"
-        found = _version_1(element, place, document, datatype) if name == "trans-unit" else _version_2(element, place)
+        number = element.get("id", "")
+        place = f"{original}, unit {number}" if original else f"unit {number}"
         is_own = document.is_batch and element.find("{*}note[@from='origin']") is not None
+        if name == "trans-unit":
+            found = _version_1(element, place, document, datatype, is_own)
+        else:
+            found = _version_2(element, place)
         for unit, locked in found:
-            unit = unit._replace(role=original) if is_own else unit
+            unit = unit._replace(role=original if is_own else "", id=number)
             if pair and foreign and unit.target.strip():
                 document.warn(f"its translations into {target} were not read, as the pair is {pair}")
             if locked and (foreign or unit.fuzzy or unit.target.strip() in ("", unit.source.strip())):

@@ -34,7 +34,7 @@ def _matching(pattern: re.Pattern[str], header: Row) -> list[int]:
     return [i for i, cell in enumerate(header) if pattern.fullmatch(_label(cell))]
 
 
-def _named(name: str | None, header: Row) -> list[int]:
+def named(name: str | None, header: Row) -> list[int]:
     return [i for i, cell in enumerate(header) if name and _label(cell) == _label(name)]
 
 
@@ -50,7 +50,7 @@ def _in_language(wanted: str, header: Row, options: ReadOptions) -> list[int]:
 
 
 def _sources(header: Row, options: ReadOptions) -> list[int]:
-    found = _named(options.source_column, header) or _matching(_SOURCE, header)
+    found = named(options.source_column, header) or _matching(_SOURCE, header)
     if options.pair:
         return found or _in_language(options.pair.source, header, options)
     codes = languages(header, options)
@@ -60,7 +60,7 @@ def _sources(header: Row, options: ReadOptions) -> list[int]:
 def targets(header: Row, options: ReadOptions) -> list[int]:
     """The columns whose headings say that they hold the translation."""
     if options.target_column:
-        return _named(options.target_column, header)
+        return named(options.target_column, header)
     return _matching(_TARGET, header) or (_in_language(options.pair.target, header, options) if options.pair else [])
 
 
@@ -103,7 +103,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
         opens = i == 0 or len(labels) > 1
         if len(labels) > 1 and len(set(labels)) == 1:
             return None  # a term that is its own translation
-        if _named(options.source_column, row) or _matching(_SOURCE, row):
+        if named(options.source_column, row) or _matching(_SOURCE, row):
             return i
         if opens and (_sources(row, options) or _matching(_TEXT, row)):
             return i
@@ -128,7 +128,7 @@ def _listing(header: Row, columns: Sequence[int]) -> str:
 
 def _picked(choice: str, flag: str, header: Row, sample: Sequence[Row], document: Document) -> list[int]:
     width = max(map(len, [header, *sample]))
-    if found := _named(choice, header):
+    if found := named(choice, header):
         return found
     if re.fullmatch("[0-9]{1,5}", choice) and 1 <= int(choice) <= width:
         return [int(choice) - 1]
@@ -170,10 +170,13 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
         found = others or [i for i in [source + 1] if not any(_filled(row[i : i + 1]) for row in sample)]
     elif not found and not options.pair and len(codes := languages(header, options)) == 2 and source in codes:
         found = [i for i in codes if i != source]
+    # A translator may add a column to a batch, and leave the one meant for the translations empty.
+    if document.is_batch and not options.target_column and (len(found) > 1 or not set(found) & set(texts)):
+        added = _in_language(options.pair.target, header, options) if options.pair else languages(header, options)
+        found = [i for i in others if i in added or i in _matching(_TARGET, header)] or found
     if len(found) > 1:
         listing = _listing(header, found)
         raise DapError(f"{document.name} has translations in columns {listing}; pick one with --target-column")
-    # A translator may add a column to a batch, and leave the one meant for the translations empty.
     if others and (not found or (document.is_batch and found[0] not in texts)):
         listing = _listing(header, others)
         document.warn(f"text in column {listing} was not read; if it is the translation, give --target-column")

@@ -12,8 +12,14 @@ from dap.text.readers.document import Document, Unit
 from dap.text.readers.tables.columns import find_header
 from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
 
-# What a spreadsheet would take for a formula, number or date. A batch writes an apostrophe before such a cell.
-NEEDS_APOSTROPHE = re.compile(r"'*(?:[=+\-@]|[\d.,:/% -]+$)")
+# What a spreadsheet would take for a formula, truth value, number or date. A batch writes an apostrophe before such a
+# cell. Months and currencies have other names in every locale, so digits with any one word count.
+_TRUTH = "true|false|wahr|falsch|vrai|faux|verdadero|verdadeiro|vero|falso|waar|onwaar|истина|ложь"
+_FIGURES = r"[\W\d]*+"
+NEEDS_APOSTROPHE = re.compile(
+    rf"(?i)'*+(?:[=+\-@]|(?:{_TRUTH}|[.,:/% -]+)$"
+    rf"|(?=\D*+\d){_FIGURES}(?:[^\W\d]{{1,10}}{_FIGURES})?(?:[ap]m?|z)?$|[\d年月日時分秒 ]+$)"
+)
 _SINGLE_COLUMN = "\0"  # no line holds it
 
 

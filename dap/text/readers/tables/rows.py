@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.tables.columns import Row, choose, find_header
+from dap.text.readers.tables.columns import Row, choose, find_header, named
 
 SAMPLED_ROWS = 200
 
@@ -21,7 +21,8 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> 
     if (place := find_header([row for _, row in sample], document.options)) is not None:
         header, sample = sample[place][1], sample[place + 1 :]
         document.skipped["above the header"] += place
-    document.is_batch = "origin" in map(str.strip, header)
+    document.is_batch = bool(named("origin", header))
+    ids = named("id", header) if document.is_batch else []
     if not sample:
         return
     widths = Counter(len(row) for _, row in sample)
@@ -44,4 +45,5 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> 
                 row[source] if source < len(row) else "",
                 row[target] if target is not None and target < len(row) else "",
                 f"{where} {number}",
+                id=row[ids[0]].strip() if ids and ids[0] < len(row) else "",
             )
