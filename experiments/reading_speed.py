@@ -1,15 +1,17 @@
-"""Time and memory of `dap inspect` at two sizes, one ten times the other, in every format but PPTX and PDF.
+"""Time and memory of `dap inspect` at two sizes, one ten times the other, in every format.
 
     python experiments/reading_speed.py --out results/benchmarks/reading.csv --million txt json docx
 
 Every segment is distinct, has 15 words and a typographic apostrophe (so Python holds it at two bytes a character),
-and comes with a translation where the format has room for one.
+and comes with a translation where the format has room for one. CI reads each format once, with `--check`.
 """
 
 import argparse
 import random
+import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +20,7 @@ from timing import timed
 from xlsxwriter import Workbook
 
 from dap.storage.writing import write_csv
+from dap.text.readers.limits import ENTRIES_PER_FILE
 
 COLUMNS = ["format", "segments", "file_mb", "cpu_seconds", "peak_mb", "cpu_ratio", "peak_ratio"]
 
@@ -49,8 +52,11 @@ LAYOUTS = {
     "srt": ("", "{i}\n00:00:01,000 --> 00:00:02,000\n{source}\n\n", ""),
     "vtt": ("WEBVTT\n\n", "00:01.000 --> 00:02.000\n{source}\n\n", ""),
     "docx": ('<document xmlns="urn:w"><body>', "<p><r><t>{source}</t></r></p>", "</body></document>"),
+    "pptx": ('<sld xmlns="urn:p">', "<p><r><t>{source}</t></r></p>", "</sld>"),
+    "pdf": ("", "({source}) '\n", ""),
     "html": ("<html><body>\n", "<p><b>{source}</b></p>\n", "</body></html>"),
     "md": ("", "{source}\n\n", ""),
+    "mdx": ("import Note from './note'\n\n", "<Note level={{1}}>{source}</Note>\n\n", ""),
     "json": ("{", '"key{i}": "{source}",\n', '"end": ""}'),
     "yml": ("en:\n", "  key{i}: {source}\n", ""),
     "properties": ("", "key{i}={source}\n", ""),
@@ -60,7 +66,8 @@ LAYOUTS = {
     "xcstrings": ('{"sourceLanguage": "en", "strings": {', '"{source}": {{}},\n', '"": {}}}'),
 }
 # The one part of an Office file that holds the entries.
-PARTS = {"xlsx": "xl/worksheets/sheet1.xml", "docx": "word/document.xml"}
+PARTS = {"xlsx": "xl/worksheets/sheet1.xml", "docx": "word/document.xml", "pptx": "ppt/slide.xml"}
+LINES_A_PAGE = 20
 
 
 def pieces(suffix: str, segments: int) -> Iterator[str]:
@@ -74,7 +81,25 @@ def pieces(suffix: str, segments: int) -> Iterator[str]:
     yield end
 
 
+def write_pdf(path: Path, segments: int) -> None:
+    """Without the table of offsets, which PDFium builds for itself."""
+    lines = list(pieces("pdf", segments))[1:-1]
+    starts = range(0, segments, LINES_A_PAGE)
+    font = "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
+    kids = " ".join(f"{3 + 2 * page} 0 R" for page in range(len(starts)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(starts)}/Kids[{kids}]>>"]
+    for start in starts:
+        text = f"BT /F 9 Tf 30 TL 20 720 Td {''.join(lines[start : start + LINES_A_PAGE])} ET"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]{font}/Contents {len(objects) + 2} 0 R>>")
+        objects.append(f"<</Length {len(text)}>>stream\n{text}\nendstream")
+    body = "".join(f"{number} 0 obj {each} endobj\n" for number, each in enumerate(objects, 1))
+    path.write_bytes(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode("cp1252"))
+
+
 def write(path: Path, suffix: str, segments: int) -> None:
+    if suffix == "pdf":
+        write_pdf(path, segments)
+        return
     if suffix not in PARTS:
         with path.open("w", encoding="utf-8") as file:
             file.writelines(pieces(suffix, segments))
@@ -88,6 +113,10 @@ def write(path: Path, suffix: str, segments: int) -> None:
                     package.writestr(name, shell.read(name))
         else:
             package.writestr("[Content_Types].xml", "<Types/>")
+        if suffix == "pptx":
+            package.writestr("ppt/presentation.xml", '<presentation><sldId id="a"/></presentation>')
+            link = '<Relationships><Relationship Id="a" Type="urn:/slide" Target="slide.xml"/></Relationships>'
+            package.writestr("ppt/_rels/presentation.xml.rels", link)
         with package.open(PARTS[suffix], "w") as member:
             member.writelines(piece.encode() for piece in pieces(suffix, segments))
 
@@ -100,16 +129,48 @@ def measure(path: Path, segments: int) -> tuple[float, float]:
     return run.cpu, run.peak_mb
 
 
+def check(folder: Path) -> None:
+    """Each format, and a workbook whose cells lie so far apart that another library reads it."""
+    for suffix in LAYOUTS:
+        write(path := folder / f"text.{suffix}", suffix, 30)
+        measure(path, 30)
+    with Workbook(path := folder / "wide.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["source", "Open the lid."])
+        sheet.write(1000, 16_000, "A stray note")
+    measure(path, 1)
+
+
+def refusal(folder: Path) -> float:
+    """Seconds until a file of one segment too many is refused."""
+    write(path := folder / "text.txt", "txt", ENTRIES_PER_FILE + 1)
+    start = time.perf_counter()
+    run = subprocess.run([sys.executable, "-m", "dap", "inspect", path], capture_output=True, text=True, check=False)
+    if "over the limit" not in run.stderr:
+        raise SystemExit(f"{path.name} was not refused")
+    return time.perf_counter() - start
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--out", type=Path, required=True)
+    task = parser.add_mutually_exclusive_group(required=True)
+    task.add_argument("--out", type=Path)
+    task.add_argument("--check", action="store_true", help="only see that a small file of each format is read")
+    task.add_argument("--refusal", action="store_true", help="only time the refusal of too many segments")
     parser.add_argument("--formats", nargs="+", choices=LAYOUTS, default=list(LAYOUTS))
     parser.add_argument("--million", nargs="*", choices=LAYOUTS, default=list(LAYOUTS), help="formats to take that far")
     args = parser.parse_args()
+    if not args.out:
+        with tempfile.TemporaryDirectory() as folder:
+            if args.check:
+                check(Path(folder))
+            else:
+                print(f"Refused in {refusal(Path(folder)):.1f} s.")
+        return
     rows = [COLUMNS]
     for suffix in args.formats:
         runs = []
-        for segments in (100_000, 1_000_000) if suffix in args.million else (10_000, 100_000):
+        for segments in (100_000, 1_000_000) if suffix in args.million and suffix != "pdf" else (10_000, 100_000):
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, f"text.{suffix}")
                 write(path, suffix, segments)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from dap.cli.arguments import warn, whole_number
 from dap.errors import DapError
 from dap.text.corpora.fetch import NoText, fetch
-from dap.text.corpora.files import DomainFiles
+from dap.text.corpora.files import FetchedFiles
 from dap.text.corpora.opus import DOMAINS, OPUS
 from dap.text.languages import Pair
 
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     pair = Pair.parse(args.pair)
-    wanted = [DomainFiles(args.out / str(pair), domain) for domain in dict.fromkeys(args.domains or DOMAINS)]
+    wanted = [FetchedFiles(args.out / str(pair), domain) for domain in dict.fromkeys(args.domains or DOMAINS)]
     # Looked at first, so that a file in the way is reported before any long download.
     finished = [files for files in wanted if files.finished()]
     lacking = []

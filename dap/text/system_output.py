@@ -20,22 +20,22 @@ def _joined_pieces(line: str) -> str:
     return line.replace("▁", " ")
 
 
-class _Mark(NamedTuple):
+class _TokenMark(NamedTuple):
     name: str
     pattern: re.Pattern[str]
     remove: Callable[[str], str]
 
 
-def _replaced(name: str, pattern: str, instead: str = "") -> _Mark:
+def _replaced(name: str, pattern: str, instead: str = "") -> _TokenMark:
     compiled = re.compile(pattern)
-    return _Mark(name, compiled, lambda line: compiled.sub(instead, line))
+    return _TokenMark(name, compiled, lambda line: compiled.sub(instead, line))
 
 
 # In the order in which a pipeline would undo them.
 _TOKEN_MARKS = (
     _replaced("special tokens such as </s>", r"^(?:(?:</?s>|<pad>) ?)+|(?: ?(?:</s>|<pad>))+$"),
     _replaced("language tags", r"^(?:__[a-z]{2,3}__|[a-z]{3}_[A-Z][a-z]{3}\b|[a-z]{2}_[A-Z]{2}(?= ▁)) ?"),
-    _Mark("SentencePiece's ▁", re.compile("▁"), _joined_pieces),
+    _TokenMark("SentencePiece's ▁", re.compile("▁"), _joined_pieces),
     _replaced("BPE's @@", r"(?<=\S)@@(?: |$)"),
     _replaced("WordPiece's ##", r" ##(?=\w)"),
     _replaced("OpenNMT's ￭", " ?￭ ?"),

@@ -8,9 +8,8 @@ from tqdm import tqdm
 from dap.errors import DapError
 from dap.text.corpora.cleaning import clean
 from dap.text.corpora.download import NotOnServer, downloading
-from dap.text.corpora.files import DomainFiles, Origin
-from dap.text.corpora.moses import read_pairs
-from dap.text.corpora.opus import DOMAINS
+from dap.text.corpora.files import FetchedFiles, Origin
+from dap.text.corpora.opus import DOMAINS, read_pairs
 from dap.text.corpora.splitting import split
 from dap.text.languages import Pair
 
@@ -26,7 +25,7 @@ class Fetched:
     absent_corpora: list[str]
 
 
-def fetch(files: DomainFiles, pair: Pair, mirror: str, seed: int) -> Fetched:
+def fetch(files: FetchedFiles, pair: Pair, mirror: str, seed: int) -> Fetched:
     """Download, clean, split and write a domain, from those of its corpora that exist in `pair`."""
     origins: list[Origin] = []
     absent: list[str] = []

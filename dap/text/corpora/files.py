@@ -8,7 +8,7 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.storage.writing import write_bytes, write_json
 from dap.text.corpora.opus import CITATION
-from dap.text.corpora.splitting import Pairs, Split
+from dap.text.corpora.splitting import Pairs, TrainAndTest
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class DomainFiles:
+class FetchedFiles:
     folder: Path
     domain: str
 
@@ -53,7 +53,7 @@ class DomainFiles:
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
-    def write(self, split: Split, seed: int, origins: list[Origin]) -> None:
+    def write(self, split: TrainAndTest, seed: int, origins: list[Origin]) -> None:
         """Write all three files, or none."""
         # Compressing is the slow part, so it is done before the first file appears.
         train, test = _compress(split.train), _compress(split.test)

@@ -18,14 +18,14 @@ Pairs = list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Split:
+class TrainAndTest:
     """Both parts are shuffled, so the first n pairs of either are a fair sample."""
 
     train: Pairs
     test: Pairs
 
 
-def split(pairs: Iterable[tuple[str, str]], seed: int, max_pairs: int = MAX_PAIRS) -> Split:
+def split(pairs: Iterable[tuple[str, str]], seed: int, max_pairs: int = MAX_PAIRS) -> TrainAndTest:
     """At most `max_pairs` pairs with distinct sources; train shares no wording with test, on either side."""
     generator = random.Random(seed)
     sample = _sample(pairs, generator, max_pairs // BLOCK)
@@ -35,7 +35,7 @@ def split(pairs: Iterable[tuple[str, str]], seed: int, max_pairs: int = MAX_PAIR
     train = [pair for pair in sample[size:] if held_out.isdisjoint(map(wording, pair))]
     generator.shuffle(train)
     generator.shuffle(test)
-    return Split(train, test)
+    return TrainAndTest(train, test)
 
 
 def _sample(pairs: Iterable[tuple[str, str]], generator: random.Random, max_blocks: int) -> Pairs:

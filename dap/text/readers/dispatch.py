@@ -10,7 +10,7 @@ from dap.text.placeholders import unmarked
 from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.documents.prose import sentence_units
+from dap.text.readers.documents.plain import sentence_units
 from dap.text.readers.formats import ENTRY_MARKS, FORMATS, Kind, format_by_name
 from dap.text.readers.options import SPLITS
 from dap.text.readers.strings.values import string_units

@@ -15,7 +15,7 @@ class Kind(Enum):
     STRINGS = auto()  # values with their key as the place, under which a sibling file has the translation
 
 
-class Format(NamedTuple):
+class FileType(NamedTuple):
     reader: str  # a module of this package, and its function if that is not `read`
     kind: Kind
     suffixes: str
@@ -23,43 +23,45 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "text": Format("documents.plain", Kind.SEGMENTS, ".txt .text",
+    "text": FileType("documents.plain", Kind.SEGMENTS, ".txt .text",
         "a line is a segment, unless the lines are plainly paragraphs"),
-    "tsv": Format("tables.tsv", Kind.BILINGUAL, ".tsv .tab", "one source and one target column are read"),
-    "csv": Format("tables.csv", Kind.BILINGUAL, ".csv", "one source and one target column are read"),
-    "jsonl": Format("tables.jsonl", Kind.BILINGUAL, ".jsonl .ndjson", "one source and one target key are read"),
-    "xlsx": Format("tables.xlsx", Kind.BILINGUAL, ".xlsx .xlsm",
+    "tsv": FileType("tables.tsv", Kind.BILINGUAL, ".tsv .tab", "one source and one target column are read"),
+    "csv": FileType("tables.csv", Kind.BILINGUAL, ".csv", "one source and one target column are read"),
+    "jsonl": FileType("tables.jsonl", Kind.BILINGUAL, ".jsonl .ndjson", "one source and one target key are read"),
+    "xlsx": FileType("tables.xlsx", Kind.BILINGUAL, ".xlsx .xlsm",
         "one source and one target column of the visible sheets are read; comments and text boxes are not"),
-    "tmx": Format("bilingual.tmx", Kind.BILINGUAL, ".tmx", "one pair of languages is read; notes are not"),
-    "xliff": Format("bilingual.xliff", Kind.BILINGUAL, ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+    "tmx": FileType("bilingual.tmx", Kind.BILINGUAL, ".tmx", "one pair of languages is read; notes are not"),
+    "xliff": FileType("bilingual.xliff", Kind.BILINGUAL, ".xlf .xliff .sdlxliff .mqxliff .mxliff",
         "locked segments, suggested matches and notes are not read"),
-    "po": Format("bilingual.po", Kind.BILINGUAL, ".po .pot",
+    "po": FileType("bilingual.po", Kind.BILINGUAL, ".po .pot",
         "a plural counts by its singular; obsolete entries are not read"),
-    "srt": Format("documents.subtitles", Kind.SEGMENTS, ".srt",
+    "srt": FileType("documents.subtitles", Kind.SEGMENTS, ".srt",
         "a cue is a segment, so a sentence over several cues is not joined"),
-    "vtt": Format("documents.subtitles", Kind.SEGMENTS, ".vtt",
+    "vtt": FileType("documents.subtitles", Kind.SEGMENTS, ".vtt",
         "a cue is a segment, so a sentence over several cues is not joined"),
-    "docx": Format("documents.office:read_docx", Kind.DOCUMENT, ".docx .docm .dotx",
+    "docx": FileType("documents.office:read_docx", Kind.DOCUMENT, ".docx .docm .dotx",
         "headers, footers, comments, contents, charts, pictures, code, and hidden or protected text are not read"),
-    "pptx": Format("documents.office:read_pptx", Kind.DOCUMENT, ".pptx .pptm .ppsx",
+    "pptx": FileType("documents.office:read_pptx", Kind.DOCUMENT, ".pptx .pptm .ppsx",
         "hidden slides and shapes, masters, footers, comments, the data of charts and pictures are not read"),
-    "html": Format("documents.html", Kind.DOCUMENT, ".html .htm .xhtml",
+    "html": FileType("documents.html", Kind.DOCUMENT, ".html .htm .xhtml",
         "text that scripts make, hidden text and attributes other than alt are not read"),
-    "markdown": Format("documents.markdown", Kind.DOCUMENT, ".md .markdown .mdx",
+    "markdown": FileType("documents.markdown", Kind.DOCUMENT, ".md .markdown .mdx",
         "front matter, code blocks, formulas, and MDX's imports, expressions and properties are not read"),
-    "pdf": Format("documents.pdf", Kind.DOCUMENT, ".pdf",
+    "pdf": FileType("documents.pdf", Kind.DOCUMENT, ".pdf",
         "paragraphs are inferred from the layout, so check them with --text; pictures are not read"),
-    "json": Format("strings.json", Kind.STRINGS, ".json .arb",
+    "json": FileType("strings.nested:read_json", Kind.STRINGS, ".json .arb",
         "every string value is read, but for notes and addresses; comments are refused"),
-    "yaml": Format("strings.yaml", Kind.STRINGS, ".yaml .yml",
+    "yaml": FileType("strings.nested:read_yaml", Kind.STRINGS, ".yaml .yml",
         "every string value is read, but for addresses; an alias is not read again"),
-    "properties": Format("strings.properties", Kind.STRINGS, ".properties", "every value is read, but for addresses"),
-    "android": Format("strings.android", Kind.STRINGS, ".xml",
+    "properties": FileType("strings.flat:read_properties", Kind.STRINGS, ".properties",
+        "every value is read, but for addresses"),
+    "android": FileType("strings.flat:read_android", Kind.STRINGS, ".xml",
         'strings, arrays and plurals are read, unless marked translatable="false"'),
-    "resx": Format("strings.resx", Kind.STRINGS, ".resx .resw",
+    "resx": FileType("strings.flat:read_resx", Kind.STRINGS, ".resx .resw",
         "only strings are read, unless their comment says {Locked}"),
-    "strings": Format("strings.apple", Kind.STRINGS, ".strings", "binary .strings and .stringsdict files are not read"),
-    "xcstrings": Format("strings.xcstrings", Kind.BILINGUAL, ".xcstrings",
+    "strings": FileType("strings.flat:read_strings", Kind.STRINGS, ".strings",
+        "binary .strings and .stringsdict files are not read"),
+    "xcstrings": FileType("strings.xcstrings", Kind.BILINGUAL, ".xcstrings",
         "stale strings and those marked not to be translated are not read"),
 }  # fmt: skip
 # What occurs once for each entry, so that a file of too many is refused without being parsed. Others have line ends.

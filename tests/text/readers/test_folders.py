@@ -99,3 +99,12 @@ def test_a_report_needs_both_its_title_and_its_signature(save, tmp_path):
     assert is_report(save("a.html", REPORT % ""))
     others = [save("b.html", REPORT.partition("%s")[0]), save("c.html", REPORT.replace("plan", "tips"))]
     assert not any(map(is_report, [*others, tmp_path, tmp_path / "gone.html"]))
+
+
+def test_a_folder_that_an_adaptation_wrote_is_passed_over(save):
+    save("in/adapted/adaptation.json", '{"format": 1, "way": "memory"}')
+    copy = save("in/adapted/test/source.txt", "Held out.")
+    save("in/locales/adaptation.json", '{"format": "Choose a format"}')
+    text = read_text([save("in/a.txt", "Open it.").parent], ReadOptions())
+    assert text.untranslated == ["Open it.", "Choose a format"]
+    assert read_text([copy], ReadOptions()).untranslated == ["Held out."]

@@ -21,7 +21,7 @@ _GUTTERS = 40  # places that are tried on a page
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     """Lengths are in points."""
 
     text: str
@@ -35,7 +35,7 @@ class Line(NamedTuple):
     is_fixed_width: bool
 
 
-def _signatures(line: Line) -> set[tuple[int, str]]:
+def _signatures(line: PrintedLine) -> set[tuple[int, str]]:
     """What a running header shares with its like on other pages: its place, and its text but for the page number."""
     texts = {line.text}
     for number in () if SENTENCE_END.search(line.text) else re.finditer(r"\d{1,5}", line.text):
@@ -43,7 +43,7 @@ def _signatures(line: Line) -> set[tuple[int, str]]:
     return {(round(line.baseline / 10), text) for text in texts}
 
 
-def _body(lines: list[Line]) -> list[Line]:
+def _body(lines: list[PrintedLine]) -> list[PrintedLine]:
     outer = [line for line in lines if line.in_margin and len(line.text) < 300]
     seen = defaultdict(set)
     for line in outer:
@@ -56,15 +56,15 @@ def _body(lines: list[Line]) -> list[Line]:
     return [line for line in kept if not _LEADERS.search(line.text)]
 
 
-def _is_beside(line: Line, others: list[Line], reach: float = 0.5) -> bool:
+def _is_beside(line: PrintedLine, others: list[PrintedLine], reach: float = 0.5) -> bool:
     return any(other is not line and abs(other.baseline - line.baseline) < reach * line.size for other in others)
 
 
-def _is_wide(lines: list[Line]) -> bool:
+def _is_wide(lines: list[PrintedLine]) -> bool:
     return bool(lines) and median((line.right - line.left) / line.size for line in lines) > 7
 
 
-def _is_running_text(lines: list[Line]) -> bool:
+def _is_running_text(lines: list[PrintedLine]) -> bool:
     """Whether sentences go on from line to line, as they do in a column and not in a table."""
     rows = [next(row) for _, row in groupby(lines, lambda line: round(line.baseline))]
     ends = [bool(SENTENCE_END.search(line.text)) for line in rows]
@@ -72,16 +72,16 @@ def _is_running_text(lines: list[Line]) -> bool:
     return _is_wide(rows) and wrapped >= len(rows) / 5 and any(_FULL_STOP.search(line.text) for line in rows)
 
 
-def _bands(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
+def _bands(lines: list[PrintedLine], gutter: float) -> Iterator[list[PrintedLine]]:
     """The stretches of a page between wide blanks, lines that cross the gutter, and headings that stand alone."""
     usual = median(line.size for line in lines)
 
-    def parts(line: Line) -> bool:
+    def parts(line: PrintedLine) -> bool:
         reach = 0.9 if line.size > 1.1 * usual else 1.5
         is_heading = not line.text[0].islower() and not SENTENCE_END.search(line.text)
         return line.left < gutter < line.right or (is_heading and not _is_beside(line, lines, reach))
 
-    band: list[Line] = []
+    band: list[PrintedLine] = []
     for line in sorted(lines, key=lambda line: (round(line.baseline), line.left)):
         is_parting = parts(line)
         if band and (is_parting or line.baseline - band[-1].baseline > 4 * usual):
@@ -92,7 +92,7 @@ def _bands(lines: list[Line], gutter: float) -> Iterator[list[Line]]:
     yield band
 
 
-def _by_column(lines: list[Line]) -> list[Line]:
+def _by_column(lines: list[PrintedLine]) -> list[PrintedLine]:
     """A page in reading order. That is the file's own, unless it draws its columns row by row."""
     steps = ((a, b) for a, b in pairwise(lines) if abs(a.baseline - b.baseline) < 1.5 * a.size)
     starts = {math.floor(max(a.left, b.left)) for a, b in steps if b.left > a.right or a.left > b.right}
@@ -108,28 +108,28 @@ def _by_column(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _leading(lines: list[Line]) -> float:
+def _leading(lines: list[PrintedLine]) -> float:
     """The widest step between two lines of a paragraph, in font sizes. Some documents are double-spaced."""
     wrapped = ((above, below) for above, below in pairwise(lines) if below.text[0].islower())
     steps = [(below.baseline - above.baseline) / above.size for above, below in wrapped]
     return max(1.6, 1.1 * median([step for step in steps if 0.5 < step < 3] or [0]))
 
 
-def _margin(line: Line, near: list[Line], page: list[Line]) -> float:
+def _margin(line: PrintedLine, near: list[PrintedLine], page: list[PrintedLine]) -> float:
     """Where the nearby lines of the same column end, but for those that run on over the next column."""
     beside = (other for other in page if other.left > line.right and abs(other.baseline - line.baseline) < line.size)
     wall = min((other.left for other in beside), default=math.inf)
     return max(other.right for other in near if abs(other.left - line.left) <= 4 * line.size and other.right < wall)
 
 
-def _is_full(above: Line, below: Line, margin: float) -> bool:
+def _is_full(above: PrintedLine, below: PrintedLine, margin: float) -> bool:
     """Whether the next word would have had little or no room."""
     word = 1 if _UNSPACED.match(below.text) else len(below.text.split()[0]) + 1
     width = above.right - above.left + word * (below.right - below.left) / len(below.text)
     return width > 0.8 * (margin - above.left) and margin - above.left > 10 * above.size
 
 
-def _continues(above: Line, below: Line, margin: float, leading: float) -> bool:
+def _continues(above: PrintedLine, below: PrintedLine, margin: float, leading: float) -> bool:
     if above.text.endswith(HYPHEN):
         return True
     ended, step = bool(SENTENCE_END.search(above.text)), below.baseline - above.baseline
@@ -146,7 +146,7 @@ def _continues(above: Line, below: Line, margin: float, leading: float) -> bool:
     return _is_full(above, below, margin) and (in_step or (next_column and not ended))
 
 
-def _joined(lines: list[Line], words: set[str]) -> str:
+def _joined(lines: list[PrintedLine], words: set[str]) -> str:
     text = lines[0].text
     text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
     pieces = [text]
@@ -162,7 +162,7 @@ def _joined(lines: list[Line], words: set[str]) -> str:
     return "".join(pieces).replace(HYPHEN, "-")
 
 
-def paragraphs(printed: list[Line]) -> Iterator[tuple[int, str]]:
+def paragraphs(printed: list[PrintedLine]) -> Iterator[tuple[int, str]]:
     """Each paragraph, with the page that it starts on."""
     pages = {number: _by_column(list(page)) for number, page in groupby(_body(printed), lambda line: line.page)}
     lines = [line for page in pages.values() for line in page]

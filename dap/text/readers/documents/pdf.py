@@ -15,7 +15,7 @@ from pypdfium2 import raw
 from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.documents.page_layout import HYPHEN, LIST_MARK, Line, paragraphs
+from dap.text.readers.documents.page_layout import HYPHEN, LIST_MARK, PrintedLine, paragraphs
 
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\\r\\n{HYPHEN}]*{HYPHEN}?")
 _WORD = re.compile(r"\S+")
@@ -59,7 +59,7 @@ def _baseline_and_size(page: pypdfium2.PdfTextPage, index: int) -> tuple[float, 
     return y.value, raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
 
 
-def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
+def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[PrintedLine]:
     _, floor, _, ceiling = page.get_bbox()
     with closing(page.get_textpage()) as layer:
         text = _characters(layer)
@@ -78,7 +78,7 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
                 probes = [i for i in (start, (start + end) // 2, end - 1) if text[i] != " "]
                 baseline, size = max((_baseline_and_size(layer, i) for i in probes), key=lambda found: found[1])
                 boxes = [layer.get_charbox(i, loose=True) for i in (start, end - 1)]
-                yield Line(
+                yield PrintedLine(
                     words,
                     number,
                     left=min(box[0] for box in boxes),
@@ -91,7 +91,7 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
                 )
 
 
-def _printed(document: Document) -> Iterator[Line]:
+def _printed(document: Document) -> Iterator[PrintedLine]:
     document.stream.seek(0)
     # PDFium jumps about in the file, which a compressed stream does slowly.
     source = document.stream if isinstance(document.stream, io.BufferedReader) else document.stream.read()

@@ -1,4 +1,4 @@
-"""Plain text: a segment on each line, or else paragraphs."""
+"""Plain text, with a segment on each line or else in paragraphs, and any document's paragraphs as sentences."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,29 @@ from itertools import chain, groupby, islice, pairwise
 
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.documents.prose import sentence_units, sentences_of
-from dap.text.sentences import SENTENCE_END
+from dap.text.segments import is_translatable, normalise
+from dap.text.sentences import SENTENCE_END, split_sentences, unmarked
 
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")  # hints for breaking lines
 _SAMPLED_LINES = 500
 _LONG_LINE = 150  # bytes of UTF-8, which say about as much in every script
 _MARGINS = range(40, 133)  # the columns at which editors wrap lines
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
+
+
+def sentences_of(paragraph: str, document: Document) -> list[str]:
+    pair = document.options.pair
+    return split_sentences(normalise(paragraph), pair.source if pair else document.language or "en")
+
+
+def sentence_units(paragraphs: Iterable[Unit], document: Document) -> Iterator[Unit]:
+    """Numbers, signs and addresses that stand alone are left out."""
+    for paragraph in paragraphs:
+        text = _INVISIBLE.sub("", paragraph.source)
+        within = paragraph.within or (unmarked(paragraph.source),)
+        for sentence in [unmarked(text)] if document.options.split == "none" else sentences_of(text, document):
+            if is_translatable(sentence):
+                yield Unit(sentence, "", paragraph.place, within=within)
 
 
 def _blocks(units: Iterable[Unit]) -> Iterator[list[Unit]]:

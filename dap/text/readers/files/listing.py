@@ -1,6 +1,7 @@
 """Files, folders, archives and standard input as open documents."""
 
 import os
+import re
 import sys
 import zipfile
 from collections import defaultdict
@@ -71,12 +72,22 @@ def _listed(given: str | Path, passed_over: PassedOver) -> Iterator[_File]:
         return
     closed = "that could not be opened"
     for folder, subfolders, names in os.walk(given, onerror=lambda error: passed_over[closed].append(error.filename)):
+        if "adaptation.json" in names and _is_record(Path(folder, "adaptation.json")):
+            passed_over["that DaP wrote"] += [str(path) for path in Path(folder).rglob("*") if path.is_file()]
+            subfolders.clear()
+            continue
         subfolders[:] = sorted(name for name in subfolders if not _hidden(name))
         for path in (Path(folder, name) for name in sorted(names) if not _hidden(name)):
             if path.is_file() and (format_by_name(path.name) or path.suffix.lower() in _ARCHIVES):
                 yield _on_disk(path, path.relative_to(given).as_posix())
             else:
                 passed_over[_UNKNOWN].append(str(path))
+
+
+def _is_record(path: Path) -> bool:
+    """Whether `dap adapt` wrote this, and so its folder, where a copy of the test set bears no mark."""
+    with _on_disk(path, path.name).open() as stream:
+        return bool(re.match(rb'\{\s*"format":\s*\d', stream.read(100)))
 
 
 def _hidden(name: str) -> bool:

@@ -7,8 +7,8 @@ from dap.errors import DapError
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.files.siblings import closest, target_among
 from dap.text.readers.language_tags import canonical
-from dap.text.readers.strings.escapes import whole_characters
-from dap.text.readers.strings.json import parsed
+from dap.text.readers.strings.nested import parsed
+from dap.text.readers.strings.values import whole_characters
 from dap.text.segments import is_translatable
 
 

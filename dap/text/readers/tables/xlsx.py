@@ -1,5 +1,7 @@
 """Excel workbooks."""
 
+import re
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -7,12 +9,70 @@ from itertools import chain, islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from dap.errors import DapError
-from dap.text.readers.document import Document, Unit
+from dap.text.readers import limits
+from dap.text.readers.document import Document, Unit, damage_named
 from dap.text.readers.tables.columns import find_header
 from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
-from dap.text.readers.tables.workbook_size import survey
 
+_AFFORDABLE_CELLS = 2_000_000
+_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_SHARED = re.compile(rb"""t=["']s["'][^<]*<(?:\w+:)?v>\s*(\d{1,10})""")
+_COLUMN = re.compile(rb""" r=["']([A-Z]{1,3})\d""")
+_ROW = re.compile(rb""" r=["'][A-Z]{0,3}(\d{1,10})""")
 Rows = Callable[[], Iterator[list[str]]]
+
+
+def _blocks(archive: zipfile.ZipFile, name: str, boundary: bytes) -> Iterator[bytes]:
+    """A part in pieces that are cut after `boundary`."""
+    rest = b""
+    with archive.open(name) as part:
+        while block := part.read(2**22):
+            start, found, end = block.rpartition(boundary)
+            yield rest + start + found
+            rest = end
+    yield rest
+
+
+def _string_sizes(archive: zipfile.ZipFile) -> list[int]:
+    sizes = [0]
+    for name in archive.namelist():
+        if name.lower().endswith("sharedstrings.xml"):
+            for block in _blocks(archive, name, b"si>"):
+                first, *others = map(len, _STRING_END.split(block))
+                sizes[-1] += first
+                sizes += others
+    return sizes
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _survey(document: Document) -> bool:
+    """Refuse a workbook whose repeats would take gigabytes. True if some sheet's cells lie far apart."""
+    if not zipfile.is_zipfile(document.stream):
+        return False
+    scattered, text = False, 0
+    with damage_named(document.name), zipfile.ZipFile(document.stream) as archive:
+        sizes = _string_sizes(archive)
+        stored = sum(sizes)
+        for name in (name for name in archive.namelist() if re.search(r"sheet[^/]*\.xml$|worksheets/[^/]+$", name)):
+            cells = height = width = 0
+            for block in _blocks(archive, name, b"row>"):
+                if len(sizes) > 1:
+                    text += sum(sizes[i] for i in map(int, _SHARED.findall(block)) if i < len(sizes))
+                if text > stored + limits.REPEATED_BYTES:
+                    raise DapError(
+                        f"{document.name} has cells that repeat long strings, past the limit of "
+                        f"{limits.REPEATED_BYTES / 1e6:g} MB of repeats; delete the repeats or split it"
+                    )
+                columns = _COLUMN.findall(block)
+                cells += len(columns)
+                width = max([width, *map(_column_number, set(columns))])
+                if last := _ROW.match(block, block.rfind(b" r=")):
+                    height = max(height, int(last[1]))
+            scattered |= height * width > max(_AFFORDABLE_CELLS, 4 * cells)
+    return scattered
 
 
 def _text(value: object) -> str:
@@ -47,7 +107,7 @@ def _damaged(document: Document, error: Exception) -> DapError:
 
 
 def _sheets(document: Document) -> dict[str, Rows]:
-    scattered = survey(document)
+    scattered = _survey(document)
     document.stream.seek(0)
     book = CalamineWorkbook.from_filelike(document.stream)
     listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
