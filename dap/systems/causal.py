@@ -16,6 +16,7 @@ from dap.systems.fast.loss import logits_of, summed_cross_entropy
 from dap.systems.network import IGNORED, Decoder, Tokens, pad
 
 _PAIRS_A_PART = 8
+_STATES_A_PART, _STATES_A_PART_ON_A_GPU = 10**7, 10**8  # tokens x width x layers; each takes about 50 bytes
 _TOKENS_A_PART = 256  # of prompts on a CPU, so that little is padding and the states stay in the processor's cache
 _LAST, _ONE = (slice(None), -1), (slice(1), -1)
 
@@ -49,27 +50,36 @@ class CausalNetwork:
             output = self.model(input_ids=tokens, **given)
         return output.logits[0], seen[0], output[self._cache]
 
-    def _opening(self, rows: Sequence[Tokens]) -> tuple[int, Tensor | None, Any]:
-        """How many tokens the rows open with alike, their [tokens, width] states, and a cache of them for each row."""
-        shared = _shared(rows)
-        if not (self._can_share and shared and len(rows) > 1):
-            return 0, None, None
-        _, states, cache = self.forward(torch.tensor([rows[0][:shared]], device=self.model.device), None, _LAST)
-        cache.batch_repeat_interleave(len(rows))
-        return shared, states[0], cache
-
     def losses(self, sources: Sequence[Tokens], targets: Sequence[Tokens], seed: int) -> Iterator[Tensor]:
         """Of the translations alone. Padding is on the right, where no real token can see it."""
         torch.manual_seed(seed)
-        device = self.model.device
-        pairs = sorted(zip(sources, targets, strict=True), key=lambda pair: len(pair[0]) + len(pair[1]))
-        for at in range(0, len(pairs), _PAIRS_A_PART):
-            part = pairs[at : at + _PAIRS_A_PART]
-            shared, _, cache = self._opening([source for source, _ in part])
-            given = pad([source[shared:] + target[:-1] for source, target in part], 0, device)
-            labels = pad([[IGNORED] * (len(source) - shared) + target[1:] for source, target in part], IGNORED, device)
-            logits = self.forward(given, cache, labels != IGNORED)[0]
-            yield summed_cross_entropy(logits, labels[labels != IGNORED])
+        device, shared = self.model.device, _shared(sources) if self._can_share else 0
+        opening = self.forward(torch.tensor([sources[0][:shared]], device=device), None, _ONE)[2] if shared else []
+        states = [each for keys, values, *_ in opening for each in (keys, values)]
+        # The parts' gradients by the opening's keys and values add up in these, and go through the opening once.
+        cut_off = [each.detach().float().requires_grad_() for each in states]
+        for part in self._parts([(source[shared:], target) for source, target in zip(sources, targets, strict=True)]):
+            rows = [each.to(states[0].dtype).expand(len(part), -1, -1, -1) for each in cut_off]
+            cache = DynamicCache(zip(rows[::2], rows[1::2], strict=True)) if shared else None
+            given = pad([source + target[:-1] for source, target in part], 0, device)
+            labels = pad([[IGNORED] * len(source) + target[1:] for source, target in part], IGNORED, device)
+            yield summed_cross_entropy(self.forward(given, cache, labels != IGNORED)[0], labels[labels != IGNORED])
+        if through := [
+            (each * end.grad).sum() for each, end in zip(states, cut_off, strict=True) if end.grad is not None
+        ]:
+            total = torch.stack(through).sum()
+            yield total - total.detach()
+
+    def _parts(self, pairs: list[tuple[Tokens, Tokens]]) -> Iterator[list[tuple[Tokens, Tokens]]]:
+        """Of like length, and so few that what the backward pass needs of them is small beside the weights."""
+        config = self.model.config.get_text_config()
+        states = _STATES_A_PART if self.model.device.type == "cpu" else _STATES_A_PART_ON_A_GPU
+        room = states // (config.hidden_size * config.num_hidden_layers)
+        pairs = sorted(pairs, key=lambda pair: -len(pair[0]) - len(pair[1]))
+        while pairs:
+            size = min(_PAIRS_A_PART, max(1, room // sum(map(len, pairs[0]))))
+            yield pairs[:size]
+            pairs = pairs[size:]
 
     def encode(self, sources: Sequence[Tokens], steps: int) -> tuple[list[Tensor], Decoder]:
         device, shared = self.model.device, _shared(sources) if self._can_share else 0
@@ -117,10 +127,9 @@ class _Room(DynamicLayer):
     @classmethod
     def after(cls, opening: Any, shared: int, rows: int, length: int, steps: int) -> "_Room":
         """Each row starts with the opening's `shared` tokens, and has zeros from there up to `length`."""
-        kind, rooms = opening.keys.device.type, []
-        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else opening.keys.dtype
+        rooms = []
         for known in (opening.keys, opening.values):
-            room = known.new_empty(rows, known.shape[1], length + steps, known.shape[3], dtype=dtype)
+            room = known.new_empty(rows, known.shape[1], length + steps, known.shape[3])
             room[:, :, :shared], room[:, :, shared:length] = known[:, :, :shared], 0
             rooms.append(room)
         return cls(rooms, length)

@@ -1,6 +1,9 @@
 """Choosing the processor and the precision that it is fast at, and making do with its memory."""
 
+import ctypes
+import platform
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -8,25 +11,40 @@ from typing import TypeVar
 from dap.errors import DapError
 
 T = TypeVar("T")
+DEVICE_HELP = "cpu, cuda, cuda:N or mps (default: a CUDA GPU if there is one)"
 _SIGNS_OF_NO_MEMORY = ("out of memory", "allocate memory", "bad_alloc", "cublas_status_alloc_failed")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def device_name(name: str) -> str:
     """The name, if it has the form of a device's. As the type of a flag, it refuses a slip before any work."""
-    if not re.fullmatch(r"cpu|cuda(:(0|[1-9][0-9]*))?", name):
-        raise DapError(f"{name!r} is not a device; give cpu, cuda, or a GPU's number as in cuda:1")
+    if not re.fullmatch(r"cpu|mps|cuda(:(0|[1-9][0-9]*))?", name):
+        raise DapError(f"{name!r} is not a device; give cpu, cuda, a GPU's number as in cuda:1, or mps")
     return name
 
 
 def choose_device(name: str | None = None) -> str:
-    """The device named, if this machine has it; without a name, a GPU where there is one."""
+    """The device named, if torch can run on it here; without a name, a CUDA GPU where there is one."""
     import torch
 
-    if name is None:
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if device_name(name) != "cpu" and int(name.partition(":")[2] or 0) >= (found := torch.cuda.device_count()):
-        choices = ", ".join(["cpu", *(f"cuda:{number}" for number in range(found))])
-        raise DapError(f"torch finds no device {name} on this machine; choose from {choices}")
+    if name == "cpu" or (name is None and not torch.cuda.is_available()):
+        return "cpu"
+    name = device_name(name or "cuda")
+    found = ["cpu", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
+    if torch.backends.mps.is_available():
+        found.append("mps")
+    if ("cuda:0" if name == "cuda" else name) not in found:
+        raise DapError(f"torch finds no device {name} on this machine; choose from {', '.join(found)}")
+    try:
+        # torch lists a GPU that it has no kernels for, warns at length, and fails at the first sum.
+        with enough_memory(), warnings.catch_warnings(action="ignore"):
+            torch.ones(2, device=name).sum().item()
+    except RuntimeError as error:
+        reason = str(error).partition("\n")[0]
+        raise DapError(
+            f"torch {torch.__version__} cannot run on {name} ({reason}); "
+            "install a build of torch that supports this GPU, or give --device cpu"
+        ) from error
     return name
 
 
@@ -34,14 +52,27 @@ def fast_precision(device: str) -> str:
     """bfloat16 only where it beats float32. Never float16, in which T5 overflows."""
     import torch
 
-    if device != "cpu":
+    has = torch.cpu.get_capabilities()
+    if device == "cpu":
+        # Some virtual machines hide a Xeon's AMX, and its AVX-512 alone multiplies bfloat16 more slowly than float32.
+        faster = has.get("amx_bf16", False) or (has.get("avx512_bf16", False) and "Intel" not in has["cpu_name"])
+    elif device == "mps":
+        faster = "M1" not in has["cpu_name"]  # which only emulates it
+    else:
         with torch.cuda.device(device):
             faster = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        # Some virtual machines hide a Xeon's AMX, and its AVX-512 alone multiplies bfloat16 more slowly than float32.
-        has = torch.cpu.get_capabilities()
-        faster = has.get("amx_bf16", False) or (has.get("avx512_bf16", False) and "Intel" not in has["cpu_name"])
     return "bfloat16" if faster else "float32"
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing large buffers back to the kernel, which would clear them again at every step.
+
+    It holds for the whole process, so the Python interface leaves it alone.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def _lacks_memory(error: Exception) -> bool:
@@ -57,7 +88,7 @@ def enough_memory() -> Iterator[None]:
     except (MemoryError, RuntimeError) as error:
         if not _lacks_memory(error):
             raise
-        if "cuda" in str(error).lower():
+        if re.search("cuda|mps", str(error).lower()):
             raise DapError("the GPU is out of memory; free it, or choose a smaller model or --device cpu") from error
         raise DapError("out of memory; free some and run the same command again, which keeps what is done") from error
 

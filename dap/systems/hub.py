@@ -3,8 +3,8 @@
 import json
 import logging
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,6 +17,12 @@ _PATIENCE = 10  # seconds for the hub's first answer
 _SETTINGS = (".json", ".txt", ".model", ".spm", ".jinja")  # configs, tokenizers and chat templates
 _FORMATS = ("model*.safetensors", "pytorch_model*.bin")  # the better first
 _OWN_FOLDER = re.compile(r"\.|\d+_\w+")  # the top, and a sentence encoder's modules; others hold ONNX and the like
+_DIGESTS = {
+    "google-t5/t5-small": "d5136152b13c41e6",
+    "google-t5/t5-base": "012ebd8e02146ef7",
+    "google/flan-t5-small": "8472461d243dfcbc",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "55b1fa14c5822496",
+}
 
 
 def cached(model: str) -> Path | None:
@@ -41,6 +47,26 @@ def revision(model: str) -> str | None:
 def stored_revision(model: str) -> str:
     """What names the loaded weights on any machine: the hub's commit, or a digest of a folder's."""
     return weights.digest(Path(model)) if Path(model).is_dir() else fetch(model).name
+
+
+def _digest(folder: Path | None) -> str | None:
+    """transformers would apply an adapter that lies beside the weights, which makes another model of them."""
+    if folder and weights.files(folder) and not (folder / "adapter_config.json").exists():
+        with suppress(OSError, DapError):  # loading it will say what is wrong
+            return weights.digest(folder)
+    return None
+
+
+def known_model(model: str, names: Iterable[str] = ()) -> str | None:
+    """The name of the model whose weights the folder `model` holds: one of `names`, or else one that DaP has measured.
+
+    The network is not used, so any other of `names` is known only as a folder, or if it has been downloaded.
+    """
+    if own := _digest(Path(model)):
+        for name in (*names, *_DIGESTS):
+            if own == (_DIGESTS.get(name) or _digest(Path(name) if Path(name).is_dir() else cached(name))):
+                return name
+    return None
 
 
 def _needed(names: Sequence[str], with_weights: bool) -> list[str]:
@@ -127,24 +153,24 @@ def loading(model: str) -> Iterator[None]:
         raise DapError(f"cannot load the model {model} ({reason}); check that its files are whole") from error
 
 
-def read_tokenizer(model: str, folder: Path) -> Any:
+def read_tokenizer(model: str, folder: Path, **settings: Any) -> Any:
     """Without its files, transformers makes one that knows no word."""
     from transformers import AutoTokenizer
 
     with loading(model):
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **settings)
+        if not tokenizer.chat_template and (file := folder / "chat_template.json").is_file():
+            tokenizer.chat_template = json.loads(file.read_bytes())["chat_template"]  # a multimodal model's
     names = {"tokenizer.json", *tokenizer.vocab_files_names.values()} - {"tokenizer_config.json"}
     if tokenizer.vocab_files_names and not any((folder / name).is_file() for name in names):
         raise DapError(f"{model} has no tokenizer; save it beside the weights, as with tokenizer.save_pretrained")
     return tokenizer
 
 
-def read_model(model: str, architecture: Any, needed: str = "") -> Any:
-    """In float32. transformers fills a missing weight at random, so one with `needed` in its name is refused."""
-    import torch
-
+def read_model(model: str, architecture: Any, precision: str = "float32", needed: str = "") -> Any:
+    """transformers fills a missing weight at random, so one with `needed` in its name is refused."""
     with loading(model):
-        network, report = architecture.from_pretrained(fetch(model), dtype=torch.float32, output_loading_info=True)
+        network, report = architecture.from_pretrained(fetch(model), dtype=precision, output_loading_info=True)
     if missing := sorted(name for name in report["missing_keys"] if needed in name):
         raise DapError(
             f"{model} lacks {len(missing):,} of its weights, such as {missing[0]}; save or download it again"

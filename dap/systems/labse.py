@@ -22,7 +22,7 @@ class SentenceEncoder:
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width]. Batches of like token counts leave almost no padding."""
-        from dap.systems.fast.linear import arranged_weights
+        from dap.systems.fast.linear import decoding_layers
 
         order = np.argsort([len(tokens) for tokens in self._model.tokenizer(list(texts)).input_ids], kind="stable")
 
@@ -30,7 +30,7 @@ class SentenceEncoder:
             batches = [[texts[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
             return np.concatenate([self._model.encode(batch, show_progress_bar=False) for batch in batches])
 
-        with arranged_weights(self._model, fast_precision(self._device)):
+        with decoding_layers(self._model, fast_precision(self._device)):
             return shrinking(in_batches, _TEXTS_A_BATCH)[0][np.argsort(order)]
 
     def too_long(self, texts: Sequence[str]) -> np.ndarray:

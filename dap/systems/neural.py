@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
-from dap.systems import search, training
-from dap.systems.base import Checkpoint, Training, Translations
+from dap.systems import search
+from dap.systems.base import Translations
 from dap.systems.device import enough_memory, fast_precision, shrinking
-from dap.systems.fast.linear import arranged_weights
+from dap.systems.fast.linear import decoding_layers
 from dap.systems.framing import Framing, Source
 from dap.systems.network import Network, Tokens
 from dap.systems.recipe import Recipe
@@ -22,7 +23,7 @@ _SOURCE_TOKENS_A_BATCH = 6144
 
 
 class NeuralTranslator(ABC):
-    """The baseline decodes in float32 on every processor, so that features do not depend on the machine."""
+    """It decodes in the precision that its weights are held in, until fine-tuning sets `precision` to its own."""
 
     warnings: list[str]
     unknown: int | None
@@ -30,10 +31,20 @@ class NeuralTranslator(ABC):
     rows: int = 256  # decoded at once
     takes_prompt = False
     revision = ""
+    adapter: Any = None  # peft's wrapper of `model`, after LoRA
+    unused_layers: Sequence[str] = ()  # which no text passes through
 
     def __init__(self, model: Any, network: Network, framing: Framing, device: str) -> None:
         self.model, self.network, self.framing, self.device = model.to(device).eval(), network, framing, device
-        self._precision = "float32"
+        self.precision = self.held_precision
+
+    @property
+    def held_precision(self) -> str:
+        return str(self.model.get_input_embeddings().weight.dtype).removeprefix("torch.")
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """As fine-tuning has left it, in the form that the model came in, or as a peft adapter after LoRA."""
 
     @abstractmethod
     def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]: ...
@@ -45,18 +56,18 @@ class NeuralTranslator(ABC):
     def _beam(self, sources: Sequence[Tokens], width: int, limit: int) -> list[Tokens]:
         """The best translation of each, with its end token if it came within `limit`."""
 
-    def _training_precision(self) -> str:
+    def training_precision(self) -> str:
         return fast_precision(self.device)
 
     def without_prefix(self, segment: str) -> str:
         return segment.removeprefix(self.framing.prefix).lstrip() or segment
 
-    def _limit(self, max_tokens: int) -> int:
+    def limit(self, max_tokens: int) -> int:
         return min(max_tokens, self.positions - len(self.framing.start)) if self.positions else max_tokens
 
     def _room(self, max_tokens: int) -> int:
         """For a source's own tokens."""
-        return max(1, self._limit(max_tokens) - len(self.framing.before) - len(self.framing.after))
+        return max(1, self.limit(max_tokens) - len(self.framing.before) - len(self.framing.after))
 
     def _sources(self, segments: Sequence[str], max_tokens: int) -> list[Source]:
         before, after, room = self.framing.before, self.framing.after, self._room(max_tokens)
@@ -70,7 +81,7 @@ class NeuralTranslator(ABC):
         sources = self._sources([source for source, _ in pairs], max_tokens)
         both = list(zip(sources, self._tokens([target for _, target in pairs], target=True), strict=True))
         start, end = self.framing.start, self.framing.ends[0]
-        room = self._limit(max_tokens) - len(start)
+        room = self.limit(max_tokens) - len(start)
         cut = sum(source.cut or len(target) > room for source, target in both)
         return [(source.tokens, [*start, *target[:room], end]) for source, target in both], cut
 
@@ -90,7 +101,7 @@ class NeuralTranslator(ABC):
         if recipe.beam == 1:
             translations = self._greedy(segments, recipe.max_tokens, statistics=False)
             return translations.texts, int(translations.cut.sum())
-        sources, limit = self._sources(segments, recipe.max_tokens), self._limit(recipe.max_tokens)
+        sources, limit = self._sources(segments, recipe.max_tokens), self.limit(recipe.max_tokens)
         found = in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
         return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
 
@@ -100,29 +111,18 @@ class NeuralTranslator(ABC):
 
     @enough_memory()
     def _greedy(self, segments: Sequence[str], max_tokens: int, statistics: bool) -> Translations:
-        sources, limit = self._sources(segments, max_tokens), self._limit(max_tokens)
+        sources, limit = self._sources(segments, max_tokens), self.limit(max_tokens)
 
         def decode(batch: Sequence[Tokens]) -> list[tuple[Tokens, np.ndarray, np.ndarray]]:
             states, decoder = self.network.encode(batch, limit + len(self.framing.start))
             found = search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics)
-            return list(zip(*found, (each.cpu().numpy() for each in states), strict=True))
+            return list(zip(*found, (each.float().cpu().numpy() for each in states), strict=True))
 
-        with arranged_weights(self.model, self._precision):
+        with decoding_layers(self.model, self.precision):
             found = in_batches(sources, self.rows, decode)
         tokens, steps, states = [each[0] for each in found], [each[1] for each in found], [each[2] for each in found]
         own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
         return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
-
-    @enough_memory()
-    def train(
-        self, pairs: Sequence[tuple[str, str]], recipe: Recipe, seed: int, checkpoint: Checkpoint | None
-    ) -> Training:
-        """Changes the weights, and so is no part of `Translator`: `fine_tune` calls it on one that nothing else has."""
-        encoded, cut = self.encoded(pairs, recipe.max_tokens)
-        precision = self._precision = self._training_precision()
-        training.prepare(self.model, recipe, seed)
-        seconds = training.train(self.model, self.network, encoded, recipe, seed, precision, checkpoint)
-        return Training(precision, cut, seconds)
 
 
 @torch.inference_mode()

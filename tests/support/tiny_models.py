@@ -101,34 +101,77 @@ def _chat_tokenizer(template, end):
     splitter = tokenizers.ByteLevelBPETokenizer()
     lines = [side for pair in toy_text.pairs(300) for side in pair]
     special = ["<eos>", "<turn>", "<over>", "<stop>"]
+    if "<|channel|>" in template:
+        special += ["<|channel|>", "<|message|>", "<|end|>", "<|start|>"]
     splitter.train_from_iterator(lines, 600, special_tokens=special, show_progress=False)
     whole = tokenizers.Tokenizer.from_str(splitter.to_str())
     return hf.PreTrainedTokenizerFast(tokenizer_object=whole, eos_token=end, chat_template=template)
 
 
-def _chat(architecture, end="<over>", gap="\n", **settings):
-    template = "<turn>system\nBe brief.<over>{% for m in messages %}<turn>{{ m.role }}:" + gap + "{{ m.content }}<over>"
-    template += "{% endfor %}{% if add_generation_prompt %}<turn>assistant:{{ '" + gap.strip(" ") + "' }}{% endif %}"
+def _template(content="{{ m.content }}", gap="\n", cue=""):
+    turns = "<turn>system\nBe brief.<over>{% for m in messages %}<turn>{{ m.role }}:" + gap + content + "<over>"
+    return (
+        turns
+        + "{% endfor %}{% if add_generation_prompt %}<turn>assistant:{{ '"
+        + gap.strip(" ")
+        + cue
+        + "' }}{% endif %}"
+    )
+
+
+def _text_settings(tokenizer):
+    return {
+        "vocab_size": len(tokenizer), "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2,
+        "num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 8, "max_position_embeddings": 256,
+        "initializer_range": 0.3, "bos_token_id": None, "pad_token_id": None,
+        "eos_token_id": [tokenizer.eos_token_id, 3],
+    }  # fmt: skip
+
+
+def _chat(architecture, template, end="<over>", **settings):
     tokenizer = _chat_tokenizer(template, end)
-    config = architecture.config_class(
-        vocab_size=len(tokenizer), hidden_size=32, intermediate_size=48, num_hidden_layers=2, num_attention_heads=4,
-        num_key_value_heads=2, head_dim=8, max_position_embeddings=256, initializer_range=0.3, bos_token_id=None,
-        pad_token_id=None, eos_token_id=[tokenizer.eos_token_id, 3], **settings,
-    )  # fmt: skip
-    return tokenizer, architecture(config)
+    return tokenizer, architecture(architecture.config_class(**_text_settings(tokenizer), **settings))
+
+
+def _multimodal(architecture, template, text_type, **settings):
+    tokenizer = _chat_tokenizer(template, "<over>")
+    text = hf.AutoConfig.for_model(text_type, **_text_settings(tokenizer))
+    vision = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    vision |= {"image_size": 8, "patch_size": 4}
+    return tokenizer, architecture(architecture.config_class(text_config=text, vision_config=vision, **settings))
 
 
 CHAT_MODELS = {
-    "llama": lambda folder: _chat(hf.LlamaForCausalLM),
+    "llama": lambda folder: _chat(hf.LlamaForCausalLM, _template()),
     # A sliding window, capped logits, a turn that ends with another token than a text, and a space before an answer.
-    "gemma": lambda folder: _chat(hf.Gemma2ForCausalLM, "<eos>", " ", sliding_window=16, final_logit_softcapping=3.0),
+    "gemma": lambda folder: _chat(
+        hf.Gemma2ForCausalLM, _template(gap=" "), "<eos>", sliding_window=16, final_logit_softcapping=3.0
+    ),
+}
+_TRANSLATE_GEMMA = (
+    '{% set languages = {"de": "German", "de-AT": "German", "en": "English"} %}'
+    "{% if m.role == 'assistant' %}{{ m.content | trim }}{% elif m.content is string %}{{ raise_exception('a list') }}"
+    "{% else %}{% set part = m.content[0] %}"
+    "{{ languages[part.source_lang_code] + ' to ' + part.target_lang_code + ': ' + part.text }}{% endif %}"
+)
+_CHANNEL = "{% if m.role == 'assistant' %}<|channel|>final<|message|>{% endif %}{{ m.content }}"
+OTHER_CHAT_MODELS = {
+    "mistral3": lambda folder: _multimodal(hf.Mistral3ForConditionalGeneration, _template(), "mistral"),
+    "llava": lambda folder: _multimodal(
+        hf.LlavaForConditionalGeneration, _template("{% for p in m.content %}{{ p.text }}{% endfor %}"), "llama"
+    ),
+    "translategemma": lambda folder: _multimodal(
+        hf.Gemma3ForConditionalGeneration, _template(_TRANSLATE_GEMMA), "gemma3_text", mm_tokens_per_image=4
+    ),
+    "channels": lambda folder: _chat(hf.LlamaForCausalLM, _template(_CHANNEL)),
+    "thinker": lambda folder: _chat(hf.LlamaForCausalLM, _template(cue="<think>\n")),
 }
 
 
 def build(family, folder):
     """Its generation config would bend any statistics that `generate` gave."""
     torch.manual_seed(0)
-    tokenizer, model = (FAMILIES | CHAT_MODELS)[family](folder)
+    tokenizer, model = (FAMILIES | CHAT_MODELS | OTHER_CHAT_MODELS)[family](folder)
     model.generation_config.update(num_beams=3, repetition_penalty=5.0, no_repeat_ngram_size=2)
     tokenizer.save_pretrained(folder)
     model.save_pretrained(folder)

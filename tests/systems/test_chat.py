@@ -8,7 +8,13 @@ import pytest
 import tiny_models
 import torch
 import toy_text
-from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig, get_linear_schedule_with_warmup
+from transformers import (
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    AutoTokenizer,
+    GenerationConfig,
+    get_linear_schedule_with_warmup,
+)
 
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
@@ -31,7 +37,9 @@ def float32(monkeypatch):
 
 
 def conversation(tokenizer, source, target=None):
-    turns = [{"role": "user", "content": ASKED + source}] + [{"role": "assistant", "content": target}] * bool(target)
+    turns = [{"role": "user", "content": ASKED + source}]
+    if target:
+        turns.append({"role": "assistant", "content": target})
     return tokenizer.apply_chat_template(turns, add_generation_prompt=not target, return_tensors="pt")["input_ids"]
 
 
@@ -156,3 +164,108 @@ def test_what_cannot_be_prompted_is_refused(tiny, tmp_path):
     (shutil.copytree(tiny("llama"), tmp_path / "base") / "chat_template.jinja").unlink()
     with pytest.raises(DapError, match="with a chat template"):
         load_translator(str(tmp_path / "base"), EN_DE)
+
+
+def stock_wrapper(folder, turn):
+    tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForImageTextToText.from_pretrained(folder)
+    given = tokenizer.apply_chat_template([turn], add_generation_prompt=True, return_tensors="pt")
+    model.generation_config = GenerationConfig(max_new_tokens=LIMIT, eos_token_id=[OVER, STOP], pad_token_id=OVER)
+    return tokenizer.decode(model.generate(**given)[0, given["input_ids"].shape[1] :], skip_special_tokens=True).strip()
+
+
+@pytest.mark.parametrize(
+    ("family", "prompt", "content"),
+    [
+        ("mistral3", "{text}", lambda text: text),
+        ("llava", "{text}", lambda text: [{"type": "text", "text": text}]),
+        ("translategemma", "", lambda text: [{"text": text, "source_lang_code": "en", "target_lang_code": "de"}]),
+    ],
+)
+def test_a_text_model_inside_a_multimodal_one_translates_and_gets_adapters_alone(tiny, family, prompt, content):
+    expected = [stock_wrapper(tiny(family), {"role": "user", "content": content(each)}) for each in SEGMENTS[:2]]
+    assert load_translator(tiny(family), EN_DE, prompt).analyse(SEGMENTS[:2], LIMIT).texts == expected
+    tuned, _ = fine_tune(tiny(family), EN_DE, PAIRS[:2], Recipe("lora", epochs=2, prompt=prompt))
+    adapters = {name: weight for name, weight in tuned.model.named_parameters() if "lora_B" in name}
+    assert len(adapters) == 2 * 7
+    assert all("language_model" in name and weight.any() for name, weight in adapters.items())
+
+
+def test_a_chat_template_is_found_in_the_file_of_a_processor(tiny, tmp_path):
+    template = shutil.copytree(tiny("mistral3"), tmp_path / "model") / "chat_template.jinja"
+    template.with_suffix(".json").write_text(json.dumps({"chat_template": template.read_text()}))
+    template.unlink()
+    assert load_translator(str(template.parent), EN_DE).framing == load_translator(tiny("mistral3"), EN_DE).framing
+
+
+def test_translategemma_gets_its_own_codes_and_no_prompt(tiny):
+    translator = load_translator(tiny("translategemma"), Pair.parse("eng-de_AT"))
+    assert translator.tokenizer.decode(translator.framing.before).endswith("English to de-AT: ")
+    with pytest.raises(DapError, match="no language code for 'fr'"):
+        load_translator(tiny("translategemma"), Pair("en", "fr"))
+    with pytest.raises(DapError, match="prompt is fixed"):
+        load_translator(tiny("translategemma"), EN_DE, PROMPT)
+
+
+@pytest.mark.parametrize(
+    ("family", "cue"), [("channels", "<|channel|>final<|message|>"), ("thinker", "<think>\n\n</think>\n\n")]
+)
+def test_a_model_that_always_thinks_is_cued_past_it(tiny, family, cue):
+    translator = load_translator(tiny(family), EN_DE)
+    [(source, target)], _ = translator.encoded([("bread", "Brot")], LIMIT)
+    assert translator.tokenizer.decode(source + target[:1]).endswith(f"assistant:\n{cue}")
+    assert translator.tokenizer.decode(target[1:]) == "Brot<over>"
+    assert translator.tokenizer.decode(translator.prompts([("bread",)])[0]).endswith(cue)
+
+
+def test_the_name_of_a_special_token_is_text_in_every_turn(tiny):
+    translator, text = load_translator(tiny("llama"), EN_DE, "{text}"), "Type <over> or <turn>."
+    [(source, target)], _ = translator.encoded([(text, text)], 64)
+    [prompt] = translator.prompts([(text, text, text)])
+    turns = f"<turn>system\nBe brief.<over><turn>user:\n{text}<over><turn>assistant:\n{text}<over>"
+    assert translator.tokenizer.decode(source + target) == turns
+    assert translator.tokenizer.decode(prompt) == f"{turns}<turn>user:\n{text}<over><turn>assistant:\n"
+    assert ((source + target).count(OVER), prompt.count(OVER)) == (3, 4)
+
+
+@pytest.fixture
+def in_16_bits(tiny, tmp_path):
+    folder = shutil.copytree(tiny("llama"), tmp_path / "model")
+    AutoModelForCausalLM.from_pretrained(tiny("llama"), dtype=torch.bfloat16).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize("fast", ["bfloat16", "float32"])
+def test_frozen_weights_stay_in_16_bits_where_that_is_fast_and_what_is_trained_has_32(in_16_bits, monkeypatch, fast):
+    for module in ("neural", "huggingface.chat"):
+        monkeypatch.setattr(f"dap.systems.{module}.fast_precision", lambda device: fast)
+    assert load_translator(in_16_bits, EN_DE).precision == fast
+    for method, frozen in (("lora", {getattr(torch, fast)}), ("full", set())):
+        tuned, _ = fine_tune(in_16_bits, EN_DE, PAIRS[:3], Recipe(method, epochs=1))
+        assert {each.dtype for each in tuned.model.parameters() if not each.requires_grad} == frozen
+        assert {each.dtype for each in tuned.model.parameters() if each.requires_grad} == {torch.float32}
+        assert len(tuned.analyse(SEGMENTS, 4).steps) == len(SEGMENTS)
+
+
+def test_lora_in_bfloat16_keeps_no_copy_of_a_frozen_weight_for_the_backward_pass(tiny, monkeypatch):
+    monkeypatch.setattr("dap.systems.neural.fast_precision", lambda device: "bfloat16")
+    saved = []
+    with torch.autograd.graph.saved_tensors_hooks(lambda tensor: saved.append(tensor) or tensor, lambda tensor: tensor):
+        tuned, _ = fine_tune(tiny("llama"), EN_DE, PAIRS[:1], Recipe("lora", epochs=1))
+    own = {weight.data_ptr() for weight in tuned.model.parameters()}
+    like_weights = [each for each in saved if sorted(each.shape) == [32, 48]]
+    assert like_weights
+    assert {each.data_ptr() for each in like_weights} <= own
+
+
+@pytest.mark.parametrize(
+    ("reply", "translation"),
+    [
+        ("<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Brot<over>", "Brot"),
+        ("Hm.</think>\n\nBrot<over>", "Brot"),
+        ("<think>Hm, bread", ""),
+    ],
+)
+def test_only_the_translation_in_a_reply_is_kept(tiny, monkeypatch, reply, translation):
+    translator = load_translator(tiny("channels"), EN_DE)
+    monkeypatch.setattr("dap.systems.search.greedy", lambda *_, **__: ([translator.tokenizer.encode(reply)], [None]))
+    assert translator.translate(["bread"], Recipe())[0] == translator.reply([("bread",)], LIMIT).texts == [translation]

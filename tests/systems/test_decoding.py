@@ -66,7 +66,7 @@ def test_a_batch_gives_what_stock_transformers_gives_each_segment_alone(tiny, fa
 def test_segments_that_end_at_different_steps_keep_their_own_results(tiny, family):
     recipe = Recipe(epochs=8, batch=16, learning_rate=0.01, dropout=0.0)
     translator, _ = fine_tune(tiny(family), EN_DE, toy_text.pairs(128), recipe)
-    translator._precision = "float32"
+    translator.precision = "float32"
     segments = toy_text.sources(12, seed=1)
     together = translator.analyse(segments, LIMIT)
     assert len({len(steps) for steps in together.steps}) > 2

@@ -34,11 +34,24 @@ def test_bfloat16_is_used_only_on_processors_that_are_faster_at_it(monkeypatch, 
 def test_a_device_is_chosen_among_those_that_torch_finds(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: True)
     monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
-    assert [choose_device(name) for name in (None, "cpu", "cuda:1")] == ["cuda", "cpu", "cuda:1"]
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    monkeypatch.setattr("torch.ones", lambda size, device: torch.zeros(size))
+    assert [choose_device(name) for name in (None, "cpu", "cuda:1", "mps")] == ["cuda", "cpu", "cuda:1", "mps"]
     with pytest.raises(DapError, match=r"no device cuda:2 .* cpu, cuda:0, cuda:1"):
         choose_device("cuda:2")
     with pytest.raises(DapError, match="'gpu' is not a device"):
         choose_device("gpu")
+
+
+def test_a_gpu_that_torch_has_no_kernels_for_gets_one_line(monkeypatch):
+    def fail(size, device):
+        raise torch.AcceleratorError("CUDA error: no kernel image is available for execution on the device\nFor debug")
+
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 1)
+    monkeypatch.setattr("torch.ones", fail)
+    with pytest.raises(DapError, match=r"^torch \S+ cannot run on cuda \(CUDA error: no kernel.*--device cpu$"):
+        choose_device()
 
 
 def test_the_cpu_can_be_chosen_on_a_machine_with_a_gpu(tiny, tiny_labse, monkeypatch):
@@ -95,5 +108,5 @@ def test_decoding_needs_none_of_torchs_private_operators(tiny, monkeypatch):
     translator = load_translator(tiny("t5"), EN_DE)
     expected = translator.analyse(SEGMENTS[:2], 24)
     monkeypatch.setattr("dap.systems.fast.linear.torch.ops.mkldnn", object())
-    monkeypatch.setattr(linear, "_usable", linear._usable.__wrapped__)
+    monkeypatch.setattr(linear, "_has_onednn", linear._has_onednn.__wrapped__)
     np.testing.assert_allclose(translator.analyse(SEGMENTS[:2], 24).steps[0], expected.steps[0], atol=1e-4)

@@ -2,6 +2,9 @@ import json
 import shutil
 
 import pytest
+import tiny_models
+import torch
+from safetensors.torch import load_file, save_file
 
 from dap.errors import DapError
 from dap.systems import default_recipe, load_translator
@@ -56,7 +59,7 @@ def test_the_target_gets_its_tag_and_a_near_miss_is_named(tiny, family, pair, ta
     translator = load_translator(tiny(family), Pair.parse(pair))
     [(source, target)], _ = translator.encoded([("bread", "Brot")], 32)
     assert translator.tokenizer.convert_ids_to_tokens(source + target).count(tag) == 1
-    assert [near_miss in warning for warning in translator.warnings] == [True] * bool(near_miss)
+    assert [near_miss in warning for warning in translator.warnings] == ([True] if near_miss else [])
 
 
 @pytest.mark.parametrize(("source", "target", "pair"), [("eng", "deu", "en-de"), ("de+nl", "zho", "nl-zh_CN")])
@@ -89,3 +92,29 @@ def test_a_familys_default_recipe_is_that_of_its_stored_banks(tiny, family, rate
 def test_a_model_of_no_family_is_refused_with_the_families(tiny_encoder_folder):
     with pytest.raises(DapError, match=r"cannot use this bert model.*Marian"):
         load_translator(tiny_encoder_folder, Pair("en", "de"))
+
+
+@pytest.mark.parametrize("family", tiny_models.FAMILIES)
+def test_the_name_of_a_special_token_is_text(tiny, family):
+    translator, text = load_translator(tiny(family), Pair("en", "de")), "an </s> or <pad> de_DE deu_Latn"
+    special = set(translator.tokenizer.all_special_ids) - {translator.unknown}
+    named, plain = translator.encoded([(text, text), ("bread", "Brot")], 64)[0]
+    assert [token for side in named for token in side if token in special] == [
+        token for side in plain for token in side if token in special
+    ]
+    assert all("s" in translator.tokenizer.convert_ids_to_tokens(side) for side in named)
+
+
+def test_madlads_published_layout_of_weights_is_read_rightly(tiny, tmp_path):
+    """It has no `shared.weight`. Before 5.16, transformers gave the encoder the output layer's table."""
+    folder = shutil.copytree(tiny("madlad"), tmp_path / "model")
+    weights, config = load_file(folder / "model.safetensors"), json.loads((folder / "config.json").read_text())
+    table = weights["decoder.embed_tokens.weight"] = weights.pop("shared.weight").clone()
+    head = weights["lm_head.weight"] = torch.randn_like(table)
+    save_file({name: each.clone() for name, each in weights.items()}, folder / "model.safetensors", {"format": "pt"})
+    del config["scale_decoder_outputs"]
+    (folder / "config.json").write_text(json.dumps(config | {"tie_word_embeddings": False}))
+    model = load_translator(str(folder), Pair("en", "de")).model
+    assert torch.equal(model.encoder.embed_tokens.weight, table)
+    assert torch.equal(model.decoder.embed_tokens.weight, table)
+    assert torch.equal(model.lm_head.weight, head)

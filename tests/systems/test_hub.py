@@ -21,7 +21,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import DEFAULT_MODEL, copies, default_recipe, hub, known_model, load_translator
+from dap.systems import DEFAULT_MODEL, default_recipe, hub, known_model, load_translator
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 
@@ -162,7 +162,7 @@ def test_a_folder_that_lacks_part_of_its_model_is_refused(tiny, tmp_path, damage
 
 
 def test_a_copy_is_known_even_if_saved_again_but_not_if_fine_tuned(tiny, tmp_path, monkeypatch):
-    monkeypatch.setitem(copies._DIGESTS, "org/tiny", load_translator(tiny("t5"), EN_DE).revision)
+    monkeypatch.setitem(hub._DIGESTS, "org/tiny", load_translator(tiny("t5"), EN_DE).revision)
     AutoModelForSeq2SeqLM.from_pretrained(tiny("t5")).save_pretrained(tmp_path / "again", max_shard_size="50KB")
     tuned, _ = fine_tune(tiny("t5"), EN_DE, toy_text.pairs(2), Recipe(epochs=2, learning_rate=1e-6))
     tuned.model.save_pretrained(tmp_path / "tuned")
@@ -183,7 +183,7 @@ def test_a_copy_of_any_named_model_is_known_from_what_is_on_this_machine(served,
 
 
 def test_naming_a_model_or_a_recipe_imports_no_torch():
-    modules = "dap.systems, dap.systems.recipe, dap.systems.hub, dap.text.scoring, dap.cli.model"
+    modules = "dap.systems, dap.systems.recipe, dap.systems.hub, dap.metrics.chrf, dap.cli.model"
     code = f"import sys, {modules}; sys.exit(any(name in sys.modules for name in ('torch', 'transformers')))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -1,12 +1,11 @@
+import peft
 import pytest
 import torch
 from transformers import T5Config
 from transformers.models.t5.modeling_t5 import T5DenseActDense
 
-from dap.systems import training
 from dap.systems.fast import sparse
 from dap.systems.fast.packing import Dropout
-from dap.systems.recipe import Recipe
 
 
 def mostly_silent(width=200, units=300, activation="relu"):
@@ -62,5 +61,5 @@ def test_it_suits_only_plain_relu_layers_that_are_mostly_silent_and_in_float32()
     assert sparse.suits(dense, summed)
     assert not any(sparse.suits(dense, each) for each in (-summed, summed.bfloat16()))
     assert not sparse.suits(mostly_silent(activation="gelu")[0], summed)
-    training.prepare(dense, Recipe(method="lora"), 0)
+    peft.inject_adapter_in_model(peft.LoraConfig(target_modules=["wi", "wo"]), dense)
     assert not sparse.suits(dense, summed)

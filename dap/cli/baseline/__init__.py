@@ -1,23 +1,39 @@
-"""`dap baseline`: a module for each action, with `configure(parser)` and `run(args)`."""
+"""`dap baseline`: its actions, and `score`, which is `dap score` with RIBES."""
 
 import argparse
+import json
 
-from dap.cli.baseline import crossval, rerank, score, train, translate
+from dap.cli import score
+from dap.cli.baseline.training import configure_crossval, configure_train, run_crossval, run_train
+from dap.cli.baseline.translating import configure_rerank, configure_translate, run_rerank, run_translate
+from dap.research.pretraining.quality import Quality
+
+
+def _run_score(args: argparse.Namespace) -> None:
+    pairs, skipped = score.aligned(args)
+    texts, references = zip(*pairs, strict=True)
+    quality = Quality.of(texts, references, score.target_language(args))
+    if args.json:
+        print(json.dumps({"format": 1, "segments": len(pairs), "skipped": skipped, **vars(quality)}, indent=2))
+    else:
+        left_out = f" Left out for a blank reference: {skipped:,}." if skipped else ""
+        print(f"{quality}, over {len(pairs):,} segments.{left_out}")
+
 
 _ACTIONS = {
-    "train": (train, "train a translation model from scratch on parallel text"),
-    "translate": (translate, "translate a file with such a model"),
-    "score": (score, "compute BLEU, chrF and RIBES"),
-    "crossval": (crossval, "train and score in k folds"),
-    "rerank": (rerank, "choose from another system's n-best lists"),
+    "train": (configure_train, run_train, "train a translation model from scratch on parallel text"),
+    "translate": (configure_translate, run_translate, "translate a file with such a model"),
+    "score": (score.configure, _run_score, "compute BLEU, chrF and RIBES"),
+    "crossval": (configure_crossval, run_crossval, "train and score in k folds"),
+    "rerank": (configure_rerank, run_rerank, "choose from another system's n-best lists"),
 }
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-    for name, (module, summary) in _ACTIONS.items():
-        module.configure(actions.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    for name, (add_flags, _, summary) in _ACTIONS.items():
+        add_flags(actions.add_parser(name, help=summary, description=summary, allow_abbrev=False))
 
 
 def run(args: argparse.Namespace) -> None:
-    _ACTIONS[args.action][0].run(args)
+    _ACTIONS[args.action][1](args)

@@ -12,22 +12,19 @@ import torch
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from dap.adaptation.training import CHECKPOINT_SECONDS, Encoded, mixed_seed, resume, save_checkpoint
 from dap.errors import DapError
 from dap.research.pretraining import history as histories
 from dap.research.pretraining.history import Epoch
 from dap.research.pretraining.quality import Quality
 from dap.research.pretraining.splits import Splits
-from dap.systems import checkpoint
-from dap.systems.network import Tokens
 from dap.systems.recipe import Recipe
 from dap.systems.scratch import MANIFEST, storage
 from dap.systems.scratch.design import Design, Schedule
 from dap.systems.scratch.translator import ScratchTranslator
 from dap.systems.scratch.vocabulary import Vocabulary, prepared
-from dap.systems.training import CHECKPOINT_SECONDS
 from dap.text.languages import Pair
 
-Encoded = Sequence[tuple[Tokens, Tokens]]
 _WARM_UP, _FULL_RATE = 100, 2000  # steps; past the second, the learning rate falls as one over their square root
 _SORTED_BATCHES = 50  # so many are sorted by length together, which spares padding and keeps epochs unlike
 
@@ -61,16 +58,18 @@ def _start(folder: Path, pair: Pair, splits: Splits, design: Design, schedule: S
 
 
 class _Run:
-    def __init__(self, folder: Path, vocabulary: Vocabulary, splits: Splits, schedule: Schedule) -> None:
+    def __init__(
+        self, folder: Path, vocabulary: Vocabulary, splits: Splits, schedule: Schedule, device: str | None
+    ) -> None:
         self.folder, self.splits, self.schedule = folder, splits, schedule
         torch.manual_seed(schedule.seed)
-        self.translator = translator = ScratchTranslator(vocabulary, schedule.dropout)
+        self.translator = translator = ScratchTranslator(vocabulary, schedule.dropout, device)
         self.train, self.cut = translator.encoded(splits.train, translator.max_tokens)
         self.development = translator.encoded(splits.development, translator.max_tokens)[0]
         self.weights = [weight for weight in translator.model.parameters() if weight.requires_grad]
         self.optimiser = torch.optim.Adam(self.weights, betas=(0.9, 0.98), fused=True)
         self.checkpoint, self.steps = folder / ".work" / "checkpoint.safetensors", -(-len(self.train) // schedule.batch)
-        self.step = checkpoint.resume(self.checkpoint, self.optimiser)[0]
+        self.step = resume(self.checkpoint, self.optimiser)[0]
         if schedule.embeddings and not self.step:
             from dap.research.pretraining.embeddings import start_from
 
@@ -78,7 +77,7 @@ class _Run:
 
     def _losses(self, batch: Encoded) -> Iterator[torch.Tensor]:
         sources, targets = zip(*batch, strict=True)
-        return self.translator.network.losses(sources, targets, self.schedule.seed * 2**32 + self.step)
+        return self.translator.network.losses(sources, targets, mixed_seed(self.schedule.seed, self.step))
 
     def finish_epoch(self, number: int) -> None:
         batches, saved = _batches(self.train, self.schedule.batch, (self.schedule.seed, number)), time.monotonic()
@@ -96,7 +95,7 @@ class _Run:
             self.optimiser.step()
             self.optimiser.zero_grad()
             if self.step % self.steps == 0 or time.monotonic() - saved >= CHECKPOINT_SECONDS:
-                checkpoint.save(self.checkpoint, self.optimiser, self.step, 0.0)
+                save_checkpoint(self.checkpoint, self.optimiser, self.step, 0.0)
                 saved = time.monotonic()
 
     @torch.no_grad()
@@ -120,7 +119,13 @@ def _finished(history: Sequence[Epoch], schedule: Schedule) -> bool:
 
 
 def train(
-    folder: Path, pair: Pair, splits: Splits, design: Design, schedule: Schedule, tell: Callable[[str], None]
+    folder: Path,
+    pair: Pair,
+    splits: Splits,
+    design: Design,
+    schedule: Schedule,
+    tell: Callable[[str], None],
+    device: str | None = None,
 ) -> list[Epoch]:
     """Leaves in `folder` the weights of the epoch with the lowest development loss."""
     if folder.is_file() or not ((folder / MANIFEST).exists() or all(map(storage.is_own, folder.glob("*")))):
@@ -130,7 +135,7 @@ def train(
             vocabulary, history = _start(folder, pair, splits, design, schedule), histories.read(folder)
             if _finished(history, schedule):
                 return history
-            run = _Run(folder, vocabulary, splits, schedule)
+            run = _Run(folder, vocabulary, splits, schedule, device)
             if run.step < (len(history) - 1) * run.steps:
                 raise DapError(f"{folder} has lost its checkpoint, so it cannot train further; choose another --out")
             if run.cut:

@@ -1,54 +1,102 @@
-"""Faster linear layers for decoding on an x86 CPU.
+"""Linear layers that compute in a chosen precision, keep no second copy of a large model, and are fast on x86.
 
-A decoding step multiplies a few rows by every weight. torch's default rearranges each weight for every product;
-oneDNN, which torch includes, lets that be done once. Its operators are private, so torch's default stays
-wherever they are missing or have changed.
+torch multiplies float32 with MKL, which on an AMD processor has half the speed of oneDNN, and it rearranges a weight
+for every product. oneDNN comes with torch, but its operators are private, so torch's default stays wherever they are
+missing or have changed.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import Linear
 
 _TYPICAL_ROWS, _MOST_ROWS = 64, 256  # of a decoding step
-
-
-def _arranged(layer: torch.nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().to(dtype), _TYPICAL_ROWS)
-    bias = None if layer.bias is None else layer.bias.detach().to(dtype)
-    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "").float()
-
-
-def _forward(layer: torch.nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    """An encoder's layers see many rows, and seldom, so no second copy of their weights is kept."""
-    once = partial(_arranged, layer, dtype)
-    kept = cache(once)
-    return lambda rows: (kept if rows.shape[:-1].numel() <= _MOST_ROWS else once)()(rows)
+_MOST_BYTES_TO_COPY = 10**9  # of a model's weights
 
 
 @cache
-def _usable(precision: str) -> bool:
+def _has_onednn(dtype: torch.dtype) -> bool:
     if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
         return False
-    layer = torch.nn.Linear(2, 1, device="meta")  # which draws no random numbers
-    layer.weight, layer.bias = torch.nn.Parameter(torch.tensor([[2.0, 3.0]])), torch.nn.Parameter(torch.ones(1))
+    rows, weight, bias = (torch.tensor(each, dtype=dtype) for each in ([[1, 2]], [[2, 3]], [1]))
     try:
-        return _arranged(layer, getattr(torch, precision))(torch.tensor([[1.0, 2.0]])).tolist() == [[9.0]]
+        weight = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
+        return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "").tolist() == [[9]]
     except (AttributeError, RuntimeError, TypeError):
         return False
 
 
+def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """rows @ weight.T + bias, in the rows' precision."""
+    bias = None if bias is None else bias.to(rows.dtype)
+    if weight.is_mkldnn or (rows.is_cpu and rows.dtype == torch.float32 and rows.numel() and _has_onednn(rows.dtype)):
+        return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+    return torch.nn.functional.linear(rows, weight.to(rows.dtype), bias)
+
+
+class _Product(torch.autograd.Function):
+    """Autocast would keep a converted copy of every frozen weight until the backward pass."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        trained = context.needs_input_grad[1]
+        context.save_for_backward(rows if trained else None, weight := weight.to(rows.dtype) if trained else weight)
+        return _product(rows, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        (rows, weight), wanted = context.saved_tensors, context.needs_input_grad
+        flat = gradient.flatten(0, -2)
+        return (
+            _product(gradient, weight.T) if wanted[0] else None,
+            _product(flat.T, rows.flatten(0, -2).T) if wanted[1] else None,
+            flat.sum(0) if wanted[2] else None,
+        )
+
+
 @contextmanager
-def arranged_weights(model: torch.nn.Module, precision: str) -> Iterator[None]:
-    """Within the block the model's matrix products run in `precision`, and its weights must not change."""
-    usable = _usable(precision)
-    layers = [each for each in model.modules() if usable and type(each) is torch.nn.Linear and each.weight.is_cpu]
+def _replaced(model: torch.nn.Module, forward: Callable[[Linear], Callable[[Tensor], Tensor]]) -> Iterator[None]:
+    layers = [each for each in model.modules() if type(each) is Linear]
     try:
         for layer in layers:
-            vars(layer)["forward"] = _forward(layer, getattr(torch, precision))
+            vars(layer)["forward"] = forward(layer)
         yield
     finally:
         for layer in layers:
             vars(layer).pop("forward", None)
+
+
+def training_layers(model: torch.nn.Module, precision: str) -> Any:
+    """Within the block the model's linear layers compute and answer in `precision`, as under autocast."""
+    dtype = getattr(torch, precision)
+    return _replaced(model, lambda layer: lambda rows: _Product.apply(rows.to(dtype), layer.weight, layer.bias))
+
+
+def decoding_layers(model: torch.nn.Module, precision: str) -> Any:
+    """Within the block the model's linear layers compute in `precision`, and their weights must not change.
+
+    A decoding step multiplies a few rows by every weight, so a small model keeps each weight as oneDNN arranges it.
+    """
+    dtype = getattr(torch, precision)
+    small = sum(weight.nbytes for weight in model.parameters()) <= _MOST_BYTES_TO_COPY
+
+    def forward(layer: Linear) -> Callable[[Tensor], Tensor]:
+        if not (small and layer.weight.is_cpu and _has_onednn(dtype)):
+            return lambda rows: _product(rows.to(dtype), layer.weight, layer.bias).to(rows.dtype)
+        arranged = cache(partial(_arranged, layer, dtype))
+
+        def multiply(rows: Tensor) -> Tensor:
+            weight = arranged() if rows.shape[:-1].numel() <= _MOST_ROWS else layer.weight
+            return _product(rows.to(dtype), weight, layer.bias).to(rows.dtype)
+
+        return multiply
+
+    return _replaced(model, forward)
+
+
+def _arranged(layer: Linear, dtype: torch.dtype) -> Tensor:
+    return torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach().to(dtype), _TYPICAL_ROWS)

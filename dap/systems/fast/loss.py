@@ -30,12 +30,12 @@ class _InPlace(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, scale: Tensor) -> tuple[Tensor, None]:
         gradient, context.gradient = context.gradient, None
-        return gradient.mul_(float(scale)), None
+        return gradient if scale == 1 else gradient.mul_(float(scale)), None
 
 
 def summed_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     """[tokens, vocabulary], which is overwritten, and [tokens]."""
-    if logits.is_cuda:
+    if not logits.is_cpu:
         return cross_entropy(logits.float(), labels, reduction="sum")
     return _InPlace.apply(logits, labels)
 

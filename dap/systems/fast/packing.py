@@ -57,7 +57,7 @@ class Dropout:
     def __call__(self, values: Tensor) -> Tensor:
         if self.rate == 0:
             return values
-        if values.is_cuda:
+        if not values.is_cpu:
             return torch.nn.functional.dropout(values, self.rate)
         # NumPy has no bfloat16, so it builds the mask as integers with the bits of the scale.
         bits = torch.int16 if values.element_size() == 2 else torch.int32

@@ -1,7 +1,6 @@
 """Which family a model belongs to. transformers is imported only once the model's files are at hand."""
 
 import dataclasses
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from dap.errors import DapError
@@ -13,8 +12,12 @@ from dap.text.languages import Pair
 if TYPE_CHECKING:
     from dap.systems.huggingface.translator import HuggingFaceTranslator
 
-# Modules of this package, each with its translator as `FAMILY`. The first that recognises a model gets it.
-FAMILIES = ("madlad", "t5", "marian", "m2m100", "mbart", "chat")
+
+def _families() -> list[type["HuggingFaceTranslator"]]:
+    """The first that recognises a model gets it."""
+    from dap.systems.huggingface import chat, m2m100, marian, t5
+
+    return [t5.Madlad, t5.T5, marian.Marian, m2m100.M2M100, m2m100.MBart, chat.TranslateGemma, chat.Chat]
 
 
 def _recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
@@ -28,12 +31,14 @@ def _recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
 
     with hub.loading(model):
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    tokenizer, names = hub.read_tokenizer(model, folder), []
-    for family in (import_module(f"{__package__}.{name}").FAMILY for name in FAMILIES):
+    # Without this, transformers splits text for Mistral's later models unlike their training, and only warns.
+    settings = {"fix_mistral_regex": True} if "stral" in config.model_type else {}
+    tokenizer = hub.read_tokenizer(model, folder, **settings)
+    for family in _families():
         if family.recognises(config, tokenizer):
             return family, config, tokenizer
-        names.append(family.name)
-    raise DapError(f"DaP cannot use this {config.model_type} model; choose one of: {', '.join(names)}")
+    names = ", ".join(family.name for family in _families())
+    raise DapError(f"DaP cannot use this {config.model_type} model; choose one of: {names}")
 
 
 def default_recipe(model: str, method: str | None) -> Recipe:

@@ -1,5 +1,6 @@
-"""M2M100 and NLLB: a tag for the source language, and a forced one for the target."""
+"""M2M100, NLLB and mBART: a tag for the source language, and a forced one for the target."""
 
+import re
 from typing import Any
 
 from dap.systems.framing import Framing, language_code
@@ -27,4 +28,20 @@ class M2M100(HuggingFaceTranslator):
         return Framing([source], [end], [end, target], (end,))
 
 
-FAMILY = M2M100
+class MBart(M2M100):
+    name, recipe = "mBART", Recipe(learning_rate=3e-5)
+
+    @staticmethod
+    def recognises(config: Any, tokenizer: Any) -> bool:
+        return config.model_type == "mbart"
+
+    def _tags(self) -> dict[str, str]:
+        """In `en_XX` and `ar_AR` the second part is no region."""
+        tags = getattr(self.tokenizer, "lang_code_to_id", None) or super()._tags()
+        return {re.sub("_(XX|AR)$", "", tag): tag for tag in tags}
+
+    def _frame(self, pair: Pair) -> Framing:
+        framing = super()._frame(pair)
+        if type(self.tokenizer).__name__ == "MBartTokenizer":  # the first mBART has its tag after the source
+            return Framing([], framing.after + framing.before, framing.start[1:], framing.ends)
+        return framing

@@ -1,6 +1,5 @@
 """Marian (OPUS-MT): made for one pair, or told its target language by a tag like `>>deu<<`."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pycountry
@@ -8,7 +7,6 @@ import pycountry
 from dap.errors import DapError
 from dap.systems.framing import Framing, language_code
 from dap.systems.huggingface.translator import HuggingFaceTranslator
-from dap.systems.network import Tokens
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair, nearest, standard_language
 
@@ -22,6 +20,7 @@ def _is_one_language(code: str) -> bool:
 
 class Marian(HuggingFaceTranslator):
     name, recipe = "Marian", Recipe(learning_rate=5e-5)
+    _targets_go_as = "text_target"  # they have a SentencePiece model of their own
 
     @staticmethod
     def recognises(config: Any, tokenizer: Any) -> bool:
@@ -53,11 +52,3 @@ class Marian(HuggingFaceTranslator):
         # The positions are sines, and are not saved with a model; but loading one makes every weight trainable.
         for stack in (self.model.get_encoder(), self.model.get_decoder()):
             stack.embed_positions.requires_grad_(False)
-
-    def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]:
-        if target and texts:  # they have a SentencePiece model of their own
-            return self.tokenizer(text_target=list(texts), add_special_tokens=False).input_ids
-        return super()._tokens(texts)
-
-
-FAMILY = Marian

@@ -1,5 +1,6 @@
-"""T5 and Flan-T5: a prefix names the two languages in English."""
+"""T5 and Flan-T5, for which a prefix names the two languages in English, and MADLAD-400."""
 
+import re
 from typing import Any
 
 import pycountry
@@ -11,6 +12,8 @@ from dap.systems.huggingface.translator import HuggingFaceTranslator
 from dap.systems.network import Network
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair, base_language, standard_language
+
+_MADLAD_TAG = re.compile(r"<2([a-z]{2,3}(?:_\w+)?)>")  # other tags name a script, a region or a task alone
 
 
 def _name(code: str) -> str:
@@ -47,10 +50,22 @@ class T5(HuggingFaceTranslator):
 
     def _after(self, prefix: str) -> Framing:
         end = self.tokenizer.eos_token_id
-        return Framing(self._tokens([prefix])[0], [end], [self.config.decoder_start_token_id], (end,), prefix)
+        return Framing(self._markup_tokens(prefix), [end], [self.config.decoder_start_token_id], (end,), prefix)
 
     def _network(self, model: Any) -> Network:
         return T5Network(model)
 
 
-FAMILY = T5
+class Madlad(T5):
+    """A T5 that is told its target language by a tag, as in `<2pt> I love pizza!`."""
+
+    name, recipe = "MADLAD-400", Recipe(learning_rate=1e-4)
+
+    @staticmethod
+    def recognises(config: Any, tokenizer: Any) -> bool:
+        return config.model_type == "t5" and tokenizer.convert_tokens_to_ids("<2en>") != tokenizer.unk_token_id
+
+    def _frame(self, pair: Pair) -> Framing:
+        codes = [match[1] for match in map(_MADLAD_TAG.fullmatch, self.tokenizer.get_vocab()) if match]
+        language_code(pair.source, codes, self.warnings, target=False)  # it is never told, but must know it
+        return self._after(f"<2{language_code(pair.target, codes, self.warnings)}>")

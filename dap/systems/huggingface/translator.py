@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -22,16 +23,20 @@ class HuggingFaceTranslator(NeuralTranslator):
     name: ClassVar[str]  # of the family, for messages
     recipe: ClassVar[Recipe]  # its default, with the learning rate of full fine-tuning
     lora_learning_rate = 1e-3
-    architecture: ClassVar[Any] = AutoModelForSeq2SeqLM
+    _targets_go_as = "text"  # the tokenizer's argument
 
     def __init__(self, name: str, config: Any, tokenizer: Any, pair: Pair, prompt: str, device: str) -> None:
         self.config, self.tokenizer, self.prompt, self.warnings = config, tokenizer, prompt, []
-        self.unknown, self.positions = tokenizer.unk_token_id, getattr(config, "max_position_embeddings", None)
+        self.base_name, self.unknown = name, tokenizer.unk_token_id
+        self.positions = getattr(config.get_text_config(), "max_position_embeddings", None)
+        marked = {number for number, token in tokenizer.added_tokens_decoder.items() if token.special}
+        numbers = sorted({*marked, *tokenizer.all_special_ids} - {self.unknown})
+        self._special = dict(zip(numbers, tokenizer.convert_ids_to_tokens(numbers), strict=True))
         framing = self._frame(pair)  # first, so that a wrong pair costs no download of weights
-        model = hub.read_model(name, self.architecture)
+        model = self._read_model(name, device)
         super().__init__(model, self._network(model), framing, device)
         self._adjust()
-        model.generation_config = GenerationConfig()
+        self._own_generation, model.generation_config = model.generation_config, GenerationConfig()
         self.rows = min(self.rows, max(8, _CACHED_VALUES_A_BATCH // self._cached_values()))
 
     @staticmethod
@@ -41,6 +46,19 @@ class HuggingFaceTranslator(NeuralTranslator):
     @abstractmethod
     def _frame(self, pair: Pair) -> Framing:
         """How the model is told the pair. It refuses one that the model lacks, and may add to `warnings`."""
+
+    def _read_model(self, name: str, device: str) -> Any:
+        """In float32, so that features do not depend on the machine."""
+        return hub.read_model(name, AutoModelForSeq2SeqLM)
+
+    def save(self, folder: Path) -> None:
+        self.tokenizer.save_pretrained(folder)
+        if self.adapter:
+            self.adapter.active_peft_config.base_model_name_or_path = self.base_name
+            self.adapter.save_pretrained(folder, save_embedding_layers=False)
+        else:
+            self.model.save_pretrained(folder)
+            self._own_generation.to_json_file(folder / "generation_config.json")
 
     def _network(self, model: Any) -> Network:
         return StockNetwork(model)
@@ -52,8 +70,22 @@ class HuggingFaceTranslator(NeuralTranslator):
         """The keys that decoding keeps for one token."""
         return self.config.d_model * self.config.num_hidden_layers
 
+    def _markup_tokens(self, text: str) -> Tokens:
+        """Of a prefix or a template, in which a special token's name stands for that token."""
+        return self.tokenizer(text, add_special_tokens=False).input_ids
+
     def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]:
-        return self.tokenizer(list(texts), add_special_tokens=False).input_ids if texts else []
+        """A special token's name is text like any other. A unigram tokenizer finds the token all the same."""
+        given = {self._targets_go_as if target else "text": list(texts)}
+        split = self.tokenizer(**given, add_special_tokens=False, split_special_tokens=True).input_ids if texts else []
+        return [self._spelt_out(tokens) for tokens in split]
+
+    def _spelt_out(self, tokens: Tokens) -> Tokens:
+        spelt = (self._spelling(self._special[token]) if token in self._special else [token] for token in tokens)
+        return [token for part in spelt for token in part]
+
+    def _spelling(self, name: str) -> Tokens:
+        return self.tokenizer.convert_tokens_to_ids(list(name))
 
     def _text(self, tokens: Tokens) -> str:
         return self.tokenizer.decode(tokens, skip_special_tokens=True)

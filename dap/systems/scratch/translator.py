@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,11 +15,13 @@ from dap.systems.network import Tokens
 from dap.systems.neural import NeuralTranslator
 from dap.systems.recipe import Recipe
 from dap.systems.scratch import beam, storage
+from dap.systems.scratch.design import HEADS
 from dap.systems.scratch.recurrent import Recurrent
 from dap.systems.scratch.vocabulary import END, PAD, UNKNOWN, Vocabulary
 from dap.text.languages import Pair, nearest
 
 _ROWS_A_BATCH, _PAIRS_A_PART = 256, 32
+_POSITIONS = 1024  # of the Transformer
 
 
 def default_recipe(folder: Path, method: str) -> Recipe:
@@ -27,8 +30,21 @@ def default_recipe(folder: Path, method: str) -> Recipe:
     return Recipe(method=method, max_tokens=storage.read_vocabulary(folder).design.max_tokens)
 
 
+def _transformer(vocabulary: Vocabulary, dropout: float) -> Any:
+    """As Marian's in transformers, with one embedding table for both sides and the output."""
+    from transformers import MarianConfig, MarianMTModel
+
+    design = vocabulary.design
+    each_side = {"layers": design.layers, "attention_heads": HEADS, "ffn_dim": 4 * design.width}
+    settings = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in each_side.items()}
+    settings |= {"vocab_size": len(vocabulary.tokens), "d_model": design.width, "max_position_embeddings": _POSITIONS}
+    settings |= {"pad_token_id": PAD, "eos_token_id": END, "decoder_start_token_id": END}
+    return MarianMTModel(MarianConfig.from_dict({**settings, "dropout": dropout, "scale_embedding": True}))
+
+
 class ScratchTranslator(NeuralTranslator):
     unknown = UNKNOWN
+    folder: Path  # that it was loaded from
 
     def __init__(self, vocabulary: Vocabulary, dropout: float = 0.0, device: str | None = None) -> None:
         """With random weights."""
@@ -36,10 +52,9 @@ class ScratchTranslator(NeuralTranslator):
         self.warnings = []
         framing, device = Framing([], [END], [END], (END,), banned=(PAD, UNKNOWN)), choose_device(device)
         if vocabulary.design.architecture == "transformer":
-            from dap.systems.scratch import transformer
             from dap.systems.stock import StockNetwork
 
-            model, self.positions = transformer.build(vocabulary, dropout), transformer.POSITIONS
+            model, self.positions = _transformer(vocabulary, dropout), _POSITIONS
             super().__init__(model, StockNetwork(model, _PAIRS_A_PART), framing, device)
         else:
             recurrent = Recurrent(vocabulary, dropout)
@@ -55,7 +70,13 @@ class ScratchTranslator(NeuralTranslator):
                     raise DapError(f"the model {folder} translates {own}, not {pair}; check --pair and --model")
                 language_code(wanted, [code], translator.warnings, target)
         storage.read_weights(folder, translator.model)
+        translator.folder = folder
         return translator
+
+    def save(self, folder: Path) -> None:
+        training = storage.read_manifest(self.folder)["training"]
+        storage.write_start(folder, storage.read_pair(self.folder), self.vocabulary, training)
+        storage.write_weights(folder, self.model)
 
     def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]:
         return [self.vocabulary.encode(text, target) for text in texts]
@@ -63,7 +84,7 @@ class ScratchTranslator(NeuralTranslator):
     def _text(self, tokens: Tokens) -> str:
         return self.vocabulary.decode(tokens)
 
-    def _training_precision(self) -> str:
+    def training_precision(self) -> str:
         return "float32"
 
     def _search(self, sources: Sequence[Tokens], width: int, limit: int) -> list[list[beam.Hypothesis]]:

@@ -7,14 +7,13 @@ those found on both sides, and the rest. A recurrent decoder's output layer stop
 import io
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer, set_random_generator_seed
 
 from dap.errors import DapError
-from dap.systems.scratch import characters
 from dap.systems.scratch.design import Design
 
 PAD, UNKNOWN, END = 0, 1, 2
@@ -27,6 +26,15 @@ def prepared(text: str, design: Design) -> str:
     if design.clean:
         text = "".join(c if c in "-'’" or unicodedata.category(c)[0] not in "PS" else " " for c in text)
     return " ".join((text.casefold() if design.fold_case else text).split())
+
+
+def split_characters(text: str) -> list[str]:
+    """Each is tagged as the beginning of its word or as inside it (Lee, Kim, Lee and Lee)."""
+    return [f"{character}/{'I' if at else 'B'}" for word in text.split() for at, character in enumerate(word)]
+
+
+def join_characters(tokens: Iterable[str]) -> str:
+    return "".join(f" {token[:-2]}" if token.endswith("/B") else token[:-2] for token in tokens).lstrip(" ")
 
 
 def _learn_pieces(lines: Sequence[str], size: int) -> bytes:
@@ -75,7 +83,7 @@ class Vocabulary:
         text = prepared(text, self.design)
         if self.design.units == "pieces":
             return self._splitter.encode(text, out_type=str)
-        return characters.split(text) if target and self.design.units == "characters" else text.split()
+        return split_characters(text) if target and self.design.units == "characters" else text.split()
 
     def encode(self, text: str, target: bool) -> list[int]:
         """A target's token that the model can neither generate nor copy is unknown."""
@@ -87,4 +95,4 @@ class Vocabulary:
         tokens = [self.tokens[number] for number in numbers if number > END]
         if self.design.units == "pieces":
             return " ".join("".join(tokens).replace("▁", " ").split())
-        return characters.join(tokens) if self.design.units == "characters" else " ".join(tokens)
+        return join_characters(tokens) if self.design.units == "characters" else " ".join(tokens)

@@ -62,7 +62,7 @@ def test_reranking_finds_the_right_translation_in_another_systems_list(baseline)
 
 @pytest.mark.parametrize("flags", ["--layers 1", "--reward --attention bahdanau"])
 def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(baseline, monkeypatch, flags):
-    command, save = f"train --train few.tsv {SMALL} {flags} --epochs 2 --out", training.checkpoint.save
+    command, save = f"train --train few.tsv {SMALL} {flags} --epochs 2 --out", training.save_checkpoint
 
     def save_and_stop(path, optimiser, step, seconds):
         save(path, optimiser, step, seconds)
@@ -71,7 +71,7 @@ def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(baseline, mon
 
     assert baseline(f"{command} whole").status == 0
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(training.checkpoint, "save", save_and_stop)
+    monkeypatch.setattr(training, "save_checkpoint", save_and_stop)
     assert [baseline(f"{command} stopped").status for _ in range(3)] == [130, 130, 0]
     for name in ("model.safetensors", "history.csv"):
         assert Path("stopped", name).read_bytes() == Path("whole", name).read_bytes()

@@ -9,9 +9,8 @@ import transformers
 
 from dap.research.pretraining.embeddings import start_from
 from dap.systems.scratch import beam
-from dap.systems.scratch.attention import Attention
-from dap.systems.scratch.copying import Pointer
 from dap.systems.scratch.design import Design
+from dap.systems.scratch.recurrent import Attention, Pointer
 from dap.systems.scratch.translator import ScratchTranslator
 from dap.systems.scratch.vocabulary import END, Vocabulary
 

@@ -6,21 +6,20 @@ from nltk.translate import ribes_score
 from dap.errors import DapError
 from dap.research.pretraining import reranking, splits
 from dap.research.pretraining.ribes import _aligned, sentence_ribes
-from dap.systems.scratch import characters
 from dap.systems.scratch.design import Design
-from dap.systems.scratch.vocabulary import UNKNOWN, Vocabulary, prepared
+from dap.systems.scratch.vocabulary import UNKNOWN, Vocabulary, join_characters, prepared, split_characters
 
 WORDS = st.lists(st.text("aあ/BI▁𠮷", min_size=1, max_size=4), max_size=6)
 
 
 def test_characters_are_tagged_as_in_the_paper():
-    assert characters.split("その 結果 を") == ["そ/B", "の/I", "結/B", "果/I", "を/B"]
-    assert characters.join(["の/I", "結/B"]) == "の 結"
+    assert split_characters("その 結果 を") == ["そ/B", "の/I", "結/B", "果/I", "を/B"]
+    assert join_characters(["の/I", "結/B"]) == "の 結"
 
 
 @given(WORDS)
 def test_characters_are_put_together_again_without_loss(words):
-    assert characters.join(characters.split(" ".join(words))) == " ".join(words)
+    assert join_characters(split_characters(" ".join(words))) == " ".join(words)
 
 
 def test_the_table_runs_from_target_only_through_shared_to_source_only():

@@ -1,20 +1,31 @@
-"""`dap baseline translate`"""
+"""`dap baseline translate` and `rerank`."""
 
 import argparse
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from dap.cli.arguments import warn, whole_number
-from dap.cli.baseline.output import write_lines
 from dap.errors import DapError
-from dap.research.pretraining.reranking import format_lists
+from dap.research.pretraining.reranking import format_lists, parse_lists, rerank
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_bytes
+from dap.systems.device import DEVICE_HELP, device_name
 from dap.text.readers import ReadOptions, read_lines
 
 _WIDEST_BEAM = 100
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def _write_lines(lines: Iterable[str], path: Path | None) -> None:
+    """In UTF-8, whatever the console's encoding."""
+    content = "".join(f"{line}\n" for line in lines).encode()
+    if path:
+        write_bytes(path, content)
+    else:
+        sys.stdout.buffer.write(content)
+
+
+def configure_translate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="a folder that 'dap baseline train' wrote")
     add("file", metavar="FILE", help="source text, a segment on each line, or - for standard input")
@@ -23,11 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--n-best", action="store_true", help="write the whole beam, in the format of Moses")
     add("--attention", type=Path, metavar="FILE", help="draw the first segment's attention to a .png or .svg")
     add("--sheet", type=Path, metavar="FILE", help="write an .xlsx on which a bilingual reader judges the translations")
+    add("--device", type=device_name, help=DEVICE_HELP)
     add("--encoding", metavar="NAME", help="where it is not UTF-8, UTF-16 or Windows-1252")
     add("--force", action="store_true", help="replace files that exist")
 
 
-def run(args: argparse.Namespace) -> None:
+def run_translate(args: argparse.Namespace) -> None:
     if not 1 <= args.beam <= _WIDEST_BEAM:
         raise DapError(f"--beam is {args.beam}; give a number from 1 to {_WIDEST_BEAM}")
     for flag, suffixes in (("out", ()), ("attention", (".png", ".svg")), ("sheet", (".xlsx",))):
@@ -37,14 +49,14 @@ def run(args: argparse.Namespace) -> None:
         raise DapError(f"{args.file} holds no text; give a segment on each line")
     from dap.systems.scratch.translator import ScratchTranslator
 
-    translator = ScratchTranslator.load(args.model)
+    translator = ScratchTranslator.load(args.model, device=args.device)
     if args.attention and translator.vocabulary.design.architecture == "transformer":
         raise DapError("--attention draws that of a gru or an lstm, and this model is a transformer")
     if long := translator.too_long(segments, translator.max_tokens):
         warn([f"The model reads only the first {translator.max_tokens} tokens of {long:,} of the segments."])
     found = translator.n_best(segments, args.beam)
     lists = [next(found) if line else [("", 0.0)] for line in lines]
-    write_lines(format_lists(lists) if args.n_best else (each[0][0] for each in lists), args.out)
+    _write_lines(format_lists(lists) if args.n_best else (each[0][0] for each in lists), args.out)
     rows = [(at, line, each[0][0]) for at, (line, each) in enumerate(zip(lines, lists, strict=True), 1) if line]
     if args.sheet:
         from dap.research.pretraining.sheet import render
@@ -55,3 +67,31 @@ def run(args: argparse.Namespace) -> None:
 
         if not draw_attention(*translator.attention(*rows[0][1:]), args.attention):
             warn([f"The font of {args.attention} lacks some of these characters; an .svg uses your viewer's fonts."])
+
+
+def configure_rerank(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a folder that 'dap baseline train' wrote")
+    add("file", metavar="FILE", help="source text, a segment on each line")
+    add("lists", metavar="N_BEST", help="lines like '0 ||| translation ||| features ||| score'")
+    add("--weight", type=float, default=0.5, help="of MODEL's score, from 0 to 1 (default: %(default)s)")
+    add("--out", type=Path, metavar="FILE", help="for the translations chosen (default: standard output)")
+    add("--device", type=device_name, help=DEVICE_HELP)
+    add("--encoding", metavar="NAME", help="where it is not UTF-8, UTF-16 or Windows-1252")
+    add("--force", action="store_true", help="replace a file that exists")
+
+
+def run_rerank(args: argparse.Namespace) -> None:
+    if not 0 <= args.weight <= 1:
+        raise DapError(f"--weight is {args.weight}; give a number from 0 to 1")
+    check_destination("--out", args.out, (), [args.file, args.lists], unless_forced(args.force))
+    options = ReadOptions(encoding=args.encoding)
+    sources = read_lines(args.file, options)
+    if not any(sources):
+        raise DapError(f"{args.file} holds no text; give a segment on each line")
+    lists = parse_lists(read_lines(args.lists, options), sources, args.lists)
+    from dap.systems.scratch.translator import ScratchTranslator
+
+    pairs = [(source, text) for source, candidates in zip(sources, lists, strict=True) for text, _ in candidates]
+    translator = ScratchTranslator.load(args.model, device=args.device)
+    _write_lines(rerank(lists, translator.log_probabilities(pairs), args.weight), args.out)

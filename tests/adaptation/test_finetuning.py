@@ -1,12 +1,14 @@
+import peft
 import pytest
 import tiny_models
 import torch
 import toy_text
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from dap.adaptation import training
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import Checkpoint, checkpoint, load_translator, training
+from dap.systems import Checkpoint, load_translator
 from dap.systems.fast.loss import summed_cross_entropy
 from dap.systems.fast.packing import Dropout
 from dap.systems.recipe import Recipe
@@ -104,7 +106,11 @@ def test_marians_positions_stay_fixed(tiny):
 
 
 def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
-    run, file, save = (tiny("t5"), EN_DE, PAIRS, Recipe(batch=8), 0), Checkpoint(tmp_path / "run"), checkpoint.save
+    run, file, save = (
+        (tiny("t5"), EN_DE, PAIRS, Recipe(batch=8), 0),
+        Checkpoint(tmp_path / "run"),
+        training.save_checkpoint,
+    )
     whole, _ = fine_tune(*run)
     saved = []
 
@@ -115,7 +121,7 @@ def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(checkpoint, "save", save_then_stop)
+    monkeypatch.setattr(training, "save_checkpoint", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
         fine_tune(*run, file)
     resumed, _ = fine_tune(*run, file)
@@ -134,4 +140,33 @@ def test_a_loss_that_is_not_a_number_is_an_error(tiny):
     translator = load_translator(tiny("t5"), EN_DE)
     translator.model.shared.weight.data[:] = torch.nan
     with pytest.raises(DapError, match="not a number"):
-        translator.train(PAIRS, Recipe(), 0, None)
+        training.train(translator, translator.encoded(PAIRS, 24)[0], Recipe(), 0, None, print)
+
+
+def test_two_seeds_give_different_dropout(tiny):
+    """With one pair, the order of the pairs cannot differ."""
+    first, again, other = (
+        weights(fine_tune(tiny("marian"), EN_DE, PAIRS[:1], Recipe(), seed)[0].model) for seed in (0, 0, 1)
+    )
+    assert torch.equal(first, again)
+    assert not torch.equal(first, other)
+
+
+def test_progress_counts_the_steps(tiny):
+    told = []
+    fine_tune(tiny("t5"), EN_DE, PAIRS[:3], Recipe(epochs=2, batch=2), progress=lambda *steps: told.append(steps))
+    assert told == [(1, 4), (2, 4), (3, 4), (4, 4)]
+
+
+@pytest.mark.parametrize(("family", "method"), [("flan-t5", "full"), ("marian", "full"), ("llama", "lora")])
+def test_a_saved_model_opens_in_stock_transformers_or_peft(tiny, tmp_path, family, method):
+    tuned, _ = fine_tune(tiny(family), EN_DE, PAIRS[:3], Recipe(method, epochs=2, learning_rate=0.01))
+    tuned.save(tmp_path)
+    given = AutoTokenizer.from_pretrained(tmp_path)("the house", return_tensors="pt")
+    if method == "lora":
+        assert peft.PeftConfig.from_pretrained(tmp_path).base_model_name_or_path == tiny(family)
+        opened = peft.PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(tiny(family)), tmp_path)
+    else:
+        opened, given["decoder_input_ids"] = AutoModelForSeq2SeqLM.from_pretrained(tmp_path), given.input_ids
+    assert opened.generation_config.num_beams == 3
+    torch.testing.assert_close(opened(**given).logits, tuned.model(**given).logits)

@@ -1,13 +1,19 @@
-"""The flags that `dap baseline train` and `crossval` share."""
+"""`dap baseline train` and `crossval`, and the flags that they share."""
 
 import argparse
+from dataclasses import astuple
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from dap.cli.arguments import warn, whole_number
 from dap.cli.reading import add_reading_options, reading_options
 from dap.errors import DapError
+from dap.report.tables import table
+from dap.research.pretraining.splits import Splits, folds
+from dap.storage.writing import write_csv
+from dap.systems.device import DEVICE_HELP, device_name, keep_freed_memory
 from dap.systems.scratch.design import ARCHITECTURES, ATTENTIONS, UNITS, Design, Schedule
 from dap.text.languages import Pair
 from dap.text.readers import check_language, read_pairs
@@ -15,7 +21,7 @@ from dap.text.readers import check_language, read_pairs
 _TRANSFORMER_LAYERS, _TRANSFORMER_RATE = 2, 1e-3
 
 
-def add_training_options(parser: argparse.ArgumentParser) -> None:
+def _add_training_options(parser: argparse.ArgumentParser) -> None:
     add, design, schedule = parser.add_argument, Design(), Schedule()
     add("--train", nargs="+", required=True, metavar="FILE", help="parallel text, in any format that DaP reads")
     add("--train-target", metavar="FILE", help="translations aligned with --train by line")
@@ -42,10 +48,11 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     add("--learning-rate", type=float, metavar="RATE", help="default: 0.001 for a transformer, or 0.002")
     add("--dropout", type=float, default=schedule.dropout, metavar="RATE", help="default: %(default)s")
     add("--seed", type=whole_number, default=0, metavar="N", help="default: 0")
+    add("--device", type=device_name, help=DEVICE_HELP)
     add_reading_options(parser)
 
 
-def settings(args: argparse.Namespace) -> tuple[Design, Schedule]:
+def _settings(args: argparse.Namespace) -> tuple[Design, Schedule]:
     copy = args.copy or args.reward
     architecture = args.architecture or ("lstm" if copy else "gru" if args.attention else "transformer")
     transformer = architecture == "transformer"
@@ -65,7 +72,7 @@ def settings(args: argparse.Namespace) -> tuple[Design, Schedule]:
     return design, schedule
 
 
-def parallel(
+def _parallel(
     args: argparse.Namespace, files: list[str], targets: str | None, training: bool = False
 ) -> list[tuple[str, str]]:
     found = read_pairs(files, reading_options(args, Pair.parse(args.pair)), targets, training)
@@ -73,8 +80,8 @@ def parallel(
     return found.pairs
 
 
-def training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
-    pairs = parallel(args, args.train, args.train_target, training=True)
+def _training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
+    pairs = _parallel(args, args.train, args.train_target, training=True)
     check_language([source for source, _ in pairs], Pair.parse(args.pair).source, f"the source text of {args.train[0]}")
     return pairs
 
@@ -82,3 +89,63 @@ def training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
 def tell(line: str) -> None:
     with tqdm.external_write_mode():
         print(line, flush=True)
+
+
+def configure_train(parser: argparse.ArgumentParser) -> None:
+    _add_training_options(parser)
+    add = parser.add_argument
+    add("--dev", nargs="+", metavar="FILE", help="pairs that decide when to stop (default: a twentieth of --train)")
+    add("--dev-target", metavar="FILE", help="translations aligned with --dev by line")
+    add("--test", nargs="+", metavar="FILE", help="pairs to score after each epoch (default: those of --dev)")
+    add("--test-target", metavar="FILE", help="translations aligned with --test by line")
+
+
+def run_train(args: argparse.Namespace) -> None:
+    design, schedule = _settings(args)
+    if (args.dev_target and not args.dev) or (args.test_target and not args.test):
+        raise DapError("--dev-target and --test-target need their source text; give --dev or --test too")
+    development, test = (
+        _parallel(args, files, targets) if files else []
+        for files, targets in ((args.dev, args.dev_target), (args.test, args.test_target))
+    )
+    splits = Splits.of(_training_pairs(args), development, test, args.seed)
+    from dap.research.pretraining import history, pictures
+    from dap.research.pretraining.training import train
+
+    keep_freed_memory()
+    epochs = train(args.out, Pair.parse(args.pair), splits, design, schedule, tell, args.device)
+    scored = f"{len(splits.scored):,} {'test' if test else 'development'} pairs"
+    pictures.draw_epochs({scored: epochs}, args.out / "history.png")
+    kept = history.best(epochs)
+    print(f"{args.out} holds epoch {kept.number}, trained on {len(splits.train):,} pairs. On {scored}: {kept.quality}.")
+
+
+def configure_crossval(parser: argparse.ArgumentParser) -> None:
+    _add_training_options(parser)
+    parser.add_argument("--folds", type=whole_number, default=5, metavar="K", help="default: %(default)s")
+
+
+def run_crossval(args: argparse.Namespace) -> None:
+    design, schedule = _settings(args)
+    if args.out.is_file() or (any(args.out.glob("[!.]*")) and not (args.out / "fold-1").is_dir()):
+        raise DapError(f"{args.out} exists and holds no folds; choose a new folder")
+    splits = folds(_training_pairs(args), args.folds, args.seed)
+    from dap.research.pretraining import history, pictures
+    from dap.research.pretraining.training import train
+
+    keep_freed_memory()
+    epochs = {}
+    for number, fold in enumerate(splits, 1):
+        tell(f"Fold {number} of {len(splits)}")
+        epochs[number] = train(
+            args.out / f"fold-{number}", Pair.parse(args.pair), fold, design, schedule, tell, args.device
+        )
+    rows = ([number, each.number, *astuple(each.quality)] for number, own in epochs.items() for each in own)
+    write_csv(args.out / "scores.csv", [["fold", "epoch", "bleu", "chrf", "ribes"], *rows])
+    pictures.draw_epochs({f"fold {number}": own for number, own in epochs.items()}, args.out / "history.png")
+    kept = {number: history.best(own) for number, own in epochs.items()}
+    scores = np.array([astuple(each.quality) for each in kept.values()])
+    labels = [*([str(number), str(each.number)] for number, each in kept.items()), ["mean", ""], ["deviation", ""]]
+    figures = ([f"{b:.2f}", f"{c:.2f}", f"{r:.4f}"] for b, c, r in (*scores, scores.mean(0), scores.std(0, ddof=1)))
+    lines = [label + row for label, row in zip(labels, figures, strict=True)]
+    print(table([["fold", "epoch kept", "BLEU", "mean sentence chrF", "RIBES"], *lines], left=1))
