@@ -15,16 +15,18 @@ Pairs = Sequence[tuple[str, str]]
 
 # What an empty prompt stands for where there are examples. Stored curves depend on it, so it must not change.
 _OPENING = "Translate each of my messages from {source} into {target}. Reply with the translation only.\n\n{text}"
+_TERMS = "Use these translations of terms, inflected as the sentence needs:"
 _AT_ONCE = 2**23  # scores
 _TIE_BREAK = 1e-4  # the weight of likeness in characters; two values of closeness lie further apart, up to 100 words
 
 
 @dataclass(frozen=True)
 class Shown:
-    """The examples for one segment, in the order of their turns: the best match comes last."""
+    """What one segment's prompt holds."""
 
-    examples: Pairs
+    examples: Pairs  # in the order of their turns: the best match comes last
     closeness: float = 0.0  # of the best match; 0 with general examples alone
+    terms: Pairs = ()  # of a glossary
 
 
 class Memory:
@@ -94,11 +96,13 @@ def choose_examples(segments: Pairs, memory: Pairs, count: int, pair: Pair, spar
     return chosen
 
 
-def conversation(segment: str, examples: Pairs, pair: Pair, recipe: Recipe) -> Conversation:
+def conversation(segment: str, shown: Shown, pair: Pair, recipe: Recipe) -> Conversation:
     """A prompt of the user's own is repeated in every turn. DaP's is given once, which saves a third of the tokens."""
-    first = instruction(recipe.prompt or (_OPENING if examples else ""), pair)
+    first = instruction(recipe.prompt or (_OPENING if shown.examples else ""), pair)
     later = first if recipe.prompt else "{text}"
     turns: list[str] = []
-    for source, target in [*examples, (segment, "")]:
+    for source, target in [*shown.examples, (segment, "")]:
         turns += [(later if turns else first).replace("{text}", source), target]
+    if shown.terms:
+        turns[0] = "\n".join([_TERMS, *(f"{source} = {target}" for source, target in shown.terms), "", turns[0]])
     return tuple(turns[:-1])

@@ -2,6 +2,7 @@
 
 import argparse
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 
@@ -10,6 +11,7 @@ from tqdm import tqdm
 from dap.cli.arguments import warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files
 from dap.cli.measure import duration, print_anchor
+from dap.cli.model import add_device_option
 from dap.cli.reading import reading_options
 from dap.errors import DapError
 from dap.observations.bank import arrays
@@ -17,12 +19,13 @@ from dap.observations.bank.merge import merge
 from dap.observations.bank.records import Anchor, Corpus
 from dap.observations.bank.store import Bank
 from dap.observations.measuring.config import read_config
-from dap.observations.measuring.features import FeatureWriter
+from dap.observations.measuring.features import load_baseline, write_features, write_text_features
 from dap.observations.measuring.importing import import_anchors
 from dap.observations.measuring.plan import DomainFiles, Files, bank_for
 from dap.observations.measuring.runner import Listener
 from dap.report.tables import table
 from dap.selection import RANDOM
+from dap.systems.recipe import MATCHES
 from dap.text.languages import Pair
 
 
@@ -46,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     refresh.add_argument("bank", type=Path)
     refresh.add_argument("--corpora", type=Path, metavar="FOLDER", help="holds PAIR/DOMAIN.{train,test}.tsv.xz")
     refresh.add_argument("--config", type=Path, metavar="FILE", help="the config that the bank was measured from")
-    refresh.add_argument("--text-only", action="store_true", help="only the features that need no translating")
+    add_device_option(refresh)
     add_domain_options(refresh)
 
     add = actions.add_parser("import", help="score another toolkit's translations and add them as anchors")
@@ -77,11 +80,12 @@ def _show(args: argparse.Namespace) -> None:
     print(f"{len(anchors)} anchors in {len(corpora)} domains, {duration(sum(a.seconds for a in anchors))} of runs")
     for strategy in sorted({anchor.run.strategy for anchor in anchors}, key=lambda name: (name != RANDOM, name)):
         picked = [anchor for anchor in anchors if anchor.run.strategy == strategy]
-        by = "by training size" + f", of pairs chosen by {strategy}" * (strategy != RANDOM)
+        by = "by training size" + ("" if strategy == RANDOM else f", of pairs chosen by {strategy}")
         for title, column in (("the domain's test pairs", "chrf"), ("general text", "general_chrf")):
             if any(getattr(anchor, column) is not None for anchor in picked):
                 print(f"\nMean sentence chrF on {title}, {by}:\n{_scores(picked, corpora, column)}")
-    warn(f"{c.domain} lacks features; run 'dap bank refresh'." for c in corpora if not bank.has_features(c.domain))
+    lacking = [c.domain for c in corpora if not (bank.has_features(c.domain) or bank.is_text_only(c.domain))]
+    warn(f"{domain} lacks features; run 'dap bank refresh'." for domain in lacking)
 
 
 def _merge(args: argparse.Namespace) -> None:
@@ -117,13 +121,17 @@ def _has_labse(bank: Bank, domain: str) -> bool:
 
 def _refresh(args: argparse.Namespace) -> None:
     bank = Bank.open(args.bank)
-    domains = [(files.read(bank)[0], files.labse) for files in _files_to_refresh(args, bank)]
-    writer = FeatureWriter(bank)
-    for domain, labse in tqdm(domains, "refreshing", unit="domain", disable=None):
-        if args.text_only:
-            writer.write_text(domain)
+    domains = [(files.read(bank)[0], files) for files in _files_to_refresh(args, bank)]
+    baseline = cache(partial(load_baseline, bank, args.device))
+    for domain, files in tqdm(domains, "refreshing", unit="domain", disable=None):
+        if bank.setup.recipe.method == MATCHES or (
+            (args.text_only or files.text_only) and bank.is_text_only(domain.name)
+        ):
+            write_text_features(bank, domain, None)
+        elif args.text_only:
+            write_text_features(bank, domain, baseline())
         else:
-            writer.write_all(domain, labse or args.labse or _has_labse(bank, domain.name))
+            warn(write_features(bank, domain, baseline(), files.labse or args.labse or _has_labse(bank, domain.name)))
         bank.put_corpus(domain.corpus, domain.check_continues)
     print(f"Refreshed the features of {len(domains)} domains in {bank.path}.")
 

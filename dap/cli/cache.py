@@ -3,6 +3,7 @@
 import argparse
 
 from dap.observations import cache
+from dap.systems import paid
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,3 +17,5 @@ def run(args: argparse.Namespace) -> None:
         for entry in entries:
             entry.unlink(missing_ok=True)
     print(f"Removed {size}, from {cache.folder()}." if args.action == "clear" else f"{cache.folder()}: {size}.")
+    if paid.folder().is_dir():
+        print(f"Replies that you paid for are in {paid.folder()}, and are never cleared.")

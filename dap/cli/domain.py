@@ -22,6 +22,7 @@ def add_domain_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test-target", type=Path, metavar="FILE", help="translations aligned with --test by line")
     parser.add_argument("--scored", type=positive_whole_number, metavar="N", help="test pairs to score (default 500)")
     parser.add_argument("--labse", action="store_true", help="also store the LaBSE cosine, a download of 1.8 GB")
+    parser.add_argument("--text-only", action="store_true", help="only the features that need no translating")
     add_reading_options(parser)
 
 
@@ -37,4 +38,5 @@ def domain_files(args: argparse.Namespace, pair: Pair) -> DomainFiles:
     for path in (*train.paths, *test.paths):
         if str(path) != "-" and not path.exists():
             raise DapError(f"{path} does not exist; check the name")
-    return DomainFiles(args.domain, train, test, reading_options(args, pair), args.family, args.scored, args.labse)
+    options = reading_options(args, pair)
+    return DomainFiles(args.domain, train, test, options, args.family, args.scored, args.labse, args.text_only)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, cast
 
 from dap.errors import DapError
 from dap.systems import hub
-from dap.systems.base import ChatModel, Checkpoint, Training, Translations, Translator
+from dap.systems.base import ChatModel, Checkpoint, System, Training, Translations, Translator
 from dap.systems.copies import known_model
 from dap.systems.device import enough_memory
+from dap.systems.endpoint import Endpoint
 from dap.systems.recipe import MATCHES, Recipe
 from dap.systems.scratch import MANIFEST
 from dap.text.languages import Pair
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DEFAULT_MODEL",
+    "ChatModel",
     "Checkpoint",
+    "System",
     "Training",
     "Translations",
     "Translator",
@@ -78,11 +81,13 @@ def load_translator(model: str, pair: Pair, prompt: str = "", device: str | None
     return load_neural(model, pair, prompt, device)
 
 
-def load_chat(model: str, pair: Pair, device: str | None = None) -> ChatModel:
-    translator = load_neural(model, pair, "", device)
+def load_chat(system: System, pair: Pair) -> ChatModel:
+    if system.url:
+        return Endpoint(system)
+    translator = load_neural(system.model, pair, system.prompt, system.device)
     if not translator.takes_prompt:
         raise DapError(
-            f"{model} is not an instruction-tuned language model, and cannot be shown matches or a glossary; "
+            f"{system.model} is not an instruction-tuned language model, and cannot be shown matches or a glossary; "
             "choose another --model, or fine-tune it"
         )
     return cast(ChatModel, translator)

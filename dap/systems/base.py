@@ -1,16 +1,49 @@
 """What the rest of DaP needs from a translation model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from typing import Protocol
+from urllib.parse import urlsplit
 
 import numpy as np
 
+from dap.errors import DapError
 from dap.systems.recipe import Recipe
 
+MAX_REQUESTS = 2000
 Conversation = tuple[str, ...]  # the turns of the user and the model by turns; the first and the last are the user's
+
+
+def checked_url(url: str) -> str:
+    """An endpoint's base. Messages name it, so it may hold no secret, and a refused one is not repeated."""
+    try:
+        parts = urlsplit(url.strip())
+        is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_whole = False
+    if not is_whole or not url.isprintable() or " " in url.strip():
+        raise DapError("--url is not a web address; give one like http://localhost:8080/v1")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise DapError("--url may hold no password and nothing after ? or #; a key goes in DAP_API_KEY")
+    return parts.geturl().rstrip("/").removesuffix("/chat/completions")
+
+
+@dataclass(frozen=True)
+class System:
+    """How to reach what translates: a local model, or with a `url` the engine of that name behind an endpoint."""
+
+    model: str
+    url: str | None = None
+    prompt: str = ""  # empty for the recipe's
+    device: str | None = None  # None for the best that the machine has
+    max_requests: int = MAX_REQUESTS  # for all that is asked of this object
+    sent: list[int] = field(default_factory=lambda: [0], compare=False, repr=False)  # the count of them so far
+
+    def __post_init__(self) -> None:
+        if self.url is not None:
+            object.__setattr__(self, "url", checked_url(self.url))
 
 
 def messages(turns: Sequence[str]) -> list[dict[str, str]]:
@@ -34,8 +67,8 @@ class Translations:
 class Replies:
     """A language model's translations, one for each conversation."""
 
-    texts: list[str]
-    cut: int  # that met the length limit
+    texts: Sequence[str | None]  # None where an endpoint's reply was cut, empty or refused
+    cut: int  # that met the length limit, or are None
     prompt_tokens: np.ndarray  # [conversations]
 
 

@@ -42,11 +42,13 @@ class Run:
 
     @property
     def name(self) -> str:
-        return f"{self.sentences}-{self.seed}-{self.sample}" + f"-{self.strategy}" * (self.strategy != RANDOM)
+        return f"{self.sentences}-{self.seed}-{self.sample}" + ("" if self.strategy == RANDOM else f"-{self.strategy}")
 
     def __str__(self) -> str:
         repeat = f" (seed {self.seed}, sample {self.sample})" if self.seed or self.sample else ""
-        return f"{self.domain} at {self.sentences:,}{repeat}" + f" by {self.strategy}" * (self.strategy != RANDOM)
+        return f"{self.domain} at {self.sentences:,}{repeat}" + (
+            "" if self.strategy == RANDOM else f" by {self.strategy}"
+        )
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,10 @@ class Pilot:
 
 @dataclass(frozen=True)
 class MeasuredCurve:
-    """A domain as predictors learn from it. Repeated runs at a size are averaged."""
+    """A domain as predictors learn from it. Repeated runs at a size are averaged.
+
+    A segment for which an endpoint gave no translation at some size is left out at every size.
+    """
 
     name: str
     family: str

@@ -200,6 +200,8 @@ class Bank:
                 continue
             repeats = [[self.scores(run) for run in own if run.sentences == size] for size in sizes]
             means = {key: np.stack([np.mean([each[key] for each in at], 0) for at in repeats]) for key in repeats[0][0]}
+            translated = np.isfinite(means["chrf"]).all(0)
+            means = {key: values[:, translated] for key, values in means.items()}
             bleu = {size: float(np.mean([bleus[run] for run in own if run.sentences == size])) for size in sizes}
             profile, pilot = self._described(name)
             curve = MeasuredCurve(name, corpus.family, profile, pilot, np.array(sizes), means["chrf"], self.setup, bleu)

@@ -1,22 +1,23 @@
 """One anchor, from a fresh baseline to its scores. Nothing here touches a bank, so it can run on any machine."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from dap.adaptation.finetuning import fine_tune
-from dap.adaptation.matches import Shown, choose_examples, conversation
+from dap.adaptation.matches import Shown, choose_examples
+from dap.metrics.bleu import bleu
+from dap.metrics.chrf import chrf, corpus_chrf
 from dap.observations.bank.records import Anchor, Run, Setup
 from dap.observations.measuring.domain import Pairs
-from dap.systems import Checkpoint, Training, Translations, load_chat, load_translator
+from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
+from dap.systems import Checkpoint, System, Training, Translations, load_chat, load_translator
 from dap.systems.allocator import keep_freed_memory
-from dap.systems.base import Replies
 from dap.systems.device import enough_memory
 from dap.systems.recipe import MATCHES
-from dap.text.scoring import Scores, score, sentence_chrf
 
 
 @dataclass(frozen=True)
@@ -28,41 +29,55 @@ class Job:
     general: Pairs = ()
     device: str | None = None  # None for the best that the machine has
     spare: Pairs = ()  # of the domain, to stand in for general examples
+    endpoint: System | None = None  # where the setup's model is, if it is not local
+
+    def prompts(self) -> tuple[list[Shown], list[Prompt]]:
+        """With matches: for the test pairs, and then the general ones."""
+        pair, recipe, scored = self.setup.pair, self.setup.recipe, [*self.test, *self.general]
+        shown = choose_examples(scored, self.train, recipe.examples, pair, self.spare)
+        return shown, prompts(scored, shown, pair, recipe)
 
 
 @dataclass(frozen=True)
 class Outcome:
     anchor: Anchor
-    sentence_chrf: np.ndarray
+    sentence_chrf: np.ndarray  # NaN where an endpoint gave no translation
     baseline: Translations | None  # at size 0, the pass that the features come from too
     of_matches: Mapping[str, np.ndarray] = field(default_factory=dict)  # as `Bank.scores` names them
 
 
-def _with_matches(job: Job) -> Outcome:
-    pair, recipe = job.setup.pair, job.setup.recipe
-    model = load_chat(job.setup.model, pair, job.device)
-    began = time.monotonic()
+def quality(texts: Sequence[str | None], test: Pairs, language: str) -> tuple[np.ndarray, tuple[float, float, float]]:
+    """Each segment's chrF, and an anchor's three scores over those that have a translation."""
+    each = chrf_of(texts, [reference for _, reference in test])
+    both = [(text, reference) for text, (_, reference) in zip(texts, test, strict=True) if text is not None]
+    kept, references = [text for text, _ in both], [reference for _, reference in both]
+    return each, (float(np.nanmean(each)), corpus_chrf(kept, references), bleu(kept, references, language).value)
 
-    def translated(test: Pairs) -> tuple[list[Shown], Replies, Scores]:
-        shown = choose_examples(test, job.train, recipe.examples, pair, job.spare)
-        asked = [
-            conversation(source, each.examples, pair, recipe) for (source, _), each in zip(test, shown, strict=True)
-        ]
-        replies = model.reply(asked, recipe.max_tokens)
-        return shown, replies, score(replies.texts, [reference for _, reference in test], pair.target)
 
-    shown, replies, scores = translated(job.test)
-    seconds = round(time.monotonic() - began, 2)
-    general = translated(job.general)[2].chrf if job.general else None
+def _threads(job: Job) -> int:
+    if job.endpoint:
+        return 0
     import torch
 
-    machine = (model.device, torch.get_num_threads(), model.reply_precision)
-    quality = (scores.chrf, scores.corpus_chrf, scores.bleu)
-    anchor = Anchor(job.run, *quality, seconds, *machine, 0, replies.cut, general, model.revision)
-    copied = [each.examples[-1][1] if each.examples else "" for each in shown]
-    control = sentence_chrf(copied, [reference for _, reference in job.test])
-    more = {"closeness": np.array([each.closeness for each in shown]), "match_chrf": control}
-    return Outcome(anchor, scores.sentence_chrf, None, more)
+    return torch.get_num_threads()
+
+
+def _with_matches(job: Job) -> Outcome:
+    setup, tested = job.setup, len(job.test)
+    model = load_chat(job.endpoint or System(setup.model, device=job.device), setup.pair)
+    began = time.monotonic()
+    shown, asked = job.prompts()
+    replies = ask(model, asked[:tested], setup.recipe)
+    each, scores = quality(replies.texts, job.test, setup.pair.target)
+    seconds, general = round(time.monotonic() - began, 2), None
+    if job.general:
+        general = quality(ask(model, asked[tested:], setup.recipe).texts, job.general, setup.pair.target)[1][0]
+    machine = (model.device, _threads(job), model.reply_precision)
+    anchor = Anchor(job.run, *scores, seconds, *machine, 0, replies.cut, general, model.revision)
+    copied = [own.examples[-1][1] if own.examples else "" for own in shown[:tested]]
+    control = chrf(copied, [reference for _, reference in job.test]).segments
+    closeness = np.array([own.closeness for own in shown[:tested]])
+    return Outcome(anchor, each, None, {"closeness": closeness, "match_chrf": control})
 
 
 @enough_memory()
@@ -72,7 +87,7 @@ def measure_anchor(job: Job, checkpoint: Path | None = None, on_save: Callable[[
     if job.setup.recipe.method == MATCHES:
         return _with_matches(job)
     model, pair, recipe, baseline = job.setup.model, job.setup.pair, job.setup.recipe, None
-    sources, references = zip(*job.test, strict=True)
+    sources = [source for source, _ in job.test]
     if job.train:
         saving = Checkpoint(checkpoint, on_save) if checkpoint else None
         translator, training = fine_tune(model, pair, job.train, recipe, job.run.seed, saving, job.device)
@@ -84,15 +99,11 @@ def measure_anchor(job: Job, checkpoint: Path | None = None, on_save: Callable[[
         texts, cut = baseline.texts, int(baseline.cut.sum())
     else:
         texts, cut = translator.translate(sources, recipe)
-    scores = score(texts, references, pair.target)
-    seconds = round(training.seconds + time.monotonic() - began, 2)
-    general = None
+    each, scores = quality(texts, job.test, pair.target)
+    seconds, general = round(training.seconds + time.monotonic() - began, 2), None
     if job.general:
         general_sources, general_references = zip(*job.general, strict=True)
-        general = score(translator.translate(general_sources, recipe)[0], general_references).chrf
-    import torch
-
-    machine = (translator.device, torch.get_num_threads(), training.precision)
-    quality = (scores.chrf, scores.corpus_chrf, scores.bleu)
-    anchor = Anchor(job.run, *quality, seconds, *machine, training.cut, cut, general, translator.revision)
-    return Outcome(anchor, scores.sentence_chrf, baseline)
+        general = chrf(translator.translate(general_sources, recipe)[0], general_references).value
+    machine = (translator.device, _threads(job), training.precision)
+    anchor = Anchor(job.run, *scores, seconds, *machine, training.cut, cut, general, translator.revision)
+    return Outcome(anchor, each, baseline)

@@ -7,15 +7,19 @@ import numpy as np
 from dap.observations.bank.records import Run
 from dap.observations.measuring.runner import SCORING_AS_SENTENCES, Loaded
 from dap.systems import DEFAULT_MODEL
+from dap.systems.recipe import MATCHES
 
 # For a bank of the default model with no timed run: on two AVX2 cores, per character of both sides and epoch.
 SECONDS_A_CHARACTER = 4e-4
 
 
 def _effort(step: Loaded, run: Run) -> float:
-    """Characters that pass through training."""
+    """Characters that pass through training. With matches, a run takes as long at every size."""
+    recipe = step.bank.setup.recipe
     characters = float(np.mean([len(source) + len(target) for source, target in step.domain.train[:1000]]))
-    return (run.sentences + SCORING_AS_SENTENCES) * characters * step.bank.setup.recipe.epochs
+    if recipe.method == MATCHES:
+        return len(step.domain.test) * characters
+    return (run.sentences + SCORING_AS_SENTENCES) * characters * recipe.epochs
 
 
 def seconds_left(steps: Sequence[Loaded]) -> list[tuple[Loaded, Run, float | None]]:

@@ -1,55 +1,40 @@
-"""Computing a domain's features and storing them in its bank."""
-
-from functools import cached_property
+"""Computing a domain's features and storing them in its bank. No model is held afterwards."""
 
 from dap.observations.bank import arrays
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.anchor import enough_memory
 from dap.observations.measuring.domain import PILOT_PAIRS, Domain
 from dap.observations.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
 from dap.systems import Translations, Translator, labse, load_translator
+from dap.systems.device import enough_memory
 from dap.systems.recipe import MATCHES
 from dap_features.profile import TextFeatures
 
 
-def write_text_alone(bank: Bank, domain: Domain) -> None:
-    """The features that need no model."""
+def load_baseline(bank: Bank, device: str | None = None) -> Translator:
+    return load_translator(bank.setup.model, bank.setup.pair, bank.setup.recipe.prompt, device)
+
+
+def write_text_features(bank: Bank, domain: Domain, translator: Translator | None) -> None:
+    """Without a translator, those that need no vocabulary."""
     scored, pool = ([source for source, _ in pairs] for pairs in (domain.test, domain.train))
-    features = TextFeatures.of_repetition(scored, pool)
+    features = text_features(scored, pool, translator) if translator else TextFeatures.of_repetition(scored, pool)
     if bank.setup.recipe.method == MATCHES:
         features = features.with_closeness(scored, pool)
     bank.put_features(domain.name, "text", arrays.from_text(features))
 
 
-class FeatureWriter:
-    """Loads its models once, when they are first needed."""
-
-    def __init__(self, bank: Bank) -> None:
-        self.bank = bank
-
-    @cached_property
-    def translator(self) -> Translator:
-        return load_translator(self.bank.setup.model, self.bank.setup.pair, self.bank.setup.recipe.prompt)
-
-    @cached_property
-    def _encoder(self) -> labse.SentenceEncoder:
-        return labse.SentenceEncoder()
-
-    def write_text(self, domain: Domain) -> None:
-        scored, pool = ([source for source, _ in pairs] for pairs in (domain.test, domain.train))
-        self.bank.put_features(domain.name, "text", arrays.from_text(text_features(scored, pool, self.translator)))
-
-    def write_all(self, domain: Domain, with_labse: bool, baseline: Translations | None = None) -> int:
-        """Returns how many segments were too long for the sentence encoder."""
-        encoder = self._encoder if with_labse else None
-        translator, recipe = self.translator, self.bank.setup.recipe
-        scored = [source for source, _ in domain.test]
-        with enough_memory():
-            baseline = baseline or translator.analyse(scored, recipe.max_tokens)
-            test = describe(scored, baseline, translator, encoder)
-            features, outputs, cut = describe_pilot(first := domain.train[:PILOT_PAIRS], recipe, translator, encoder)
-        pilot = scored_pilot([target for _, target in first], outputs, features)
-        self.bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
-        self.bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
-        self.write_text(domain)
-        return test.cut_by_encoder + cut
+@enough_memory()
+def write_features(
+    bank: Bank, domain: Domain, translator: Translator, with_labse: bool, baseline: Translations | None = None
+) -> list[str]:
+    """All of them. `baseline` is the translator's pass over the test pairs, if it has been made. Returns warnings."""
+    encoder = labse.SentenceEncoder() if with_labse else None
+    recipe, scored = bank.setup.recipe, [source for source, _ in domain.test]
+    test = describe(scored, baseline or translator.analyse(scored, recipe.max_tokens), translator, encoder)
+    features, outputs, cut = describe_pilot(first := domain.train[:PILOT_PAIRS], recipe, translator, encoder)
+    pilot = scored_pilot([target for _, target in first], outputs, features)
+    bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
+    bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
+    write_text_features(bank, domain, translator)
+    cut += test.cut_by_encoder
+    return [f"LaBSE's length limit cut {cut:,} of the segments of {domain.name}."] if cut else []

@@ -6,15 +6,16 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.observations.bank.records import Anchor, Run
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.anchor import Outcome
+from dap.observations.measuring.anchor import Outcome, quality
 from dap.observations.measuring.domain import Domain
+from dap.observations.measuring.features import load_baseline
 from dap.observations.measuring.plan import DomainFiles
 from dap.observations.measuring.runner import Listener, Loaded, Recorder
 from dap.text.readers import read_lines
-from dap.text.scoring import score
+from dap.text.system_output import decode_output
 
 
-def _outcome(domain: Domain, run: Run, path: Path, files: DomainFiles, test_pairs: int) -> Outcome:
+def _translations(domain: Domain, run: Run, path: Path, files: DomainFiles, test_pairs: int) -> list[str]:
     if run.sentences > len(domain.train):
         raise DapError(f"{domain.name} has {len(domain.train):,} training pairs; give no size above that")
     lines = read_lines(path, files.options)
@@ -23,9 +24,7 @@ def _outcome(domain: Domain, run: Run, path: Path, files: DomainFiles, test_pair
             f"{path} has {len(lines):,} lines and {files.test.paths[0]} has {test_pairs:,} pairs; "
             "give a translation for each pair, one a line"
         )
-    scores = score([lines[line] for line in domain.test_lines], [reference for _, reference in domain.test])
-    anchor = Anchor(run, scores.chrf, scores.corpus_chrf, scores.bleu, 0.0, "imported", 0, "unknown", 0, 0)
-    return Outcome(anchor, scores.sentence_chrf, None)
+    return [lines[line] for line in domain.test_lines]
 
 
 def import_anchors(bank: Bank, files: DomainFiles, translations: Mapping[int, Path], listener: Listener) -> None:
@@ -34,9 +33,15 @@ def import_anchors(bank: Bank, files: DomainFiles, translations: Mapping[int, Pa
     listener.warn(warnings)
     runs = {Run(domain.name, size): path for size, path in sorted(translations.items())}
     test_pairs = len(files.test.read(files.options)[0])
-    outcomes = [_outcome(domain, run, path, files, test_pairs) for run, path in runs.items()]
+    references, outcomes = [reference for _, reference in domain.test], []
+    for run, path in runs.items():
+        texts, warnings = decode_output(_translations(domain, run, path, files, test_pairs), references, str(path))
+        listener.warn(warnings)
+        each, scores = quality(texts, domain.test, bank.setup.pair.target)
+        outcomes.append(Outcome(Anchor(run, *scores, 0.0, "imported", 0, "unknown", 0, 0), each, None))
     listener.warn([f"The bank has {run} already, and keeps that." for run in sorted(bank.finished(runs))])
     recorder = Recorder(listener)
-    recorder.writer(bank)  # a model that cannot load must not leave a bank behind in its name
+    if not files.text_only:
+        load_baseline(bank)  # a model that cannot load must not leave a bank behind in its name
     for outcome in outcomes:
-        recorder.record(Loaded(bank, domain, tuple(runs), (), files.labse), outcome)
+        recorder.record(Loaded(bank, domain, tuple(runs), (), files.labse, files.text_only), outcome)

@@ -29,9 +29,9 @@ def describe(
 
 
 def scored_pilot(references: Sequence[str], outputs: Sequence[str], features: SegmentFeatures) -> Pilot:
-    from dap.text.scoring import sentence_chrf
+    from dap.metrics.chrf import chrf
 
-    return Pilot(features, sentence_chrf(outputs, references), recurring_misses(references, outputs))
+    return Pilot(features, chrf(outputs, references).segments, recurring_misses(references, outputs))
 
 
 def describe_pilot(

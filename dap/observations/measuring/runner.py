@@ -12,9 +12,10 @@ from dap.observations.bank.records import Anchor, Run
 from dap.observations.bank.store import Bank
 from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
 from dap.observations.measuring.domain import PILOT_PAIRS, SCORED, Domain, Pairs
-from dap.observations.measuring.features import FeatureWriter, write_text_alone
+from dap.observations.measuring.features import load_baseline, write_features, write_text_features
 from dap.observations.measuring.plan import Step
-from dap.systems import hub, load_translator
+from dap.systems import System, Translator, hub
+from dap.systems.endpoint import Endpoint
 from dap.systems.recipe import MATCHES
 
 SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
@@ -36,6 +37,7 @@ class Loaded:
     general: Pairs
     labse: bool
     text_only: bool = False
+    endpoint: System | None = None
 
     def left(self) -> list[Run]:
         done = self.bank.finished(self.runs)
@@ -43,7 +45,7 @@ class Loaded:
 
     def job(self, run: Run, device: str | None = None) -> Job:
         train, spare = self.domain.training_pairs(run), self.domain.train[:PILOT_PAIRS]
-        return Job(self.bank.setup, run, train, self.domain.test, self.general, device, spare)
+        return Job(self.bank.setup, run, train, self.domain.test, self.general, device, spare, self.endpoint)
 
     def checkpoint(self, run: Run) -> Path:
         return self.bank.scratch(f"{run.domain}-{run.name}-{self.domain.corpus.train_digest[:12]}.safetensors")
@@ -67,14 +69,17 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
         if (key := (step.bank.path, step.files.name)) not in domains:
             domains[key], warnings = step.files.read(step.bank)
             warn(warnings)
-            _check_weights(step.bank)
+            if not step.endpoint:
+                _check_weights(step.bank)
         domain = domains[key]
         runs = tuple(run for run in step.runs if run.sentences <= len(domain.train))
         if runs != step.runs and not step.as_far_as_it_goes:
             raise DapError(f"{domain.name} has {len(domain.train):,} training pairs; ask for no size above that")
         general = step.general.read(step.files.options)[0][:SCORED] if step.general else ()
-        text_only = step.files.text_only or step.bank.setup.recipe.method == MATCHES
-        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse, text_only))
+        text_only = (
+            step.files.text_only or step.bank.setup.recipe.method == MATCHES or step.bank.is_text_only(domain.name)
+        )
+        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse, text_only, step.endpoint))
     return loaded
 
 
@@ -83,24 +88,21 @@ class Recorder:
 
     def __init__(self, listener: Listener, device: str | None = None) -> None:
         self.listener, self.device = listener, device
-        self._writer: FeatureWriter | None = None
+        self._told: set[str] = set()
 
-    def writer(self, bank: Bank) -> FeatureWriter:
-        if self._writer is None or self._writer.bank.path != bank.path:
-            self._writer, setup = FeatureWriter(bank), bank.setup
-            self._writer.translator = load_translator(setup.model, setup.pair, setup.recipe.prompt, self.device)
-            self.listener.warn(self._writer.translator.warnings)
-        return self._writer
+    def _baseline(self, bank: Bank) -> Translator:
+        """Loaded for each use, so that no second model is live during a run."""
+        translator = load_baseline(bank, self.device)
+        self.listener.warn([warning for warning in translator.warnings if warning not in self._told])
+        self._told.update(translator.warnings)
+        return translator
 
     def record(self, step: Loaded, outcome: Outcome | None) -> None:
         """Without an outcome, only supply the features that an earlier run did not get to."""
         bank, domain = step.bank, step.domain
         stored = bank.corpus(domain.name)
         if stored and stored.train_pairs < len(domain.train):
-            if step.text_only:
-                write_text_alone(bank, domain)
-            else:
-                self.writer(bank).write_text(domain)
+            write_text_features(bank, domain, None if step.text_only else self._baseline(bank))
         bank.put_corpus(domain.corpus, domain.check_continues)
         if outcome:
             if (known := _revisions(bank)) and outcome.anchor.revision not in {"", *known}:
@@ -113,9 +115,10 @@ class Recorder:
             if bank.has_features(domain.name, step.text_only):
                 continue
             if step.text_only:
-                write_text_alone(bank, domain)
-            elif cut := self.writer(bank).write_all(domain, step.labse, outcome.baseline if outcome else None):
-                self.listener.warn([f"LaBSE's length limit cut {cut:,} of the segments of {domain.name}."])
+                write_text_features(bank, domain, None)
+            else:
+                baseline = outcome.baseline if outcome else None
+                self.listener.warn(write_features(bank, domain, self._baseline(bank), step.labse, baseline))
 
 
 def _claim(bank: Bank, name: str, wait: bool) -> Iterator[None]:
@@ -125,6 +128,13 @@ def _claim(bank: Bank, name: str, wait: bool) -> Iterator[None]:
             yield
     except Timeout:
         return
+
+
+def announce_requests(steps: Sequence[Loaded]) -> None:
+    """What all the runs that are left will take of an endpoint, before the first is paid for."""
+    for step in steps:
+        if step.endpoint:
+            Endpoint(step.endpoint).announce([each.turns for run in step.left() for each in step.job(run).prompts()[1]])
 
 
 def work(runs: Sequence[Run]) -> int:

@@ -1,14 +1,20 @@
-"""The words and phrases that an engine keeps getting wrong in the same way."""
+"""The words and phrases that an engine keeps getting wrong in the same way, and a first glossary from them."""
 
+import csv
+import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, product
+from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
 from dap.observations.pilots.likeness import unpunctuated
+from dap.storage.writing import write_bytes
+from dap.text.languages import Pair
+from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
 
 _KATAKANA, _HIRAGANA, _HAN = "\u30a1-\u30ff", "\u3041-\u309f", "\u3005\u3400-\u9fff"
 _THAI_AND_KIN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
@@ -25,6 +31,7 @@ _SHORTEST_WORD = 4
 _FEWEST_SEGMENTS = 2
 _COMMON = 0.025  # a function word is in at least this share of the outputs and references, and on both sides
 _LONGEST_FUNCTION_WORD = 5
+_LEAST_DICE = 0.6  # of a source phrase with its translation
 
 
 @dataclass(frozen=True)
@@ -139,3 +146,35 @@ def recurring_corrections(references: Sequence[str], outputs: Sequence[str], mos
             output, reference = (mode(use[side].text for use in uses.values()) for side in (0, 1))
             found.append(Correction(output, reference, len(places)))
     return sorted(found, key=lambda each: -each.segments)[:most]
+
+
+def _source_phrase(wanted: str, sources: Sequence[_Phrases], references: Sequence[_Phrases]) -> str | None:
+    """The one that comes and goes with this phrase of the references, if there is one."""
+    key, counts = max(_phrases(wanted), key=len), Counter(chain(*sources))
+    both = [(source, reference[key]) for source, reference in zip(sources, references, strict=True) if key in reference]
+    function_words, ranked = _function_words(counts, counts, len(sources)), []
+    for own, count in Counter(chain(*(source for source, _ in both))).items():
+        dice = 2 * count / (counts[own] + len(both))
+        if count >= _FEWEST_SEGMENTS and dice >= _LEAST_DICE and _has_content(own, function_words):
+            uses = [(source[own], phrase) for source, phrase in both if own in source]
+            apart = sum(abs(ours.middle - theirs.middle) for ours, theirs in uses) / count
+            text = mode(ours.text for ours, _ in uses)
+            ranked.append((-dice, int(apart * 5), abs(len(text) - len(wanted)), text))
+    return min(ranked)[-1] if ranked else None
+
+
+def write_glossary(path: Path, pair: Pair, pairs: Sequence[tuple[str, str]], outputs: Sequence[str]) -> int:
+    """The recurring corrections whose source phrase can be told, as a CSV file of terms. Returns how many."""
+    sources, references = ([_phrases(each[side]) for each in sorted(pairs)] for side in (0, 1))
+    terms = {}
+    for correction in recurring_corrections([reference for _, reference in pairs], outputs, most=len(pairs)):
+        if source := _source_phrase(correction.reference, sources, references):
+            note = f"the engine wrote {correction.output} in {correction.segments} segments"
+            terms[source, correction.reference] = note
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_ALL)
+    writer.writerow([pair.source, pair.target, "note"])
+    for term, note in terms.items():
+        writer.writerow([*(f"'{cell}" if NEEDS_APOSTROPHE.match(cell) else cell for cell in term), note])
+    write_bytes(path, table.getvalue().encode("utf-8-sig"))  # without the mark, Excel reads Windows-1252
+    return len(terms)

@@ -1,27 +1,47 @@
-"""Fine-tuning copies of the model on parts of a pilot, and scoring each on the rest."""
+"""Trying a way of adapting on a pilot, with each pair scored by a system that has not seen it."""
 
-import sys
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
+from dap.adaptation.glossary import Glossary
+from dap.adaptation.matches import Shown, choose_examples
 from dap.errors import DapError
 from dap.observations import cache
-from dap.observations.bank.arrays import Arrays
 from dap.observations.bank.records import Run, Setup
 from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
 from dap.observations.measuring.cluster import measure_on_cluster
 from dap.observations.measuring.domain import Pairs
 from dap.observations.measuring.estimate import SECONDS_A_CHARACTER
+from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
 from dap.observations.pilots.likeness import bare
 from dap.selection.random import shuffled
-from dap.text.readers.walk import counted
+from dap.systems import System, load_chat, load_translator
+from dap.systems.allocator import keep_freed_memory
+from dap.systems.endpoint import about_tokens
+from dap.systems.pace import Pace, about, say  # noqa: F401
+from dap.systems.recipe import MATCHES, Recipe
+from dap.text.languages import Pair
 
 FOLDS = 3
 FEWEST_PAIRS, ADVISED_PAIRS = 180, 200  # a pilot of 200 may lose some to repeats
+_PROMPTS_A_PART = 100  # for a local model; each part's scores are kept
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """Each array is [pairs] in the pilot's order, less any pair for which an endpoint gave no translation."""
+
+    sentences: int  # trained on, or in the memory
+    before: np.ndarray  # chrF
+    after: np.ndarray
+    closeness: float | None = None  # with matches: the mean of the best one's, squared
+    added_tokens: float = 0.0  # with matches: the mean that they add to a prompt without examples
+    with_glossary: np.ndarray | None = None  # chrF of the system as it is before, but for the terms in its prompt
 
 
 def _alike(pairs: Pairs) -> list[list[int]]:
@@ -41,9 +61,42 @@ def check_rehearsal(setup: Setup, pairs: Pairs) -> None:
         )
     if (count := len(_alike(pairs))) < FEWEST_PAIRS:
         raise DapError(
-            f"--rehearse needs a pilot of about {ADVISED_PAIRS} pairs, and this one has "
-            f"{counted(count, 'distinct pair')}; add pairs, or leave --rehearse out"
+            f"--rehearse needs a pilot of about {ADVISED_PAIRS} distinct pairs, and this one has {count:,}; "
+            "add pairs, or leave --rehearse out"
         )
+
+
+def trained_on(pairs: int) -> int:
+    """About how many of a pilot's pairs each copy is fine-tuned on."""
+    return pairs * (FOLDS - 1) // FOLDS
+
+
+def seconds_for(characters: float, epochs: int) -> float:
+    """For t5-small on two cores, and a pilot with so many characters on both sides."""
+    return characters * ((FOLDS - 1) * epochs + 1) * SECONDS_A_CHARACTER
+
+
+def _setup(system: System, pair: Pair, recipe: Recipe) -> Setup:
+    if system.url and recipe.method != MATCHES:
+        raise DapError("DaP cannot fine-tune a model behind --url; give --adapt matches")
+    return Setup(system.model, pair, replace(recipe, prompt=system.prompt or recipe.prompt))
+
+
+def _unadapted(setup: Setup, pairs: Pairs) -> list[Shown]:
+    """What a segment is shown at size 0."""
+    if setup.recipe.method != MATCHES:
+        return [Shown(()) for _ in pairs]
+    return choose_examples(pairs, (), setup.recipe.examples, setup.pair, sorted(pairs))
+
+
+def translate(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Sequence[str | None]:
+    """A pilot's sources, as the system translates them at size 0. None stands for an endpoint's failure."""
+    setup = _setup(system, pair, recipe)
+    if recipe.method == MATCHES:
+        asked = prompts(pairs, _unadapted(setup, pairs), pair, setup.recipe)
+        return ask(load_chat(system, pair), asked, recipe).texts
+    translator = load_translator(system.model, pair, setup.recipe.prompt, system.device)
+    return translator.translate([source for source, _ in pairs], setup.recipe)[0]
 
 
 def _folds(pairs: Pairs) -> list[list[int]]:
@@ -59,62 +112,143 @@ def _content(job: Job) -> list[str]:
     return ["rehearsal", str(setup.pair), repr(setup.recipe), job.run.name, *chain(*job.train, *job.test)]
 
 
-def _effort(job: Job) -> int:
-    """Characters that pass through the model."""
-    return job.setup.recipe.epochs * sum(map(len, chain(*job.train))) + sum(map(len, chain(*job.test)))
-
-
-def about(seconds: float) -> str:
-    return f"about {counted(round(seconds / 60), 'minute')}" if seconds >= 60 else "under a minute"
-
-
 def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outcome]]:
-    """Each job's position and outcome, with a line of progress once the caller has kept it."""
-    began, done, total = time.monotonic(), 0, sum(map(_effort, jobs))
-    print(
-        f"Rehearsing: {counted(len(jobs), 'run')} to go, {about(total * SECONDS_A_CHARACTER)} for t5-small on two "
-        "cores, and longer for a larger model. Finished runs are kept if you stop.",
-        file=sys.stderr,
-    )
-    outcomes = measure_on_cluster(ray, jobs) if ray else enumerate(map(measure_anchor, jobs))
-    for number, (at, outcome) in enumerate(outcomes, 1):
-        yield at, outcome
-        done += _effort(jobs[at])
-        spent = time.monotonic() - began
-        left = f"; {about(spent * (total - done) / done)} left" if number < len(jobs) else ""
-        print(f"Rehearsing: {number} of {len(jobs)} done after {spent:,.0f} s{left}.", file=sys.stderr)
+    say(f"Rehearsing: runs to go: {len(jobs)}. Finished ones are kept if you stop.")
+    if ray:
+        yield from measure_on_cluster(ray, jobs)
+        return
+    pace = Pace("Rehearsing")
+    for at, job in enumerate(jobs):
+        yield at, measure_anchor(job)
+        pace(at + 1, len(jobs))
 
 
-def _scores(jobs: Sequence[Job], ray: str | None) -> list[Arrays]:
+def _run(jobs: Sequence[Job], ray: str | None) -> list[np.ndarray]:
+    """Each job's chrF, from the cache where it is there."""
     found = [cache.get([job.setup.model], _content(job)) or {} for job in jobs]
     if left := [at for at, scores in enumerate(found) if not scores]:
         for position, outcome in _measured([jobs[at] for at in left], ray):
             at = left[position]
             found[at] = {"chrf": outcome.sentence_chrf}
             cache.put([jobs[at].setup.model], _content(jobs[at]), found[at])
+    return [each["chrf"] for each in found]
+
+
+def _prompted(system: System, setup: Setup, asked: Sequence[Prompt]) -> np.ndarray:
+    """[prompts, 2]: the chrF of each one's reply, and its tokens."""
+    if system.url:
+        parts = [list(range(len(asked)))]  # at once, so that the whole cost is told and checked first
+    else:
+        keep_freed_memory()
+        count = -(-len(asked) // _PROMPTS_A_PART)
+        parts = [list(range(first, len(asked), count)) for first in range(count)]  # alike, so that one tells the pace
+    contents = [["prompts", repr(setup.recipe), *(repr(asked[at]) for at in part)] for part in parts]
+    found, left = np.zeros((len(asked), 2)), []
+    for part, content in zip(parts, contents, strict=True):
+        if not system.url and (stored := cache.get([system.model], content)):
+            found[part] = stored["scores"]
+        else:
+            left.append((part, content))
+    if not left:
+        return found
+    if not system.url:
+        say(f"Rehearsing: prompts to go: {sum(len(part) for part, _ in left):,}. Finished ones are kept if you stop.")
+    model, pace = load_chat(system, setup.pair), Pace("Rehearsing")
+    for done, (part, content) in enumerate(left, 1):
+        replies = ask(model, [asked[at] for at in part], setup.recipe)
+        found[part] = np.c_[chrf_of(replies.texts, [asked[at].reference for at in part]), replies.prompt_tokens]
+        if not system.url:
+            cache.put([system.model], content, {"scores": found[part]})
+        pace(done, len(left))
     return found
 
 
-def trained_on(pairs: int) -> int:
-    """About how many of a pilot's pairs each copy is fine-tuned on."""
-    return pairs * (FOLDS - 1) // FOLDS
+def _with_terms(setup: Setup, pairs: Pairs, glossary: Glossary | None) -> tuple[list[int], list[Prompt]]:
+    """The places of the pairs that hold a term, and their prompts."""
+    if glossary is None:
+        return [], []
+    both = zip(pairs, _unadapted(setup, pairs), strict=True)
+    shown = [replace(each, terms=glossary.terms_in(source)) for (source, _), each in both]
+    places = [at for at, each in enumerate(shown) if each.terms]
+    say(f"Pilot segments that hold a term of the glossary: {len(places):,} of {len(pairs):,}.")
+    return places, prompts([pairs[at] for at in places], [shown[at] for at in places], setup.pair, setup.recipe)
 
 
-def seconds_for(characters: float, epochs: int) -> float:
-    """For t5-small on two cores, and a pilot with so many characters on both sides."""
-    return characters * ((FOLDS - 1) * epochs + 1) * SECONDS_A_CHARACTER
+def _placed(scores: np.ndarray, places: Sequence[int], others: np.ndarray) -> np.ndarray:
+    changed = scores.copy()
+    changed[list(places)] = others
+    return changed
 
 
-def rehearse(setup: Setup, pairs: Pairs, ray: str | None = None, device: str | None = None) -> tuple[int, np.ndarray]:
-    """How many pairs each copy was fine-tuned on, and [pairs] the chrF of each from the copy that did not see it.
+def _added_tokens(matched: Sequence[Prompt], tokens: np.ndarray, plain: Sequence[Prompt]) -> float:
+    """The prompts without examples are never sent, so the counted tokens are divided by length."""
+    own, bare_tokens = (sum(about_tokens(each.turns) for each in asked) for asked in (matched, plain))
+    return float(tokens.mean() * (1 - bare_tokens / own))
 
-    `ray` is the address of a cluster to run on. The order of the pairs changes no pair's score.
-    """
-    check_rehearsal(setup, pairs)
+
+def _with_matches(
+    system: System, setup: Setup, pairs: Pairs, before: np.ndarray | None, glossary: Glossary | None
+) -> Rehearsal:
+    pair, recipe = setup.pair, setup.recipe
+    shown = choose_examples(pairs, pairs, recipe.examples, pair, pairs)
+    matched, (places, termed) = prompts(pairs, shown, pair, recipe), _with_terms(setup, pairs, glossary)
+    general = prompts(pairs, _unadapted(setup, pairs), pair, recipe) if before is None else []
+    found = _prompted(system, setup, [*matched, *termed, *general])
+    after, with_terms, unadapted = np.split(found, [len(matched), len(matched) + len(termed)])
+    before = unadapted[:, 0] if before is None else before
+    with_glossary = _placed(before, places, with_terms[:, 0])
+    scored = np.isfinite(before + after[:, 0] + with_glossary)
+    closeness = float(np.mean(np.square([each.closeness for each in shown]), where=scored))
+    added = _added_tokens(matched, after[:, 1], prompts(pairs, [Shown(()) for _ in pairs], pair, recipe))
+    return Rehearsal(len(pairs) - 1, before, after[:, 0], closeness, added, with_glossary if glossary else None)
+
+
+def _fine_tuned(
+    system: System, setup: Setup, pairs: Pairs, before: np.ndarray | None, glossary: Glossary | None, ray: str | None
+) -> Rehearsal:
+    places, termed = _with_terms(setup, pairs, glossary)
+    with_terms = _prompted(system, setup, termed)  # first, as not every model can be shown terms
+    if before is None:
+        [before] = _run([Job(setup, Run("the pilot", 0), [], pairs, device=system.device)], ray)
     folds = _folds(pairs)
     sentences, jobs = len(pairs) - max(map(len, folds)), []
     for fold in folds:
         train = [pairs[at] for other in folds if other is not fold for at in other][:sentences]
-        jobs.append(Job(setup, Run("the pilot", sentences), train, [pairs[at] for at in fold], device=device))
-    chrf = np.concatenate([each["chrf"] for each in _scores(jobs, ray)])
-    return sentences, chrf[np.argsort(list(chain(*folds)))]
+        jobs.append(Job(setup, Run("the pilot", sentences), train, [pairs[at] for at in fold], device=system.device))
+    after = np.concatenate(_run(jobs, ray))[np.argsort(list(chain(*folds)))]
+    with_glossary = _placed(before, places, with_terms[:, 0]) if glossary else None
+    return Rehearsal(sentences, before, after, with_glossary=with_glossary)
+
+
+def _rehearse(
+    system: System,
+    pair: Pair,
+    recipe: Recipe,
+    pairs: Pairs,
+    outputs: Sequence[str | None] | None = None,
+    glossary: Glossary | None = None,
+    ray: str | None = None,
+) -> Rehearsal:
+    """`outputs` is what `translate` gave for the pairs, if it has run. `ray` is a cluster to fine-tune on.
+
+    The order of the pairs changes no pair's score.
+    """
+    setup = _setup(system, pair, recipe)
+    check_rehearsal(setup, pairs)
+    order = sorted(range(len(pairs)), key=pairs.__getitem__)
+    before = None if outputs is None else chrf_of(outputs, [reference for _, reference in pairs])[order]
+    given = (system, setup, [pairs[at] for at in order], before, glossary)
+    found = _with_matches(*given) if recipe.method == MATCHES else _fine_tuned(*given, ray)
+    scores: dict[str, Any] = {
+        name: each[np.argsort(order)] for name, each in vars(found).items() if isinstance(each, np.ndarray)
+    }
+    scored = np.isfinite(sum(scores.values()))
+    return replace(found, **{name: each[scored] for name, each in scores.items()})
+
+
+def rehearse(*given: Any, **named: Any) -> Any:
+    if not isinstance(setup := given[0], Setup):
+        return _rehearse(*given, **named)
+    pairs, (ray, device) = given[1], (*given[2:], None, None)[:2]
+    found = _rehearse(System(setup.model, device=device), setup.pair, setup.recipe, pairs, [""] * len(pairs), ray=ray)
+    return found.sentences, found.after

@@ -10,13 +10,13 @@ import sacrebleu
 import toy_text
 from safetensors.numpy import load_file, save_file
 
+from dap.metrics.chrf import chrf
 from dap.observations.bank import arrays
 from dap.observations.bank.records import Run
 from dap.observations.bank.store import Bank
 from dap.selection import coverage
 from dap.systems import load_translator
 from dap.text.languages import Pair
-from dap.text.scoring import score
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ def test_a_language_model_gets_lora_and_its_prompt_for_anchors_and_features(meas
     translator = load_translator(model, Pair("en", "de"), prompt, "cpu")
     assert {(row["device"], row["revision"]) for row in rows()} == {("cpu", translator.revision)}
     sources, references = zip(*toy_text.pairs(140)[:120], strict=True)
-    expected = score(translator.analyse(sources, 8).texts, references).sentence_chrf
+    expected = chrf(translator.analyse(sources, 8).texts, references).segments
     assert bank.measured()[0].pilot.chrf == pytest.approx(expected, abs=0.05)
     assert f"prompt '{prompt}', not DaP's own" in measure(f"--model {model} --sizes 16").refusal
 
@@ -163,7 +163,7 @@ def test_a_bank_refuses_runs_that_do_not_belong(measure, more, message):
     ("where", "error", "message"),
     [
         ("os.fsync", OSError(errno.ENOSPC, "No space left on device"), "free some space"),
-        ("dap.systems.training.train", RuntimeError("DefaultCPUAllocator: can't allocate memory"), "out of memory"),
+        ("torch.optim.AdamW.step", RuntimeError("DefaultCPUAllocator: can't allocate memory"), "out of memory"),
     ],
 )
 def test_a_full_disk_or_memory_loses_only_the_anchor_in_hand(measure, monkeypatch, where, error, message):

@@ -1,7 +1,9 @@
 import pytest
 import toy_text
 
-from dap.observations.pilots.corrections import Correction, recurring_corrections
+from dap.adaptation.glossary import read_glossary
+from dap.observations.pilots.corrections import Correction, recurring_corrections, write_glossary
+from dap.text.languages import Pair
 
 REFERENCES = [target for _, target in toy_text.pairs(120)]
 
@@ -45,3 +47,10 @@ def test_articles_endings_case_and_single_slips_are_no_corrections():
 def test_terms_are_found_whole_in_other_scripts(frames, wrong, right):
     references, outputs = ([frame.format(term) for frame in frames] for term in (right, wrong))
     assert recurring_corrections(references, outputs) == [Correction(wrong, right, 3)]
+
+
+def test_corrections_are_written_as_a_glossary_with_their_source_terms(tmp_path):
+    outputs, path = written(Bauer="Landwirt", versteckt="verbirgt"), tmp_path / "terms.csv"
+    assert write_glossary(path, Pair("en", "de"), toy_text.pairs(120), outputs) == 2
+    glossary = read_glossary(path, Pair("en", "de"))
+    assert sorted(glossary.terms) == [("farmer", "Bauer"), ("hides", "versteckt")] and not glossary.warnings

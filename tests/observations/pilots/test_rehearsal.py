@@ -4,16 +4,18 @@ import sys
 import numpy as np
 import pytest
 import toy_text
+from mock_endpoint import completion, serving
 from sacrebleu import sentence_chrf
 
+from dap.adaptation.glossary import Glossary
 from dap.errors import DapError
 from dap.observations import cache
 from dap.observations.bank.records import Anchor, Setup
 from dap.observations.measuring.anchor import Outcome
 from dap.observations.pilots import rehearsal
-from dap.observations.pilots.rehearsal import rehearse
-from dap.systems import load_translator
-from dap.systems.recipe import Recipe
+from dap.observations.pilots.rehearsal import rehearse, translate
+from dap.systems import System
+from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 
 PAIRS, EN_DE = toy_text.pairs(181), Pair("en", "de")
@@ -28,7 +30,7 @@ def outcome(job):
 @pytest.fixture
 def jobs(monkeypatch):
     asked = []
-    monkeypatch.setattr(rehearsal, "measure_anchor", lambda job: asked.append(job) or outcome(job))
+    monkeypatch.setattr(rehearsal, "measure_anchor", lambda job, **_: asked.append(job) or outcome(job))
     return asked
 
 
@@ -37,22 +39,28 @@ def setup(tmp_path):
     return Setup(str(tmp_path), EN_DE, Recipe())
 
 
+def tuned(setup, pairs, **more):
+    """Given outputs, so that only the fine-tuning runs."""
+    return rehearse(System(setup.model), EN_DE, setup.recipe, pairs, [""] * len(pairs), **more)
+
+
 def test_a_tiny_model_learns_and_only_its_scores_are_kept(tiny, capsys):
     recipe = Recipe(epochs=3, batch=16, learning_rate=0.01, max_tokens=24, dropout=0.0)
-    _, after = rehearse(Setup(tiny("t5"), EN_DE, recipe), PAIRS)
-    sources, references = zip(*PAIRS, strict=True)
-    texts = load_translator(tiny("t5"), EN_DE).translate(sources, recipe)[0]
-    before = [sentence_chrf(text, [wanted]).score for text, wanted in zip(texts, references, strict=True)]
-    assert after.mean() > np.mean(before) + 3
+    found = rehearse(System(tiny("t5")), EN_DE, recipe, PAIRS)
+    texts = translate(System(tiny("t5")), EN_DE, recipe, PAIRS)
+    before = [sentence_chrf(text, [wanted]).score for text, (_, wanted) in zip(texts, PAIRS, strict=True)]
+    assert found.before == pytest.approx(before)
+    assert found.after.mean() > np.mean(before) + 3
     out, err = capsys.readouterr()
-    assert not out and "3 runs to go" in err and " left." in err and "3 of 3 done" in err
+    assert not out and "runs to go: 3" in err
     stored = [np.load(entry) for entry in cache.entries()]
-    assert len(stored) == 3 and {each[name].dtype.kind for each in stored for name in each} == {"f"}
+    assert len(stored) == 4 and {each[name].dtype.kind for each in stored for name in each} == {"f"}
 
 
 def test_each_pair_is_scored_in_its_place_by_a_copy_that_saw_nothing_like_it(setup, jobs):
     pairs = PAIRS + [(source.upper().rstrip("."), target) for source, target in PAIRS[:30]]
-    sentences, after = rehearse(setup, pairs)
+    found = tuned(setup, pairs)
+    sentences, after = found.sentences, found.after
     assert (after - 100).tolist() == [len(source) for source, _ in pairs]
     assert 139 <= sentences <= 140
     assert sorted(pair for job in jobs for pair in job.test) == sorted(pairs)
@@ -62,7 +70,7 @@ def test_each_pair_is_scored_in_its_place_by_a_copy_that_saw_nothing_like_it(set
 
 
 def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew(setup, jobs, monkeypatch, capsys):
-    def interrupted(job):
+    def interrupted(job, **_):
         if len(jobs) == 2:
             raise KeyboardInterrupt
         return measure(job)
@@ -70,14 +78,14 @@ def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew
     measure = rehearsal.measure_anchor
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(rehearsal, "measure_anchor", interrupted)
-        rehearse(setup, PAIRS)
-    found = rehearse(setup, PAIRS)
+        tuned(setup, PAIRS)
+    found = tuned(setup, PAIRS)
     capsys.readouterr()
-    assert rehearse(setup, PAIRS[::-1])[1].tolist() == found[1][::-1].tolist()
+    assert tuned(setup, PAIRS[::-1]).after.tolist() == found.after[::-1].tolist()
     assert len(jobs) == 3 and not capsys.readouterr().err
-    rehearse(Setup(setup.model, EN_DE, Recipe(epochs=2)), PAIRS)
+    tuned(Setup(setup.model, EN_DE, Recipe(epochs=2)), PAIRS)
     assert len(jobs) == 6
-    rehearse(setup, [(source, f"{target}!") for source, target in PAIRS])
+    tuned(setup, [(source, f"{target}!") for source, target in PAIRS])
     assert len(jobs) == 9
 
 
@@ -87,19 +95,66 @@ def test_a_clusters_runs_may_end_in_any_order(setup, jobs, monkeypatch):
         return reversed(list(enumerate(map(outcome, sent))))
 
     monkeypatch.setattr(rehearsal, "measure_on_cluster", backwards)
-    assert rehearse(setup, PAIRS, "somewhere")[1].tolist() == [len(source) + 100 for source, _ in PAIRS]
+    assert tuned(setup, PAIRS, ray="somewhere").after.tolist() == [len(source) + 100 for source, _ in PAIRS]
     assert not jobs
 
 
 def test_too_few_pairs_or_another_toolkits_recipe_is_refused_before_any_run(setup, jobs):
     rehearsal.check_rehearsal(setup, PAIRS[:180])
-    with pytest.raises(DapError, match=r"about 200 pairs.* 179 distinct"):
-        rehearse(setup, PAIRS[:179])
+    with pytest.raises(DapError, match=r"about 200 distinct pairs.* 179"):
+        tuned(setup, PAIRS[:179])
     with pytest.raises(DapError, match="another toolkit"):
-        rehearse(Setup(setup.model, EN_DE, Recipe("external")), PAIRS)
+        tuned(Setup(setup.model, EN_DE, Recipe("external")), PAIRS)
     assert not jobs
 
 
 def test_importing_the_package_loads_no_torch():
     modules = ", ".join(f"dap.observations.pilots.{name}" for name in ("reading", "checks", "corrections", "rehearsal"))
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True)
+
+
+def copier(body):
+    """Replies with the last example's translation, but refuses one segment."""
+    turns = [each["content"] for each in body["messages"]]
+    return completion(turns[-2], finish="content_filter" if turns[-1] == PAIRS[5][0] else "stop")
+
+
+def test_an_engine_gains_what_its_matches_give_and_a_refused_pair_is_left_out(capsys):
+    with serving(copier) as server:
+        system = System("copier", server.url)
+        outputs = translate(system, EN_DE, Recipe(MATCHES), PAIRS)
+        found = rehearse(system, EN_DE, Recipe(MATCHES), PAIRS, outputs)
+        again = rehearse(System("copier", server.url), EN_DE, Recipe(MATCHES), PAIRS[::-1])
+    assert len(server.requests) == 2 * len(PAIRS) and outputs[5] is None
+    kept, general = PAIRS[:5] + PAIRS[6:], "Meine Schwester liest viele Bücher."
+    assert found.before == pytest.approx([sentence_chrf(general, [wanted]).score for _, wanted in kept])
+    assert found.before.mean() + 30 < found.after.mean() and found.after.max() < 100
+    assert found.sentences == 180 and 0.3 < found.closeness < 0.8 and 0.5 * 70 < found.added_tokens < 70
+    assert again.after.tolist() == found.after[::-1].tolist() and again.before.tolist() == found.before[::-1].tolist()
+    assert "1 refused" in capsys.readouterr().err
+
+
+def test_an_engine_that_ignores_its_matches_gains_nothing_but_what_the_glossary_adds():
+    def engine(body):
+        text = dict(PAIRS)[body["messages"][-1]["content"]]
+        return completion(text if "farmer = Bauer" in body["messages"][0]["content"] else text.replace("Bauer", "Wirt"))
+
+    with serving(engine) as server:
+        glossary = Glossary([("farmer", "Bauer")])
+        found = rehearse(System("deaf", server.url), EN_DE, Recipe(MATCHES), PAIRS, glossary=glossary)
+    has_term = np.array(["farmer" in source for source, _ in PAIRS])
+    assert found.after.tolist() == found.before.tolist() and ((found.before < 100) == has_term).all()
+    assert (found.with_glossary == 100).all() and len(server.requests) == 2 * len(PAIRS) + has_term.sum()
+
+
+def test_a_local_model_is_rehearsed_with_matches_once(tiny, monkeypatch):
+    system, recipe = System(tiny("llama"), prompt="{text}"), Recipe(MATCHES, max_tokens=8, examples=1)
+    found = rehearse(system, EN_DE, recipe, PAIRS)
+    monkeypatch.setattr(rehearsal, "load_chat", None)
+    assert rehearse(system, EN_DE, recipe, PAIRS).after.tolist() == found.after.tolist() != found.before.tolist()
+
+
+def test_an_endpoint_is_not_fine_tuned():
+    with serving(copier) as server, pytest.raises(DapError, match="cannot fine-tune"):
+        rehearse(System("copier", server.url), EN_DE, Recipe(), PAIRS)
+    assert not server.requests
