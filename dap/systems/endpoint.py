@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 from urllib.parse import urlsplit
@@ -42,8 +42,14 @@ def _failure(reply: PaidReply) -> str | None:
     return None if translation(reply.content) else "empty"
 
 
-def _listed(failures: Sequence[str]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(failures).most_common())
+def _listed(replies: Collection[PaidReply]) -> str:
+    """The failures among them."""
+    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(map(_failure, replies)).most_common() if kind)
+
+
+def _too_many_failed(replies: Collection[PaidReply]) -> bool:
+    """With so many left out, the rest would not stand for the text."""
+    return sum(bool(_failure(each)) for each in replies) > _MOST_FAILURES * len(replies)
 
 
 def _paid_reply(body: Any, conversation: Conversation) -> PaidReply:
@@ -99,28 +105,24 @@ class Endpoint:
         return new
 
     def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> Replies:
-        if new := self.announce(conversations):
-            self._send_all(new, max_tokens)
+        new = self.announce(conversations)
+        is_whole = not new or self._send_all(new, max_tokens)
         found = {each: reply for each in conversations if (reply := self._store.get(each))}
-        self._check_failures(found)
+        if not is_whole or _too_many_failed(found.values()):
+            self._store.forget(each for each, reply in found.items() if _failure(reply))
+            raise DapError(
+                f"too many of {self.system.model}'s {len(found):,} replies hold no translation "
+                f"({_listed(found.values())}); check the model and --prompt. The others are kept"
+            )
         replies = [found[each] for each in conversations]
-        if failures := list(filter(None, map(_failure, replies))):
-            say(f"dap: warning: Of {len(replies):,} replies, these are not scored: {_listed(failures)}.")
+        if failures := _listed(replies):
+            say(f"dap: warning: Of {len(replies):,} replies, these are not scored: {failures}.")
         self.revision = replies[-1].model if replies else ""
         texts = [None if _failure(each) else translation(each.content) for each in replies]
-        return Replies(texts, len(failures), np.array([each.prompt_tokens for each in replies]))
+        return Replies(texts, texts.count(None), np.array([each.prompt_tokens for each in replies]))
 
-    def _check_failures(self, replies: Mapping[Conversation, PaidReply]) -> None:
-        """With so many left out, the rest would not stand for the text."""
-        failed = {each: kind for each, reply in replies.items() if (kind := _failure(reply))}
-        if len(failed) > _MOST_FAILURES * len(replies):
-            self._store.forget(failed)
-            raise DapError(
-                f"too many of {self.system.model}'s {len(replies):,} replies hold no translation "
-                f"({_listed(list(failed.values()))}); check the model and --prompt. The others are kept"
-            )
-
-    def _send_all(self, conversations: Sequence[Conversation], max_tokens: int) -> None:
+    def _send_all(self, conversations: Sequence[Conversation], max_tokens: int) -> bool:
+        """False if it stopped early, as too many replies were failures."""
         self._store.prepare()
         self._paid.clear()
         self._stopped.clear()
@@ -129,14 +131,14 @@ class Endpoint:
             pool = ThreadPoolExecutor(AT_ONCE)
             try:
                 # One goes ahead: it finds a wrong name or key, refused parameters, and whether the model thinks.
-                replies = {first: self._ask(client.with_options(max_retries=FIRST_RETRIES), first, max_tokens)}
+                replies = [self._ask(client.with_options(max_retries=FIRST_RETRIES), first, max_tokens)]
                 pace = Pace("Translating")
-                pending = {pool.submit(self._ask, client, each, max_tokens): each for each in rest}
-                for done, future in enumerate(as_completed(pending), 1):
-                    replies[pending[future]] = future.result()
-                    if len(replies) % _FEWEST_TO_JUDGE == 0:
-                        self._check_failures(replies)
-                    pace(done, len(rest))
+                for future in as_completed([pool.submit(self._ask, client, each, max_tokens) for each in rest]):
+                    replies.append(future.result())
+                    if len(replies) % _FEWEST_TO_JUDGE == 0 and _too_many_failed(replies):
+                        return False
+                    pace(len(replies) - 1, len(rest))
+                return True
             finally:
                 self._stopped.set()
                 pool.shutdown(cancel_futures=True)  # those under way are paid for, so their replies are awaited
@@ -193,10 +195,8 @@ class Endpoint:
             length = [(name, limit) for name in _LIMITS if name not in self._refused][:1]
             settings = {name: value for name, value in [("temperature", 0), *length] if name not in self._refused}
             try:
-                response = client.chat.completions.with_raw_response.create(
-                    model=self.system.model, messages=messages(conversation), **settings
-                )
-                reply = _paid_reply(response.http_response.json(), conversation)
+                body = {"model": self.system.model, "messages": messages(conversation), **settings}
+                reply = _paid_reply(client.post("/chat/completions", body=body, cast_to=object), conversation)
             except openai.APIStatusError as error:
                 if error.code == "content_filter":  # Azure's answer to a prompt that it refuses
                     return PaidReply("", "refusal", False, 0, 0, "")

@@ -44,7 +44,7 @@ class _Server(ThreadingHTTPServer):
 
 @contextmanager
 def serving(answer):
-    """`answer` turns a request's body into a status, a body and headers. Replies are stored in a folder of their own."""
+    """`answer` turns a request's body into a status, a body and headers. Replies are stored in a new folder."""
     with _Server(("127.0.0.1", 0), _Handler) as server, TemporaryDirectory() as data:
         server.answer, server.requests, server.headers = answer, [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"

@@ -194,7 +194,7 @@ def test_a_failure_is_no_translation(capsys, failure, kind):
 def test_an_engine_that_mostly_fails_is_stopped_early_and_asked_anew_once_mended():
     asked = [(f"segment {number}",) for number in range(400)]
     with serving(lambda body: completion("")) as server:
-        with pytest.raises(DapError, match="50 empty"):
+        with pytest.raises(DapError, match=r"no translation \(\d+ empty"):
             reply(server, asked)
         assert len(server.requests) < 200
         server.answer = echo

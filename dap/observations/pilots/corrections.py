@@ -152,10 +152,10 @@ def _source_phrase(wanted: str, sources: Sequence[_Phrases], references: Sequenc
     """The one that comes and goes with this phrase of the references, if there is one."""
     key, counts = max(_phrases(wanted), key=len), Counter(chain(*sources))
     both = [(source, reference[key]) for source, reference in zip(sources, references, strict=True) if key in reference]
-    function_words, ranked = _function_words(counts, counts, len(sources)), []
+    ranked = []
     for own, count in Counter(chain(*(source for source, _ in both))).items():
         dice = 2 * count / (counts[own] + len(both))
-        if count >= _FEWEST_SEGMENTS and dice >= _LEAST_DICE and _has_content(own, function_words):
+        if count >= _FEWEST_SEGMENTS and dice >= _LEAST_DICE and _has_content(own, set()):
             uses = [(source[own], phrase) for source, phrase in both if own in source]
             apart = sum(abs(ours.middle - theirs.middle) for ours, theirs in uses) / count
             text = mode(ours.text for ours, _ in uses)
