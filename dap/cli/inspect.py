@@ -58,13 +58,15 @@ def _as_table(text: Text) -> Iterator[str]:
     skipped = sum((Counter(file.skipped) for file in text.files), Counter())
     rows = [
         ("segments", text.segments, "repeats included"),
-        ("repeats", text.segments - text.distinct, ""),
+        ("repeats", text.repeats, ""),
         ("distinct", text.distinct, ""),
         ("words", text.words, "in the source, repeats included"),
         ("with a target", text.with_target, "unfinished ones included"),
         ("untranslated", len(text.untranslated), "distinct, without a usable translation"),
         *(("skipped", count, reason) for reason, count in skipped.items()),
     ]
+    if text.left_out:
+        rows.append(("left out", text.left_out, "distinct, and paid for within other segments"))
     yield ""
     for label, number, remark in rows:
         yield f"{label:<14}{number:>11,}  {remark}".rstrip()

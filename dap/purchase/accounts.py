@@ -79,7 +79,8 @@ def _read_domain(domain: Domain, settings: Settings, pair: Pair) -> _Files:
     text = replace(text, name=domain.name, warnings=list(map(_as_keys, text.warnings)))
     if len(settings.languages) > 1 and not reads_as(list(text.translated.values()), pair.target):
         everything = [*text.untranslated, *text.translated]
-        text = Text(text.segments, text.words, everything, {}, text.warnings, 0, text.files, text.name)
+        bare = Text(text.segments, text.words, everything, {}, text.warnings, 0, text.files, text.name)
+        text = replace(bare, repeats=text.repeats, overlap=text.overlap)
     return _Files(domain, text, origins, {*origins, *text.untranslated, *text.translated, *text.overlap.wholes()})
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.purchase.orders import Order
 from dap.purchase.settings import Settings
-from dap.text.languages import Pair, distance
+from dap.text.languages import Pair, base_language, distance
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted, rejoined
+from dap.text.readers.files.own_files import OWN
 from dap.text.readers.overlap import spelling
 from dap.text.readers.walk import FileReport, Walk
 from dap.text.writers import Entry
@@ -38,6 +39,12 @@ def _without_flags(message: str) -> str:
 
 class _Inbox(Walk):
     """Vendors also send invoices and notes, and confirm segments that they have only copied."""
+
+    def units(self) -> Iterator[tuple[Unit, str]]:
+        yield from super().units()
+        for reason, names in self._passed_over.items():
+            if reason != OWN:
+                self.warnings.append(f"Skipped {counted(len(names), 'file')} {reason}: {', '.join(names)}.")
 
     def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
         try:
@@ -89,7 +96,9 @@ def read_memory(paths: Sequence[Path], settings: Settings, pair: Pair) -> tuple[
 
 def read_returned(settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
     """A returned file is of one language: the one in its batch's name, the one that it states, or the one it is in."""
-    files, warnings = _read(_Inbox, [settings.returned], settings, pair)
+    # A batch from en-US still counts once the plan says en-GB.
+    source = pair.source if pair.base.source == pair.base.target else base_language(pair.source)
+    files, warnings = _read(_Inbox, [settings.returned], settings, Pair(source, pair.target))
     own, skipped = {}, []
     for file, units in files:
         if not any(unit.target or unit.role for unit in units):
@@ -103,6 +112,7 @@ def read_returned(settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
             skipped.append(f"Skipped {file.name}, which may be in {either}; give it the name that its batch had.")
         elif pair in pairs:
             own[file.name] = units
+    warnings = [each for each in warnings if "copies of their source" not in each]  # `delivered` counts them
     return own, _not_about({file.name for file, _ in files} - own.keys(), warnings) + skipped
 
 

@@ -11,7 +11,6 @@ from dap.errors import DapError
 from dap.purchase.settings import Settings
 from dap.storage.settings import Rule, checked
 from dap.storage.versions import Format
-from dap.text.readers.document import counted
 from dap.text.writers import Entry
 
 FORMAT = Format("order", [lambda stored: stored | {"entries": []}])
@@ -121,7 +120,7 @@ def read_orders(settings: Settings) -> OrderFiles:
         elif orders:
             own += orders
             warnings.append(
-                f"{folder} has no plan file, so it counts as this plan's, with {counted(len(orders), 'order')}. Move "
+                f"{folder} has no plan file, so its orders count as this plan's. Move "
                 f"them to {settings.orders} if that is right, and away from the plan's folder if it is not."
             )
     for order in own:

@@ -38,7 +38,8 @@ def text_of(segments: Iterable[Segment], name: str = "the text") -> Text:
     translated = dict(done) | dict(reversed(done))  # in the order first seen, each with its first translation
     untranslated = list(dict.fromkeys(source for source, target in units if not target))
     words = sum(count_words(source) for source, _ in units)
-    return settled(Text(len(units), words, untranslated, {}, [], len(done), name=name), translated)
+    repeats = len(units) - len(dict(units))
+    return settled(Text(len(units), words, untranslated, {}, [], len(done), name=name, repeats=repeats), translated)
 
 
 def read_either(

@@ -26,12 +26,13 @@ _CODE_WITH_CHOICES = re.compile(
     rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\|[\d.]+[#<]|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#"
 )
 _HAS_CHOICE = re.compile(_CHOICE)
-_MARK = re.compile(r"\[\[\d{1,6}: (?:(?!\[\[\d{1,6}: ).)*?\]\](?!\])")
+_MARK = re.compile(r"\[\[\d{1,6}: (?:(?!\[\[).)*?\]\]")
 
 
 def mark(number: int, code: str) -> str:
     """An inline tag, as a batch shows it in a format that has no tags."""
-    return f"[[{number}: {' '.join(code.split()).replace(']]', '] ]')}]]"
+    spaced = re.sub(r"(?<=\[)(?=\[)|(?<=\])(?=\]|$)", " ", " ".join(code.split()))  # so that it ends no mark
+    return f"[[{number}: {spaced}]]"
 
 
 def unmarked(text: str) -> str:

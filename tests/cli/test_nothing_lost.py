@@ -70,6 +70,20 @@ def test_a_full_disk_leaves_neither_batch_nor_test_set_and_names_the_place(dap, 
     assert f"cannot write {['b.csv', 'b.test.csv'][fails_at]}" in refused(dap, "sample tm --sentences 5 --out b.csv")
 
 
+def test_a_file_that_excel_holds_open_is_to_be_closed_and_no_other_is_replaced(dap, monkeypatch):
+    dap("sample tm --sentences 5 --out b.xlsx")
+    opened = Path.open
+
+    def held(path, mode="r", *args, **keywords):
+        if path.name == "b.test.xlsx" and "+" in mode:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opened(path, mode, *args, **keywords)
+
+    monkeypatch.setattr(Path, "open", held)
+    refusal = refused(dap, "sample tm --sentences 9 --seed 1 --out b.xlsx --force")
+    assert "b.test.xlsx" in refusal and "close it" in refusal and "space" not in refusal
+
+
 def test_a_report_replaces_an_earlier_report_and_nothing_else(dap, no_model):
     toy_text.write_pairs(Path("pilot.tsv"), PAIRS.items())
     Path("link.html").symlink_to("pilot.tsv")

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from dap.purchase.settings import read_settings
+
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
@@ -12,6 +14,11 @@ import pytest
         ("3000", "-1", "budget"),
         ("3000", "nan", "budget"),
         ("3000", "3,000", "line 1"),
+        ("3000", "10.000", "budget in plan.toml: 10.000 is ambiguous"),
+        ("3000", "3000\nmax_cost_per_point = 12.750", "max_cost_per_point in plan.toml: 12.750 is ambiguous"),
+        ("word = 0.1", "word = 0.125\nminimum = 1.500", "minimum in [rates] of plan.toml: 1.500 is ambiguous"),
+        ('["farm"]', '["farm"]\nvolume = 500.000', "volume in [domains.farm] of plan.toml: 500.000 is ambiguous"),
+        ('["de"]', '["de", "deu"]', "targets"),
         ('["de"]', '["de", "DE"]', "targets"),
         ('["de"]', '["en"]', "targets"),
         ('["de"]', "[]", "targets"),
@@ -30,6 +37,27 @@ import pytest
 def test_a_mistake_names_its_key(dap, write_plan, old, new, named):
     write_plan((old, new))
     assert named in dap("plan").refusal
+
+
+def test_three_decimals_are_no_doubt_in_a_rate_or_a_score(write_plan):
+    write_plan(("0.1", "0.125"), ('["farm"]', '["farm"]\nobserved = { de = { 0 = 48.125 } }'))
+    settings = read_settings(Path("plan.toml"))
+    assert (settings.languages[0].rates.word, *settings.domains[0].observed.values()) == (0.125, {0: 48.125})
+
+
+def test_a_folder_on_another_windows_drive_is_named_in_full(dap, write_plan, monkeypatch):
+    def relpath(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    with monkeypatch.context() as windows:
+        windows.setattr("os.path.relpath", relpath)
+        assert dap("plan new.toml --init farm").status == 0
+    assert read_settings(Path("new.toml")).domains[0].files == [Path("farm").resolve()]
+
+
+def test_advice_on_a_domains_table_names_the_plans_key_and_no_flag(dap, write_plan):
+    Path("farm/table.csv").write_text("first,second\nA house.,A car.\n")
+    assert "pick it with the key source_column" in dap("plan").refusal
 
 
 def test_the_start_that_init_writes_is_a_plan_with_every_comment_turned_on_too(dap, write_plan):

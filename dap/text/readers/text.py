@@ -25,6 +25,7 @@ class Text:
     matched: frozenset[str] = frozenset()
     returned: frozenset[str] = frozenset()
     test: frozenset[str] = frozenset()  # the sources of a test set that DaP wrote, once any of it is translated
+    repeats: int = 0  # segments that are equal to an earlier one
     left_out: int = 0  # distinct segments that are paid for, but have no translation of their own
     overlap: Overlap = field(default_factory=Overlap, compare=False, repr=False)
 
@@ -118,9 +119,8 @@ def read_text(
             observe(unit, origin)
     if fuzzy:
         walk.warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
-    text = Text(
-        segments, words, list(untranslated), {}, walk.warnings, with_target, walk.files, walk.name, overlap=overlap
-    )
+    text = Text(segments, words, list(untranslated), {}, walk.warnings, with_target, walk.files, walk.name)
+    text = replace(text, repeats=segments - len(untranslated.keys() | translated.keys()), overlap=overlap)
     text = settled(text, translated, written["batch"], written["test"], () if only_batches else drafts)
     in_parts = overlap.read_in_parts(text.untranslated)
     return replace(text, untranslated=[source for source in text.untranslated if source not in in_parts])

@@ -16,6 +16,7 @@ from dap.text.writers import Batch, Entry, render
 
 EN_DE = ReadOptions(Pair("en", "de"))
 AWKWARD = ["=1+1", "+49 30", "- item", "@home", "'=quoted", "'Tis", "007", "1/2", "NA", "source", '"a', "a\x1bb", "<b>"]
+TYPED = ["TRUE", "Falsch", "1e5", "Jan 5", "5. Mai 2020", "(100)", "$5", "5 €", "3:00 PM", "Jan 5, 2020 3:00 PM"]
 SEGMENTS = st.text(st.sampled_from("a1é😀 =+-@'\",;<&>\\\x01\uffff"), max_size=8).map(normalise).filter(bool)
 
 
@@ -50,7 +51,7 @@ def filled_in(path: Path, content: bytes, translations: list[str]) -> Path | Non
 @pytest.mark.parametrize("suffix", [".xlf", ".xlsx", ".csv", ".txt"])
 @settings(derandomize=True, deadline=None, max_examples=30, database=None)
 @given(st.lists(SEGMENTS, min_size=1, max_size=8))
-@example(AWKWARD)
+@example(AWKWARD + TYPED)
 def test_a_filled_in_batch_reads_back_in_order(
     tmp_path_factory: pytest.TempPathFactory, suffix: str, segments: list[str]
 ) -> None:
@@ -70,6 +71,12 @@ def test_no_cell_of_a_workbook_is_a_formula_or_a_number() -> None:
 def test_no_cell_of_a_csv_starts_a_formula_or_a_number() -> None:
     rows = list(csv.reader(io.StringIO(render(batch_of(AWKWARD), Path("a.csv")).decode("utf-8-sig"))))
     assert not [cell for row in rows for cell in row[1:] if cell.startswith(tuple("=+-@01"))]
+
+
+def test_what_a_spreadsheet_would_convert_stays_text_in_a_csv_and_a_sentence_stays_as_it_is() -> None:
+    plain = ["Open hatch 136", "True colours", "May"]
+    _, *rows = csv.reader(io.StringIO(render(batch_of(TYPED + plain), Path("a.csv")).decode("utf-8-sig")))
+    assert [row[1] for row in rows] == [f"'{each}" for each in TYPED] + plain
 
 
 def test_a_segment_too_long_for_excel_is_refused_not_cut() -> None:

@@ -7,6 +7,7 @@ from typing import IO
 
 from dap.text.readers.document import Document, NotSourceTextError
 
+OWN = "that DaP wrote"
 _ENDS = 2**14  # bytes looked at
 _OPENING = re.compile(
     rb'\{\s*"format":\s*\d+\s*,'  # answers, banks, predictors and baselines
@@ -20,14 +21,17 @@ _FOOTER = re.compile(rb"<footer[^<>]*>(?:(?!</footer>).)*\|metric:mean-sentence-
 
 def _is_report(stream: IO[bytes]) -> bool:
     stream.seek(0)
-    if b"<title>Translation plan for" not in stream.read(_ENDS):
+    start = stream.read(_ENDS)
+    if b"<title>Proof of adaptation" in start:
+        return True
+    if b"<title>Translation plan for" not in start:
         return False
     stream.seek(max(0, stream.seek(0, io.SEEK_END) - _ENDS))
     return bool(_FOOTER.search(stream.read()))
 
 
 def is_report(path: Path) -> bool:
-    """Whether this is an HTML report of a forecast. A file that is missing or cannot be read is none."""
+    """Whether this is an HTML report of DaP's. A file that is missing or cannot be read is none."""
     try:
         if not path.is_file():
             return False
@@ -41,4 +45,4 @@ def check_not_own(document: Document) -> None:
     # PowerShell saves a command's output as UTF-16.
     start = document.head(_ENDS).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \r\n")
     if _OPENING.match(start) or _is_report(document.stream):
-        raise NotSourceTextError(document.name, "that DaP wrote")
+        raise NotSourceTextError(document.name, OWN)
