@@ -8,6 +8,7 @@ much worse engine translates every domain of every pair: word for word, from a g
 
 import argparse
 import lzma
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -68,11 +69,20 @@ def cases(pairs: Pairs, outputs: list[str]) -> Iterator[tuple[str, list[str], li
     yield "sound", references, outputs
     unedited = set(generator.sample(range(size), size // 2))
     yield "sound: half left unedited", [(outputs if at in unedited else references)[at] for at in range(size)], outputs
+    words = [output.split() or ["?"] for output in outputs]
+    kept = [sorted(generator.sample(range(len(each)), math.ceil(len(each) / 3))) for each in words]
+    terse = [" ".join(each[at] for at in places) for each, places in zip(words, kept, strict=True)]
+    yield "sound: a third of the words", references, terse
+    yield "sound: stops early", references, [" ".join(each[: 1 + len(each) // 3]) + "." for each in words]
+    stock = [generator.choice(outputs[:5]) if generator.random() < 0.8 else output for output in outputs]
+    yield "sound: stock phrases", references, stock
+    yield "sound: loops", references, [" ".join(generator.sample(each, min(2, len(each))) * 12) for each in words]
     yield "shifted", shifted(references, 0), outputs
     yield "last quarter shifted", shifted(references, size * 3 // 4), outputs
     yield "shuffled", generator.sample(references, size), outputs
     yield "a third shuffled", [references[swaps.get(at, at)] for at in range(size)], outputs
     yield "output shifted", references, shifted(outputs, 0)
+    yield "output shuffled", references, generator.sample(outputs, size)
     yield "copied from the source", sources, outputs
     yield "copied from the engine", outputs, outputs
     yield "output cut to 40%", references, [output[: round(0.4 * len(output))] for output in outputs]

@@ -23,6 +23,7 @@ class Misfit:
     places: np.ndarray
     shift: int = 0  # the reference that goes with an output is this many rows further down
     shuffled: bool = False  # it is in some other row. With neither, it was not found.
+    is_typical: bool = False  # of outputs that are little better elsewhere, and on the whole better than chance
 
 
 def _heaviest_stretch(weights: np.ndarray) -> np.ndarray:
@@ -72,9 +73,13 @@ def misfits(outputs: Sequence[str], references: Sequence[str], rows: np.ndarray)
         yield max(shifts, key=lambda misfit: len(misfit.places))
     if len(moved := _moved(cosine)) >= max(_FEWEST_MOVED, _MOVED * len(rows)):
         yield Misfit(moved, shuffled=True)
-    places = _heaviest_stretch(_UNRELATED_MATCHES - _matches(cosine))
+    matches = _matches(cosine)
+    places = _heaviest_stretch(_UNRELATED_MATCHES - matches)
     if len(places) >= max(_FEWEST_UNRELATED, len(rows) / 5):
-        yield Misfit(places)
+        chance = _NEAR + 3 * np.sqrt(_NEAR * (1 - _NEAR) / len(rows))
+        rest = np.delete(matches, places)
+        is_even = len(rest) < _FEWEST_UNRELATED or rest.mean() < 2 * _UNRELATED_MATCHES
+        yield Misfit(places, is_typical=bool(is_even and matches.mean() > chance))
 
 
 def kinship(sources: Sequence[str], translations: Sequence[str]) -> float:

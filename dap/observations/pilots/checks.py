@@ -1,5 +1,7 @@
 """What makes a pilot useless, or doubtful. experiments/pilot_checks.py measures these checks on real text."""
 
+import unicodedata
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -17,6 +19,9 @@ _SOURCE_COPIES = (0.2, 0.5)
 _OUTPUT_COPIES = (0.6, 0.9)  # a post-editor leaves many segments as they are
 _EMPTY = (0, 0.1)
 _LENGTH = (0.75, 0.6)  # of the length of the references, and of the sources
+# Cut outputs are so many times as like their references' first halves as the second: if none has a full stop, and else.
+_BEGINNINGS = (1.4, 2.5)
+_REPETITIVE = 0.75  # of the compressed size of as much of the references
 _COPIED_IN_A_ROW = 20
 _FEW_MISALIGNED = 0.05  # this share of rows moves the score by less than its sampling error
 _RELATED = 3.0  # standard errors of kinship
@@ -58,6 +63,32 @@ def _copies(sources: Sequence[str], references: Sequence[str], outputs: Sequence
         raise DapError(f"{sum(same):,} of the engine's outputs are copies of their source; give its translations")
 
 
+def _is_cut_off(references: Sequence[str], outputs: Sequence[str]) -> bool:
+    """Whether short outputs are beginnings. A poor engine's are short too, but it ends them, or errs throughout."""
+    rows = [(wanted, output) for wanted, output in zip(references, outputs, strict=True) if output]
+    short = [(wanted, output) for wanted, output in rows if length(output) < _LENGTH[0] * length(wanted)]
+    ended = [_is_ended(output) for wanted, output in short if _is_ended(wanted)]
+    if not short or _share(ended) > 0.5:
+        return False
+    halves = [half for text, _ in short for half in (text[: len(text) // 2], text[len(text) // 2 :])]
+    left, right = vectors(halves, [output for _, output in short for _ in range(2)])
+    first, second = np.asarray(left.multiply(right).sum(1)).reshape(-1, 2).T
+    never_ends = len(ended) >= 10 and _share(ended) < 0.1
+    return bool(first.mean() > _BEGINNINGS[0 if never_ends else 1] * second.mean())
+
+
+def _is_ended(segment: str) -> bool:
+    return unicodedata.category(segment[-1])[0] == "P" and segment[-1] not in ",-"
+
+
+def is_repetitive(outputs: Sequence[str], references: Sequence[str]) -> bool:
+    """Whether the outputs say the same things over and over, as a model does in a language that it hardly knows."""
+    texts = ["\n".join(side).encode() for side in (outputs, references)]
+    size = min(map(len, texts))
+    packed = [len(zlib.compress(text[:size])) for text in texts]
+    return packed[0] < _REPETITIVE * packed[1]
+
+
 def _shortfalls(sources: Sequence[str], references: Sequence[str], outputs: Sequence[str], who: str) -> Iterator[str]:
     remedy = "check that its output was not cut off" if who == "engine" else "check --model and --pair"
     empty = sum(not output for output in outputs)
@@ -72,10 +103,10 @@ def _shortfalls(sources: Sequence[str], references: Sequence[str], outputs: Sequ
     shares = [min(written.sum() / other.sum(), np.median(written / other)) for other in others]
     short = f"{who}'s translations are only {shares[0]:.0%} as long as the pilot's"
     # The sources have a say, as references may be long by a house style that gives both genders or a gloss.
-    if max(shares) < _LENGTH[1] and who == "engine":
-        raise DapError(f"the {short}; {remedy}")
+    if max(shares) < _LENGTH[1] and who == "engine" and _is_cut_off(references, outputs):
+        raise DapError(f"the {short}, and break off before the end; {remedy}")
     if max(shares) < _LENGTH[0]:
-        yield f"The {short}; {remedy}."
+        yield f"The {short}, and were scored as they are; {remedy}."
 
 
 def _cause(misfit: Misfit, blames_engine: bool, sources: Sequence[str]) -> str:
@@ -106,6 +137,9 @@ def _misalignments(
         of_references, of_outputs = (kinship(own, side) for side in sides)
         blames_engine = engine and of_outputs < of_references
         is_sound = (of_outputs if blames_engine else of_references) > _RELATED
+        if not misfit.shift and not misfit.shuffled and not is_sound:
+            # A poor engine's output is unrelated too, but the rows' own translations are in order.
+            is_sound = blames_engine and (misfit.is_typical or is_repetitive(sides[1], sides[0]))
         if is_sound and misfit.shuffled:
             continue
         if is_sound and not misfit.shift:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dap.errors import DapError
 from dap.observations import cache
+from dap.observations.pilots.checks import is_repetitive
 from dap.observations.pilots.engine_output import read_output
 from dap.selection.random import shuffled
 from dap.text.in_memory import Segment, text_of
@@ -107,6 +108,12 @@ def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     return [f"Skipped {counted(count, what)} {why} in {name}." for what, (count, why) in counts.items() if count]
 
 
+def _own_words(source: str, output: str) -> str:
+    """Without the words that the engine left as they were, which say nothing of the language that it writes."""
+    copied = set(source.split())
+    return " ".join(word for word in output.split() if word not in copied)
+
+
 def read_pilot(
     given: Path | Iterable[Segment],
     targets: Path | None,
@@ -138,6 +145,8 @@ def read_pilot(
         wanted = [units[rows[source]].target for source in sources]
         outputs, decoded = decode_output([found[source] for source in sources], wanted, "the engine's output")
         warnings += more + decoded
-        check_language_once(outputs, pair.target, "the engine's output")
+        written = list(map(_own_words, sources, outputs))
+        if not is_repetitive(outputs, wanted):
+            check_language_once(written if any(written) else outputs, pair.target, "the engine's output")
     pairs = [(source, units[rows[source]].target) for source in sources]
     return PilotText(pairs, outputs, warnings, [rows[source] for source in sources])

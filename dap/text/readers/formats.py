@@ -25,8 +25,8 @@ class FileType(NamedTuple):
 FORMATS = {
     "text": FileType("documents.plain", Kind.SEGMENTS, ".txt .text",
         "a line is a segment, unless the lines are plainly paragraphs"),
-    "tsv": FileType("tables.tsv", Kind.BILINGUAL, ".tsv .tab", "one source and one target column are read"),
-    "csv": FileType("tables.csv", Kind.BILINGUAL, ".csv", "one source and one target column are read"),
+    "tsv": FileType("tables.csv:read_tsv", Kind.BILINGUAL, ".tsv .tab", "one source and one target column are read"),
+    "csv": FileType("tables.csv:read_csv", Kind.BILINGUAL, ".csv", "one source and one target column are read"),
     "jsonl": FileType("tables.jsonl", Kind.BILINGUAL, ".jsonl .ndjson", "one source and one target key are read"),
     "xlsx": FileType("tables.xlsx", Kind.BILINGUAL, ".xlsx .xlsm",
         "one source and one target column of the visible sheets are read; comments and text boxes are not"),

@@ -93,6 +93,25 @@ def test_a_slight_fault_or_a_hopeless_model_gets_a_warning():
     assert "shifted up by 1 row" in warning and "as far as" in warning
 
 
+STOCK = invented(200)[2][100:104]
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        [" ".join(each.split()[:2]) + "." for each in OUTPUTS],
+        [" ".join(each.split()[1::3] or [each]) for each in OUTPUTS],
+        [STOCK[at % 4] for at in range(100)],
+        [f"{STOCK[0][:6]} " * (5 + at % 7) for at in range(100)],
+        [SOURCES[at] if at % 3 else OUTPUTS[at] for at in range(100)],
+    ],
+    ids=["stops early", "drops words", "stock phrases", "loops", "partly copied"],
+)
+def test_a_very_poor_engine_is_scored(outputs):
+    warnings = check([f"{each}." for each in REFERENCES], outputs)
+    assert all("as long as" in warning or "next to nothing" in warning for warning in warnings)
+
+
 def test_a_pilot_is_unlike_only_a_text_of_another_domain():
     text = toy_text.sources(600)
     assert not unlike_text(text[:20], text[20:]) and not unlike_text(text[:50], text[:55])

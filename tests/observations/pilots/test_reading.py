@@ -55,6 +55,16 @@ def test_lines_are_read_as_people_save_them(end, encoding):
     assert matched(ROWS, file("out.txt", [*LINES, "", " "], end, encoding)) == ENGINE
 
 
+def test_the_marks_of_an_api_or_a_tokenizer_are_decoded():
+    lines = [line.replace(":", "&#58;").replace("en", "@@ en").replace(" @@ ", " ") for line in LINES]
+    assert matched(ROWS, file("out.txt", lines)) == ENGINE
+
+
+def test_an_output_that_is_mostly_copied_is_not_taken_for_another_language():
+    outputs = {source: f"{source} {target.split()[-1]} {source}" for source, target in PAIRS}
+    assert matched(ROWS, list(outputs.values())) == outputs
+
+
 ODD_ROWS = {
     "repeated": (ROWS[0], LINES[0]),
     "untranslated": ("Nobody has translated this.\t", "Niemand hat das übersetzt."),

@@ -13,9 +13,9 @@ from itertools import islice
 import polib
 
 from dap.errors import DapError
+from dap.text.languages import distance, language_of
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, NotSourceTextError, Unit
-from dap.text.readers.language_tags import distance, language_of
 
 _CHUNK_LINES = 5000
 _SAMPLED_ENTRIES = 200

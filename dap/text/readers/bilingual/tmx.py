@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from dap.text.languages import Pair, base_language
+from dap.text.languages import Pair, base_language, canonical, distance
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.language_tags import canonical, distance
 from dap.text.readers.markup import XML_LANG, Element, elements, inline_markup, words
 
 

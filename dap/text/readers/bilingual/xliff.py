@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from dap.text.languages import canonical, distance
 from dap.text.readers.bilingual import vendors
 from dap.text.readers.bilingual.typed_tags import TypedTags, typed_tags
 from dap.text.readers.document import Document, Unit, rejoined
-from dap.text.readers.language_tags import canonical, distance
 from dap.text.readers.markup import NATIVE_CODE, Element, elements, inline_markup, local_name, words
 
 _MACHINE = {"mt-suggestion", "leveraged-mt"}

@@ -8,9 +8,8 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import PurePath
 
-from dap.text.languages import Pair, base_language
+from dap.text.languages import Pair, base_language, distance, language_of
 from dap.text.readers.formats import Kind, kind_by_name
-from dap.text.readers.language_tags import distance, language_of
 
 _ANDROID_FOLDER = re.compile(r"values-(?:b\+([\w+]+)|([a-z]{2,3})(?:-r([A-Z]{2}))?)(-.*)?")
 _RARELY_CODES = ("id", "no", "fil", "yue", "ckb", "haw", "kab", "ast", "ceb")  # but they are in a file's path

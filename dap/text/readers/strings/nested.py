@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import yaml
 
 from dap.errors import DapError
+from dap.text.languages import language_of
 from dap.text.readers import limits
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.files.siblings import closest, target_among
-from dap.text.readers.language_tags import language_of
 from dap.text.readers.strings.values import whole_characters
 from dap.text.readers.tables import jsonl
 

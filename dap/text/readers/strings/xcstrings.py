@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from dap.errors import DapError
+from dap.text.languages import canonical
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.files.siblings import closest, target_among
-from dap.text.readers.language_tags import canonical
 from dap.text.readers.strings.nested import parsed
 from dap.text.readers.strings.values import whole_characters
 from dap.text.segments import is_translatable

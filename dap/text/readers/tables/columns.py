@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dap.errors import DapError
+from dap.text.languages import distance, language_of
 from dap.text.readers.document import Document
-from dap.text.readers.language_tags import distance, language_of
 from dap.text.readers.options import ReadOptions
 from dap.text.segments import count_words
 

@@ -1,4 +1,7 @@
-"""CSV, with whichever separator the spreadsheet's locale chose."""
+"""CSV, with whichever separator the spreadsheet's locale chose, and TSV.
+
+In TSV a quote mark is text, unless a spreadsheet has plainly quoted the cells.
+"""
 
 import csv
 import re
@@ -21,6 +24,7 @@ NEEDS_APOSTROPHE = re.compile(
     rf"|(?=\D*+\d){_FIGURES}(?:[^\W\d]{{1,10}}{_FIGURES})?(?:[ap]m?|z)?$|[\d年月日時分秒 ]+$)"
 )
 _SINGLE_COLUMN = "\0"  # no line holds it
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\r\n])')
 
 
 def _without_returns(text: Iterable[str]) -> Iterator[str]:
@@ -28,7 +32,7 @@ def _without_returns(text: Iterable[str]) -> Iterator[str]:
     return (line.rstrip("\r\n").replace("\r", " ").rstrip(" ") + "\n" for line in text)
 
 
-def quoted_rows(text: Iterable[str], separator: str, document: Document) -> Iterator[list[str]]:
+def _quoted_rows(text: Iterable[str], separator: str, document: Document) -> Iterator[list[str]]:
     reader = csv.reader(_without_returns(text), delimiter=separator, skipinitialspace=True, strict=True)
     start = 1
     try:
@@ -65,13 +69,45 @@ def _plain(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and NEEDS_APOSTROPHE.match(cell) else cell
 
 
-def read(document: Document) -> Iterator[Unit]:
+def read_csv(document: Document) -> Iterator[Unit]:
     rest = lines(document)
     sample = list(islice(rest, SAMPLED_ROWS))
     if sample and (declared := re.fullmatch(r"sep=([,;\t|])\s*", sample[0])):
         separator, sample[0] = declared[1], ""
     else:
         separator = _separator(sample, document)
-    for unit in table_units(quoted_rows(chain(sample, rest), separator, document), document):
+    for unit in table_units(_quoted_rows(chain(sample, rest), separator, document), document):
         # Anywhere but in a batch, a leading apostrophe is the user's text.
         yield unit._replace(source=_plain(unit.source), target=_plain(unit.target)) if document.is_batch else unit
+
+
+def _has_header(sample: list[str], separator: str, document: Document) -> bool:
+    rows = list(filter(has_text, (line.replace('"', "").split(separator) for line in sample)))
+    place = find_header(rows, document.options)
+    return place is not None and (separator == "\t" or len(rows[place]) > 1)
+
+
+def _is_quoted(sample: list[str], document: Document) -> bool:
+    """Whether quote marks occur only where a program that quotes cells puts them, and not as prose would have them."""
+    text = "".join(sample)
+    cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if not cells or '"' in rest:
+        return False
+    if any('""' in cell for cell in cells) or (len(sample) > 2 and not rest.strip()):
+        return True
+    needed = all(re.search("[,;\n]", cell) for cell in cells)
+    return (needed or text.startswith('"')) and _has_header(sample, "\t", document)
+
+
+def read_tsv(document: Document) -> Iterator[Unit]:
+    rest = lines(document)
+    sample = list(islice(rest, SAMPLED_ROWS))
+    if "\t" not in "".join(sample):
+        for separator in ";,":  # a spreadsheet has saved it as CSV under its old name
+            if _has_header(sample, separator, document):
+                return table_units(_quoted_rows(chain(sample, rest), separator, document), document)
+        if len(sample) > 2 and any(all(mark in line for line in sample if line.strip()) for mark in ";,"):
+            document.warn("it has no tab, so each line is one segment; if it is a table, give --format csv")
+    if _is_quoted(sample, document):
+        return table_units(_quoted_rows(chain(sample, rest), "\t", document), document)
+    return table_units((line.split("\t") for line in chain(sample, rest)), document, "line")

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dap.errors import DapError
-from dap.text.languages import base_language
-from dap.text.readers.language_tags import canonical, language_name
+from dap.text.languages import base_language, canonical, language_name
 
 _SAMPLED_SEGMENTS = 400
 _PASSAGE_CHARACTERS = 200  # single short segments are too little to identify
