@@ -4,12 +4,12 @@ import argparse
 
 from dap.cli.arguments import positive_whole_number
 from dap.systems.base import MAX_REQUESTS, checked_url
-from dap.systems.device import device_name
+from dap.systems.device import DEVICE_HELP, device_name
 from dap.systems.recipe import checked_prompt
 
 
 def add_device_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", type=device_name, help="cpu, cuda or cuda:N (default: a GPU if there is one)")
+    parser.add_argument("--device", type=device_name, help=DEVICE_HELP)
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, cast
 from dap.errors import DapError
 from dap.systems import hub
 from dap.systems.base import ChatModel, Checkpoint, System, Training, Translations, Translator
-from dap.systems.copies import known_model
 from dap.systems.device import enough_memory
 from dap.systems.endpoint import Endpoint
+from dap.systems.hub import known_model
 from dap.systems.recipe import MATCHES, Recipe
 from dap.systems.scratch import MANIFEST
 from dap.text.languages import Pair
@@ -84,10 +84,10 @@ def load_translator(model: str, pair: Pair, prompt: str = "", device: str | None
 def load_chat(system: System, pair: Pair) -> ChatModel:
     if system.url:
         return Endpoint(system)
-    translator = load_neural(system.model, pair, system.prompt, system.device)
+    translator = load_neural(system.model, pair, "", system.device)
     if not translator.takes_prompt:
         raise DapError(
-            f"{system.model} is not an instruction-tuned language model, and cannot be shown matches or a glossary; "
-            "choose another --model, or fine-tune it"
+            f"{system.model} takes no prompt of DaP's, so it cannot be shown matches or a glossary; "
+            "choose an instruction-tuned --model, or fine-tune this one"
         )
     return cast(ChatModel, translator)

@@ -93,6 +93,7 @@ class Translator(Protocol):
     """Its answers never change, so they can be cached and it can be shared."""
 
     device: str
+    precision: str
     revision: str  # of the weights that it started from: the hub's commit, or a digest of a folder's
     warnings: list[str]
 
@@ -116,10 +117,8 @@ class ChatModel(Protocol):
     """A language model that can be shown earlier turns."""
 
     device: str
+    precision: str
     revision: str
-
-    @property
-    def reply_precision(self) -> str: ...
 
     def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> Replies:
         """Greedily, and with nothing but the translation in each text."""

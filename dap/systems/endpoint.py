@@ -72,7 +72,7 @@ def _paid_reply(body: Any, conversation: Conversation) -> PaidReply:
 class Endpoint:
     """A `ChatModel`. It sends nothing that it has a stored reply to."""
 
-    device, reply_precision = "endpoint", "unknown"
+    device, precision = "endpoint", "unknown"
 
     def __init__(self, system: System) -> None:
         assert system.url
@@ -133,6 +133,7 @@ class Endpoint:
                 # One goes ahead: it finds a wrong name or key, refused parameters, and whether the model thinks.
                 replies = [self._ask(client.with_options(max_retries=FIRST_RETRIES), first, max_tokens)]
                 pace = Pace("Translating")
+                pace(0, len(rest))
                 for future in as_completed([pool.submit(self._ask, client, each, max_tokens) for each in rest]):
                     replies.append(future.result())
                     if len(replies) % _FEWEST_TO_JUDGE == 0 and _too_many_failed(replies):

@@ -20,14 +20,18 @@ def about(seconds: float) -> str:
 
 
 class Pace:
-    """Of work that is counted in units which each take about as long."""
+    """Of work that is counted in units which each take about as long. It is timed from the first call."""
 
     def __init__(self, name: str) -> None:
-        self.name, self._began = name, time.monotonic()
-        self._next = self._began + _FIRST
+        self.name, self._next = name, 0.0
+        self._first: tuple[float, float] | None = None
 
     def __call__(self, done: float, total: float) -> None:
-        if (now := time.monotonic()) >= self._next and 0 < done < total:
+        now = time.monotonic()
+        if self._first is None:
+            self._first, self._next = (now, done), now + _FIRST
+        began, earlier = self._first
+        if now >= self._next and earlier < done < total:
             self._next = now + _EVERY
-            left = (now - self._began) * (total - done) / done
+            left = (now - began) * (total - done) / (done - earlier)
             say(f"{self.name}: {done / total:.0%} done, {about(left)} left at this pace.")

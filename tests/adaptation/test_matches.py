@@ -50,8 +50,7 @@ def test_daps_instruction_is_given_once_and_the_users_in_every_turn():
 
 
 @pytest.mark.parametrize("family", ["llama", "gemma"])
-def test_a_batch_replies_as_stock_transformers_does_to_each_conversation_alone(tiny, family, monkeypatch):
-    monkeypatch.setattr("dap.systems.huggingface.chat.fast_precision", lambda device: "float32")
+def test_a_batch_replies_as_stock_transformers_does_to_each_conversation_alone(tiny, family):
     pairs, recipe = toy_text.pairs(40), Recipe(MATCHES, prompt="{text}")
     shown = choose_examples(pairs[:8], pairs, 2, EN_DE)
     asked = [conversation(source, each, EN_DE, recipe) for (source, _), each in zip(pairs, shown, strict=False)]

@@ -14,9 +14,8 @@ from dap.metrics.chrf import chrf, corpus_chrf
 from dap.observations.bank.records import Anchor, Run, Setup
 from dap.observations.measuring.domain import Pairs
 from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
-from dap.systems import Checkpoint, System, Training, Translations, load_chat, load_translator
-from dap.systems.allocator import keep_freed_memory
-from dap.systems.device import enough_memory
+from dap.systems import Checkpoint, System, Training, Translations, Translator, load_chat, load_translator
+from dap.systems.device import enough_memory, keep_freed_memory
 from dap.systems.recipe import MATCHES
 
 
@@ -72,7 +71,7 @@ def _with_matches(job: Job) -> Outcome:
     seconds, general = round(time.monotonic() - began, 2), None
     if job.general:
         general = quality(ask(model, asked[tested:], setup.recipe).texts, job.general, setup.pair.target)[1][0]
-    machine = (model.device, _threads(job), model.reply_precision)
+    machine = (model.device, _threads(job), model.precision)
     anchor = Anchor(job.run, *scores, seconds, *machine, 0, replies.cut, general, model.revision)
     copied = [own.examples[-1][1] if own.examples else "" for own in shown[:tested]]
     control = chrf(copied, [reference for _, reference in job.test]).segments
@@ -81,18 +80,25 @@ def _with_matches(job: Job) -> Outcome:
 
 
 @enough_memory()
-def measure_anchor(job: Job, checkpoint: Path | None = None, on_save: Callable[[], None] = lambda: None) -> Outcome:
-    """A long run resumes from `checkpoint`, saves to it, and calls `on_save` each time."""
+def measure_anchor(
+    job: Job,
+    checkpoint: Path | None = None,
+    on_save: Callable[[], None] = lambda: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Outcome:
+    """A long run resumes from `checkpoint`, saves to it, and calls `on_save` each time. `progress` counts steps."""
     keep_freed_memory()
     if job.setup.recipe.method == MATCHES:
         return _with_matches(job)
     model, pair, recipe, baseline = job.setup.model, job.setup.pair, job.setup.recipe, None
     sources = [source for source, _ in job.test]
+    translator: Translator
     if job.train:
         saving = Checkpoint(checkpoint, on_save) if checkpoint else None
-        translator, training = fine_tune(model, pair, job.train, recipe, job.run.seed, saving, job.device)
+        translator, training = fine_tune(model, pair, job.train, recipe, job.run.seed, saving, job.device, progress)
     else:
-        translator, training = load_translator(model, pair, recipe.prompt, job.device), Training("float32", 0, 0.0)
+        translator = load_translator(model, pair, recipe.prompt, job.device)
+        training = Training(translator.precision, 0, 0.0)
     began = time.monotonic()
     if not job.train and recipe.beam == 1:
         baseline = translator.analyse(sources, recipe.max_tokens)

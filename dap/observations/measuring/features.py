@@ -1,12 +1,15 @@
 """Computing a domain's features and storing them in its bank. No model is held afterwards."""
 
+from dap.metrics.chrf import chrf
 from dap.observations.bank import arrays
+from dap.observations.bank.records import Pilot
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.domain import PILOT_PAIRS, Domain
-from dap.observations.measuring.profiling import describe, describe_pilot, scored_pilot, text_features
+from dap.observations.measuring.domain import PILOT_PAIRS, Domain, Pairs
+from dap.observations.measuring.profiling import describe, text_features
 from dap.systems import Translations, Translator, labse, load_translator
 from dap.systems.device import enough_memory
-from dap.systems.recipe import MATCHES
+from dap.systems.recipe import MATCHES, Recipe
+from dap_features.misses import recurring_misses
 from dap_features.profile import TextFeatures
 
 
@@ -23,16 +26,27 @@ def write_text_features(bank: Bank, domain: Domain, translator: Translator | Non
     bank.put_features(domain.name, "text", arrays.from_text(features))
 
 
+def _pilot(
+    pairs: Pairs, recipe: Recipe, translator: Translator, encoder: labse.SentenceEncoder | None
+) -> tuple[Pilot, int]:
+    """With how many segments the sentence encoder cut."""
+    sources, references = zip(*pairs, strict=True)
+    translations = translator.analyse(sources, recipe.max_tokens)
+    described = describe(sources, translations, translator, encoder)
+    texts = translations.texts if recipe.beam == 1 else translator.translate(sources, recipe)[0]
+    pilot = Pilot(described.features, chrf(texts, references).segments, recurring_misses(references, texts))
+    return pilot, described.cut_by_encoder
+
+
 @enough_memory()
 def write_features(
     bank: Bank, domain: Domain, translator: Translator, with_labse: bool, baseline: Translations | None = None
 ) -> list[str]:
     """All of them. `baseline` is the translator's pass over the test pairs, if it has been made. Returns warnings."""
-    encoder = labse.SentenceEncoder() if with_labse else None
+    encoder = labse.SentenceEncoder(translator.device) if with_labse else None
     recipe, scored = bank.setup.recipe, [source for source, _ in domain.test]
     test = describe(scored, baseline or translator.analyse(scored, recipe.max_tokens), translator, encoder)
-    features, outputs, cut = describe_pilot(first := domain.train[:PILOT_PAIRS], recipe, translator, encoder)
-    pilot = scored_pilot([target for _, target in first], outputs, features)
+    pilot, cut = _pilot(domain.train[:PILOT_PAIRS], recipe, translator, encoder)
     bank.put_features(domain.name, "segments", arrays.from_segments(test.features))
     bank.put_features(domain.name, "pilot", arrays.from_pilot(pilot))
     write_text_features(bank, domain, translator)

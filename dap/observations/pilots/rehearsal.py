@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -21,7 +22,7 @@ from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
 from dap.observations.pilots.likeness import bare
 from dap.selection.random import shuffled
 from dap.systems import System, load_chat, load_translator
-from dap.systems.allocator import keep_freed_memory
+from dap.systems.device import keep_freed_memory
 from dap.systems.endpoint import about_tokens
 from dap.systems.pace import Pace, about, say  # noqa: F401
 from dap.systems.recipe import MATCHES, Recipe
@@ -29,6 +30,8 @@ from dap.text.languages import Pair
 
 FOLDS = 3
 FEWEST_PAIRS, ADVISED_PAIRS = 180, 200  # a pilot of 200 may lose some to repeats
+FEWEST_WITH_MEMORY = 20  # as they are only scored
+_SCORING_AS_TRAINING = 0.3  # the time to translate a pair, as a share of that to train on it
 _PROMPTS_A_PART = 100  # for a local model; each part's scores are kept
 
 
@@ -52,16 +55,17 @@ def _alike(pairs: Pairs) -> list[list[int]]:
     return [sorted(groups[source], key=pairs.__getitem__) for source in shuffled(groups)]
 
 
-def check_rehearsal(setup: Setup, pairs: Pairs) -> None:
+def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
     """Loads no model."""
     if setup.recipe.method == "external":
         raise DapError(
             "this predictor is for fine-tuning in another toolkit, which --rehearse cannot run; "
             "fine-tune there, and give the scores with --observed"
         )
-    if (count := len(_alike(pairs))) < FEWEST_PAIRS:
+    fewest, advised = (FEWEST_WITH_MEMORY, FEWEST_WITH_MEMORY) if memory else (FEWEST_PAIRS, ADVISED_PAIRS)
+    if (count := len(_alike(pairs))) < fewest:
         raise DapError(
-            f"--rehearse needs a pilot of about {ADVISED_PAIRS} distinct pairs, and this one has {count:,}; "
+            f"--rehearse needs a pilot of about {advised} distinct pairs, and this one has {count:,}; "
             "add pairs, or leave --rehearse out"
         )
 
@@ -117,10 +121,14 @@ def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outco
     if ray:
         yield from measure_on_cluster(ray, jobs)
         return
-    pace = Pace("Rehearsing")
+    # In pairs trained on.
+    pace, efforts = Pace("Rehearsing"), [len(job.train) + len(job.test) * _SCORING_AS_TRAINING for job in jobs]
+
+    def progress(at: int, step: int, steps: int) -> None:
+        pace(sum(efforts[:at]) + len(jobs[at].train) * step / steps, sum(efforts))
+
     for at, job in enumerate(jobs):
-        yield at, measure_anchor(job)
-        pace(at + 1, len(jobs))
+        yield at, measure_anchor(job, progress=partial(progress, at))
 
 
 def _run(jobs: Sequence[Job], ray: str | None) -> list[np.ndarray]:
@@ -154,6 +162,7 @@ def _prompted(system: System, setup: Setup, asked: Sequence[Prompt]) -> np.ndarr
     if not system.url:
         say(f"Rehearsing: prompts to go: {sum(len(part) for part, _ in left):,}. Finished ones are kept if you stop.")
     model, pace = load_chat(system, setup.pair), Pace("Rehearsing")
+    pace(0, len(left))
     for done, (part, content) in enumerate(left, 1):
         replies = ask(model, [asked[at] for at in part], setup.recipe)
         found[part] = np.c_[chrf_of(replies.texts, [asked[at].reference for at in part]), replies.prompt_tokens]
@@ -187,10 +196,10 @@ def _added_tokens(matched: Sequence[Prompt], tokens: np.ndarray, plain: Sequence
 
 
 def _with_matches(
-    system: System, setup: Setup, pairs: Pairs, before: np.ndarray | None, glossary: Glossary | None
+    system: System, setup: Setup, pairs: Pairs, memory: Pairs, before: np.ndarray | None, glossary: Glossary | None
 ) -> Rehearsal:
     pair, recipe = setup.pair, setup.recipe
-    shown = choose_examples(pairs, pairs, recipe.examples, pair, pairs)
+    shown = choose_examples(pairs, memory or pairs, recipe.examples, pair, pairs)
     matched, (places, termed) = prompts(pairs, shown, pair, recipe), _with_terms(setup, pairs, glossary)
     general = prompts(pairs, _unadapted(setup, pairs), pair, recipe) if before is None else []
     found = _prompted(system, setup, [*matched, *termed, *general])
@@ -200,20 +209,27 @@ def _with_matches(
     scored = np.isfinite(before + after[:, 0] + with_glossary)
     closeness = float(np.mean(np.square([each.closeness for each in shown]), where=scored))
     added = _added_tokens(matched, after[:, 1], prompts(pairs, [Shown(()) for _ in pairs], pair, recipe))
-    return Rehearsal(len(pairs) - 1, before, after[:, 0], closeness, added, with_glossary if glossary else None)
+    sentences = len(memory) or len(pairs) - 1
+    return Rehearsal(sentences, before, after[:, 0], closeness, added, with_glossary if glossary else None)
 
 
 def _fine_tuned(
-    system: System, setup: Setup, pairs: Pairs, before: np.ndarray | None, glossary: Glossary | None, ray: str | None
+    system: System,
+    setup: Setup,
+    pairs: Pairs,
+    memory: Pairs,
+    before: np.ndarray | None,
+    glossary: Glossary | None,
+    ray: str | None,
 ) -> Rehearsal:
     places, termed = _with_terms(setup, pairs, glossary)
     with_terms = _prompted(system, setup, termed)  # first, as not every model can be shown terms
     if before is None:
         [before] = _run([Job(setup, Run("the pilot", 0), [], pairs, device=system.device)], ray)
-    folds = _folds(pairs)
-    sentences, jobs = len(pairs) - max(map(len, folds)), []
+    folds = [list(range(len(pairs)))] if memory else _folds(pairs)
+    sentences, jobs = len(memory) or len(pairs) - max(map(len, folds)), []
     for fold in folds:
-        train = [pairs[at] for other in folds if other is not fold for at in other][:sentences]
+        train = memory or [pairs[at] for other in folds if other is not fold for at in other][:sentences]
         jobs.append(Job(setup, Run("the pilot", sentences), train, [pairs[at] for at in fold], device=system.device))
     after = np.concatenate(_run(jobs, ray))[np.argsort(list(chain(*folds)))]
     with_glossary = _placed(before, places, with_terms[:, 0]) if glossary else None
@@ -228,16 +244,18 @@ def _rehearse(
     outputs: Sequence[str | None] | None = None,
     glossary: Glossary | None = None,
     ray: str | None = None,
+    memory: Pairs = (),
 ) -> Rehearsal:
     """`outputs` is what `translate` gave for the pairs, if it has run. `ray` is a cluster to fine-tune on.
 
+    With a `memory`, which holds none of the pairs, the system is adapted on that alone, and once.
     The order of the pairs changes no pair's score.
     """
     setup = _setup(system, pair, recipe)
-    check_rehearsal(setup, pairs)
+    check_rehearsal(setup, pairs, memory)
     order = sorted(range(len(pairs)), key=pairs.__getitem__)
     before = None if outputs is None else chrf_of(outputs, [reference for _, reference in pairs])[order]
-    given = (system, setup, [pairs[at] for at in order], before, glossary)
+    given = (system, setup, [pairs[at] for at in order], memory, before, glossary)
     found = _with_matches(*given) if recipe.method == MATCHES else _fine_tuned(*given, ray)
     scores: dict[str, Any] = {
         name: each[np.argsort(order)] for name, each in vars(found).items() if isinstance(each, np.ndarray)

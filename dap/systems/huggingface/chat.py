@@ -186,10 +186,6 @@ class Chat(HuggingFaceTranslator):
         reply = self.tokenizer.decode([token for token in tokens if token not in self.framing.ends])
         return self._special_names.sub("", replies.translation(reply) or "").strip()
 
-    @property
-    def reply_precision(self) -> str:
-        return self.precision
-
     def prompts(self, conversations: Sequence[Conversation]) -> list[Tokens]:
         """Special tokens' names in the turns are text, so a stand-in keeps them apart from the template's own."""
         names, prompts = self._special_names, []

@@ -60,10 +60,9 @@ def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_sam
         """On a worker: the largest run hangs after its third step, until its node is lost."""
         import ray
 
-        from dap.systems import checkpoint as files
-        from dap.systems import training
+        from dap.adaptation import training
 
-        save, largest = files.save, job.run.sentences == 48
+        save, largest = training.save_checkpoint, job.run.sentences == 48
 
         def save_or_hang(path, optimiser, step, seconds):
             if stuck.exists() and not resumed.exists():
@@ -74,7 +73,7 @@ def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_sam
                 threading.Event().wait()
             save(path, optimiser, step, seconds)
 
-        training.CHECKPOINT_SECONDS, files.save = (0, save_or_hang) if largest else (300, save)
+        training.CHECKPOINT_SECONDS, training.save_checkpoint = (0, save_or_hang) if largest else (300, save)
         return real(job, checkpoint, home)
 
     def lose_the_node():

@@ -158,3 +158,12 @@ def test_an_endpoint_is_not_fine_tuned():
     with serving(copier) as server, pytest.raises(DapError, match="cannot fine-tune"):
         rehearse(System("copier", server.url), EN_DE, Recipe(), PAIRS)
     assert not server.requests
+
+
+def test_with_a_memory_a_small_pilot_is_only_scored(setup, jobs):
+    found = tuned(setup, PAIRS[:20], memory=PAIRS[20:])
+    assert [(job.train, sorted(job.test)) for job in jobs] == [(PAIRS[20:], sorted(PAIRS[:20]))]
+    assert (found.after - 100).tolist() == [len(source) for source, _ in PAIRS[:20]] and found.sentences == 161
+    with serving(copier) as server:
+        found = rehearse(System("copier", server.url), EN_DE, Recipe(MATCHES), PAIRS[10:30], memory=PAIRS[:1])
+    assert found.after == pytest.approx([sentence_chrf(PAIRS[0][1], [wanted]).score for _, wanted in PAIRS[10:30]])

@@ -1,5 +1,0 @@
-"""Moved to `hub`."""
-
-from dap.systems.hub import known_model
-
-__all__ = ["known_model"]
