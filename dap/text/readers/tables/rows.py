@@ -21,7 +21,7 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> 
     if (place := find_header([row for _, row in sample], document.options)) is not None:
         header, sample = sample[place][1], sample[place + 1 :]
         document.skipped["above the header"] += place
-    document.is_batch = bool(named("origin", header))
+    document.is_batch = "origin" in map(str.strip, header) or bool(named("origin", header) and named("source", header))
     ids = named("id", header) if document.is_batch else []
     if not sample:
         return
