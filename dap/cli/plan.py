@@ -9,8 +9,7 @@ from dap.cli.purchase import keywords, show
 from dap.errors import DapError
 from dap.purchase.jobs import BATCH_FORMATS
 from dap.purchase.start import write_start
-from dap.systems.allocator import keep_freed_memory
-from dap.systems.device import device_name
+from dap.systems.device import DEVICE_HELP, device_name, keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--batch-format", choices=BATCH_FORMATS, default=BATCH_FORMATS[0], help="of the batches (default: xlf)")
     add("--report", type=Path, metavar="FILE", help="write the plan as one .html page")
     add("--rehearse", action="store_true", help="fine-tune on the batches that came back; takes minutes for each")
-    add("--device", type=device_name, help="cpu, cuda or cuda:N (default: a GPU if there is one)")
+    add("--device", type=device_name, help=DEVICE_HELP)
     add("--json", action="store_true", help="print JSON")
 
 

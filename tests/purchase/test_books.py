@@ -13,6 +13,7 @@ from buyer import Buyer
 
 from dap.purchase import jobs
 from dap.storage.writing import write_together
+from dap.text.in_memory import text_of
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_text
 
@@ -200,6 +201,16 @@ def test_curly_quotes_in_a_memory_are_the_same_segment_without_a_plan_too(buyer)
     buyer.write("memory.tsv", ["source\ttarget", "It’s “new”.\tEs ist neu."])
     text = read(buyer.folder / "farm", buyer.folder / "memory.tsv")
     assert (text.translated, text.untranslated) == ({'It\'s "new".': "Es ist neu."}, ["It is new.", "Its new."])
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "pieces"),
+    [("Note: shut it. Wait!", ["Note: shut it.", "Wait!"]), ("閉じる。待つ！", ["閉じる。", "待つ！"])],
+)
+def test_a_paragraph_is_paid_for_only_once_all_its_sentences_are_translated(paragraph, pieces):
+    pairs = [(piece, "Fertig.") for piece in pieces]
+    assert text_of([paragraph, pairs[0]]).untranslated == [paragraph]
+    assert text_of([paragraph, *pairs]).untranslated == []
 
 
 def test_the_ids_of_a_cancelled_order_do_not_pass_for_those_of_the_next(buyer):

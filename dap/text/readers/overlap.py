@@ -14,7 +14,7 @@ _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
 _PLAIN_FORMS = {"'": "‘’‚‛ʼ´", '"': "“”„‟«»", "-": "‐‑‒–—−", "...": "…", "": "\u00ad\u200b\ufeff"}
 _TYPOGRAPHY = str.maketrans({sign: plain for plain, signs in _PLAIN_FORMS.items() for sign in signs})
 # Wherever a sentence splitter or a CAT tool may cut.
-_CUT = re.compile(r"""(?<![.!?:;])[.!?:;]++["')\]]*+ |[。！？]++["」』)]*+ ?""")
+_CUT = re.compile(r"""[.!?:;。！？](?:["')\]]*+ |(?<=[。！？])[。！？"」』)]*+ ?)""")
 _MOST_CUTS = 12  # that are tried within one translated segment
 _FEWEST_WORDS = 3  # of a sentence that shows where it was cut from
 
@@ -49,6 +49,8 @@ def _sentences(segment: str) -> Iterator[str]:
 def _is_made_of(segment: str, spellings: Set[str]) -> bool:
     """Whether it is one of them, or several of them end to end."""
     spelt, starts = spelling(segment), [0]
+    if not _CUT.search(spelt):
+        return spelt in spellings
     for end in _ends(spelt):
         if any(spelt[start:end].strip() in spellings for start in starts[-_MOST_CUTS:]):
             starts.append(end)
