@@ -4,19 +4,37 @@ from dap.errors import DapError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dap.api import Comparison, Estimate, Forecast, Purchase, Target, compare, forecast, plan, sample
+    from dap.api import (
+        Adaptation,
+        Comparison,
+        Estimate,
+        Evaluation,
+        Forecast,
+        Purchase,
+        Target,
+        adapt,
+        compare,
+        forecast,
+        plan,
+        sample,
+        score,
+    )
 
 __all__ = [
+    "Adaptation",
     "Comparison",
     "DapError",
     "Estimate",
+    "Evaluation",
     "Forecast",
     "Purchase",
     "Target",
+    "adapt",
     "compare",
     "forecast",
     "plan",
     "sample",
+    "score",
 ]
 
 

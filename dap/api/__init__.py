@@ -3,8 +3,23 @@
 The arguments are the commands' flags. Modules are imported where they are used, so that `dap --help` is instant.
 """
 
+from dap.api.adapting import Adaptation, Evaluation, adapt, score
 from dap.api.forecasting import Comparison, Forecast, compare, forecast
 from dap.api.purchasing import Purchase, plan, sample
 from dap.curves.estimates import Estimate, Target
 
-__all__ = ["Comparison", "Estimate", "Forecast", "Purchase", "Target", "compare", "forecast", "plan", "sample"]
+__all__ = [
+    "Adaptation",
+    "Comparison",
+    "Estimate",
+    "Evaluation",
+    "Forecast",
+    "Purchase",
+    "Target",
+    "adapt",
+    "compare",
+    "forecast",
+    "plan",
+    "sample",
+    "score",
+]

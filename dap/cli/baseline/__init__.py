@@ -2,28 +2,35 @@
 
 import argparse
 import json
+from pathlib import Path
 
-from dap.cli import score
+from dap.cli.arguments import warn
 from dap.cli.baseline.training import configure_crossval, configure_train, run_crossval, run_train
 from dap.cli.baseline.translating import configure_rerank, configure_translate, run_rerank, run_translate
+from dap.cli.reading import reading_options
+from dap.cli.score import add_scored_files
+from dap.observations.outputs import References
 from dap.research.pretraining.quality import Quality
+from dap.text.languages import Pair
 
 
 def _run_score(args: argparse.Namespace) -> None:
-    pairs, skipped = score.aligned(args)
-    texts, references = zip(*pairs, strict=True)
-    quality = Quality.of(texts, references, score.target_language(args))
+    pair = Pair.parse(args.pair) if args.pair else None
+    references, language = References(Path(args.references), reading_options(args, pair)), pair.target if pair else None
+    texts = references.output(Path(args.hypotheses)).texts
+    quality, skipped = Quality.of(texts, references.texts, language), references.skipped
+    warn(references.warnings + references.tokenizer_warnings(language))
     if args.json:
-        print(json.dumps({"format": 1, "segments": len(pairs), "skipped": skipped, **vars(quality)}, indent=2))
+        print(json.dumps({"format": 1, "segments": len(texts), "skipped": skipped, **vars(quality)}, indent=2))
     else:
         left_out = f" Left out for a blank reference: {skipped:,}." if skipped else ""
-        print(f"{quality}, over {len(pairs):,} segments.{left_out}")
+        print(f"{quality}, over {len(texts):,} segments.{left_out}")
 
 
 _ACTIONS = {
     "train": (configure_train, run_train, "train a translation model from scratch on parallel text"),
     "translate": (configure_translate, run_translate, "translate a file with such a model"),
-    "score": (score.configure, _run_score, "compute BLEU, chrF and RIBES"),
+    "score": (add_scored_files, _run_score, "compute BLEU, chrF and RIBES"),
     "crossval": (configure_crossval, run_crossval, "train and score in k folds"),
     "rerank": (configure_rerank, run_rerank, "choose from another system's n-best lists"),
 }
