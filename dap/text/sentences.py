@@ -12,11 +12,12 @@ RAISED, LOWERED = "\ufdd0", "\ufdd1"  # a reader puts these noncharacters round 
 _CLOSERS = r"""[)"'”“’»«]"""
 _NUMBERS = r"\d{1,3}(?:[,–-]\d{1,3}){0,9}"
 _NOTE = rf"\[[^\[\]]{{1,40}}\]|[*†‡§¶⁰¹²³⁴-⁹][*†‡⁰¹²³⁴-⁹⁻⁾˒,–-]*+|⁽[⁰¹²³⁴-⁹]+⁾| ?{RAISED}[^{LOWERED}]{{0,40}}{LOWERED}"
-# After a full stop. A number on the line is one only after a word, as in a PDF or in pasted text: not in "v1.2 Beta".
+# After a full stop. A number on the line is one only after a word, as in a PDF or in pasted text: not in "Vol.2 Maps".
 _CITATION = re.compile(
     rf"(?:(?<=[.!?…])|(?<=[.!?…]{_CLOSERS}))(?:(?:{_NOTE})(?:[,–-]?(?:{_NOTE})){{0,20}}|\({_NUMBERS}\))(?= [^a-z]|$)"
-    rf"|(?<=[。！？])(?:\[{_NUMBERS}\]|{RAISED}[^{LOWERED}]{{0,40}}{LOWERED})+"
-    rf"|(?:(?<=[^\W\d]{{4}}[.!?])|(?<=[.!?]{_CLOSERS})|(?<={_CLOSERS}[.!?])){_NUMBERS}(?= [^a-z]|$)"
+    rf"|(?<=[.!?。！？])(?:\[{_NUMBERS}\]|{RAISED}[^{LOWERED}]{{0,40}}{LOWERED})++(?=[^\W\d_a-z])"
+    rf"|(?:(?<=[^\W\dA-Z]{{3}}[.!?])(?<!max\.|min\.)|(?<=[.!?]{_CLOSERS})|(?<={_CLOSERS}[.!?]))"
+    rf"{_NUMBERS}(?= [^a-z]|$)"
 )
 _LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:approx|ca|max|min|incl|excl|tel|ext|qty|ref|para|chap)\. $")
@@ -29,7 +30,7 @@ _SLAVIC = "[kosuvwz]|[kvwz]e|na|po|od|za|ob|pri|při|przy|iz|do|p[rř]ed|przed|b
 _BEFORE_ORDINAL = {
     language: re.compile(rf"(?i)(?:(?<!\w)(?:{words}) |\d\.(?:[-–/]|, | (?:und|oder|bis|og|és|ja|[ai]) ))$")
     for languages, words in {
-        "de gsw lb": rf"(?:{_GERMAN_ARTICLE})(?: (?-i:[a-zäöüß]+en?))?|ab|seit|als|nach|vor|in|per",
+        "de gsw lb": rf"(?:{_GERMAN_ARTICLE})(?: (?-i:[a-zäöüß]+en?))?|ab|seit|als|nach|vor|in|per|mit|für",
         "da no nn is fo": "de[nt]|sin|sitt?|hans|[ií]|under|efter|etter|siden|þann",
         "cs sk pl sl hr bs sr": _SLAVIC,
         "hu": "az?",
@@ -45,7 +46,7 @@ _GERMAN_OPENING = re.compile(
 )
 _GERMAN_RANKED = re.compile(
     r"(?:Auflage|Etage|Geburtstag|Grades|Jahrhunderts?|Klasse|Lebensjahr|(?:Bundesl|L)iga|Platz|Quartal|Stock|Weltkrieg"
-    r"|FC|OG|J[aä]n(?:ua|ne)r|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber)\b"
+    r"|Reihe|FC|OG|J[aä]n(?:ua|ne)r|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber)\b"
 )
 
 

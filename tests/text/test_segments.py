@@ -57,7 +57,7 @@ def test_each_piece_counts_on_its_own(pieces):
         ("tr", ["Sonra II. Dünya Savaşı bitti.", "Tamam."]),
         ("en", ["Turn it to 2.", "Gears hold."]),
         ("en", ["It leaks.[1][2]", "It drips.¹²", "It rusts.3,4", "He said “no.”†", "It is old.[citation needed]"]),
-        ("en", ["See Fig.1 Left and v1.2 Beta.(3)", "It works.[a]", "Yes."]),
+        ("en", ["See Vol.2 Maps and v1.2 Beta.(3)", "It works.[a]", "Yes."]),
         ("zh", ["请关门。[1]", "谢谢！"]),
         ("ja", ["「閉めて。」と言った。", "次です。"]),
     ],

@@ -165,6 +165,7 @@ def test_html(save, name, charset):
             ["Press Alt C now."],
         ),
         ("<p><ui-name>Flow</ui-name> is <acronym>OK</acronym>, says <o:name>Al</o:name>.", ["Flow is OK, says Al."]),
+        ("<p><x-a>Save</x-a> <x-a>all</x-a> saves.<sup>1</sup>It is safe.", ["Save all saves.1", "It is safe."]),
         ("<x-card><x-title>Pumps</x-title> <x-body>They last</x-body></x-card>", ["Pumps", "They last"]),
         (
             "Press <button>Go</button> now. Sure? <button>Yes</button><button>No</button>",
@@ -222,6 +223,7 @@ export function Box({children}) {
 }
 
 # Your meter {#meter}
+import "./a.css"
 
 {/* A note
 
@@ -262,7 +264,7 @@ def test_mdx_is_read_without_its_code(save, name):
         *("Your meter", "Press Save to keep {user.name} and {} in {a} <B> now.", "Open it", "Tap it", "Rinse it"),
         *("Why", "It is hot.", "A meter", "We export goods."),
     ]
-    assert places["Rinse it"] == "line 29"
+    assert places["Rinse it"] == "line 30"
 
 
 @pytest.mark.parametrize("mark", ["- ", "> "])
@@ -370,6 +372,14 @@ def test_pdf_columns_that_are_drawn_row_by_row_are_read_downwards(save, columns,
         canvas.drawString(40 + 300 * (at % 2), top - 40 - 12 * (at // 2), cell)
     canvas.save()
     assert segments(save("a.pdf", content.getvalue())) == [*expected, *table]
+
+
+def test_a_raised_number_in_a_pdf_joins_no_sentences(save):
+    text = "The pump is old.<super>1</super> So is the hose on it.<super>12,13</super> Both leak."
+    story = [platypus.Paragraph(text, getSampleStyleSheet()["BodyText"])]
+    platypus.SimpleDocTemplate(content := io.BytesIO()).build(story)
+    expected = ["The pump is old.1", "So is the hose on it.12,13", "Both leak."]
+    assert segments(save("a.pdf", content.getvalue())) == expected
 
 
 def test_pdf_hyphens_at_line_ends(save):

@@ -26,6 +26,7 @@ _DISPLAY = re.compile(r"(?i)display\s*:\s*(none|block|flex|grid|inline)|visibili
 
 
 class _Open(NamedTuple):
+    tag: str = ""
     unread: bool = False
     protected: bool = False
     is_block: bool = False
@@ -47,14 +48,15 @@ class _Paragraphs:
         self._open = [_Open()]
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        unread, protected, _, widgets = self._open[-1]
+        _, unread, protected, _, widgets = self._open[-1]
         style = _DISPLAY.search(attributes.get("style", ""))
         display = (style[1] or "none").lower() if style else "block" if BLOCKS.fullmatch(tag) else "inline"
         is_block, is_widget = display not in ("inline", "none") and not self._inline, bool(_WIDGET.fullmatch(tag))
         self._menus += tag == "nav"
         next_in_menu = tag == "a" and (self._link_ended or self._menus)
         # A style sheet may make anything of a widget, so it is within a sentence only where text leads up to it.
-        after_text = self._depth <= widgets and not (tag == "button" and SENTENCE_END.search(self._pieces[-1].strip()))
+        after_text = self._depth <= widgets or (self._open[-1].tag == "p" and self._pieces[-1:] == [" "])
+        after_text = after_text and not (tag == "button" and SENTENCE_END.search(self._pieces[-1].strip()))
         if (is_block or next_in_menu or (is_widget and not (after_text or self._inline))) and not unread:
             self._end_paragraph()
         unread = unread or tag in _UNREAD or "hidden" in attributes or display == "none"
@@ -62,7 +64,7 @@ class _Paragraphs:
         if tag not in ("html", "body"):
             marked = attributes.get("translate") == "no" or "notranslate" in attributes.get("class", "").split()
             protected = (protected or marked or tag in _CODE) and attributes.get("translate") != "yes"
-        self._open.append(_Open(unread, protected, is_block and not self._open[-1].unread, widgets + is_widget))
+        self._open.append(_Open(tag, unread, protected, is_block and not self._open[-1].unread, widgets + is_widget))
         if tag in ("br", "sup"):
             self.data(" " if tag == "br" else RAISED)
         elif tag == "img" and not (unread or protected):
@@ -78,7 +80,7 @@ class _Paragraphs:
 
     def data(self, text: str) -> None:
         self._link_ended = False
-        unread, protected, _, widgets = self._open[-1]
+        _, unread, protected, _, widgets = self._open[-1]
         if not unread:
             self._pieces.append(text)
             self._depth = self._depth if text.isspace() else min(self._depth, widgets)

@@ -32,7 +32,8 @@ _MDX = regex.compile(
     + _FENCE
     + r"""|\A---\n(?s:.*?)\n---|(?<ticks>`++)(?:.|\n(?!\n))*?(?P=ticks)|\$\$[^$]*\$\$|\\.|<!--(?s:.*?)-->|\{\#[\w-]+\})
         (*SKIP)(*FAIL)
-    |(?<=\A|\n[ ]*\n|---\n)(?<module>(?:import|export)[ ](?:(?&braces)|.|\n(?![ ]*$)|\n\s*\n(?=[ \t)\]]))*+)
+    |(?<=\A|\n[ ]*\n|---\n|^\#.*\n)
+        (?<module>(?:import|export)[ ](?:(?&braces)|.|\n(?![ ]*$|\#)|\n\s*\n(?=[ \t)\]]))*+)
     |<(?<end>/?)(?:(?<name>[A-Za-z][\w.-]*+)
         (?:\s++(?:(?<attribute>[\w:-]++\s*=\s*(?:"[^"]*+"|'[^']*+'))|(?:[\w:-]++\s*=\s*)?(?&braces)|[\w:-]++))*+)?
         \s*+(?<empty>/?)>
@@ -79,10 +80,13 @@ def read(document: Document) -> Iterator[Unit]:
     is_mdx = ".mdx" in document.name.lower()[-8:] or bool(_MDX_SIGN.search(regex.sub(f"(?m){_FENCE}", "", text)))
     for pattern, instead in _REWRITES.items():
         text = re.sub(pattern, instead, text)  # type: ignore[call-overload]
+    too_deep = DapError(f"{document.name} is nested deeper than the limit of {limits.NESTING} levels; flatten it")
+    if is_mdx and text.count("{") - text.count("}") > limits.NESTING:
+        raise too_deep
     parser = _parser(is_mdx)
     for token in parser.parse(_from_mdx(text) if is_mdx else text):
         if token.level > 2 * limits.NESTING + 1:
-            raise DapError(f"{document.name} is nested deeper than the limit of {limits.NESTING} levels; flatten it")
+            raise too_deep
         if token.type not in ("inline", "html_block") or not token.map:
             continue
         if token.children and all(child.type in ("text", "softbreak") for child in token.children):
