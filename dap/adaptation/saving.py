@@ -80,11 +80,16 @@ def _source_language(translator: Any) -> str | None:
     return tag.strip("_")
 
 
-def _loading(translator: Any, recipe: Recipe) -> list[str]:
+def _loading(translator: Any, recipe: Recipe, base: str | None) -> list[str]:
     architecture, language = type(translator.model).__name__, _source_language(translator)
     dtype = str(translator.model.dtype).removeprefix("torch.")
     lines = [f"from transformers import AutoTokenizer, GenerationConfig, {architecture}"]
-    if recipe.method == "lora":
+    if recipe.method == "lora" and base is None:
+        lines += [
+            "from peft import PeftModel\n",
+            "model = PeftModel.from_pretrained(model, folder)  # the one you gave",
+        ]
+    elif recipe.method == "lora":
         lines += [
             "from peft import PeftConfig, PeftModel\n",
             "base = PeftConfig.from_pretrained(folder).base_model_name_or_path",
@@ -96,9 +101,9 @@ def _loading(translator: Any, recipe: Recipe) -> list[str]:
     return [*lines, f"tokenizer = AutoTokenizer.from_pretrained(folder{tagged})"]
 
 
-def _example(translator: Any, recipe: Recipe) -> str:
+def _example(translator: Any, recipe: Recipe, base: str | None) -> str:
     """Code that gives, in stock libraries, the translations that were scored."""
-    lines = [*_loading(translator, recipe), "search = GenerationConfig.from_pretrained(folder)"]
+    lines = [*_loading(translator, recipe, base), "search = GenerationConfig.from_pretrained(folder)"]
     if translator.config.is_encoder_decoder:
         prefix = f"{translator.framing.prefix + ' '!r} + " if translator.framing.prefix else ""
         given, answer = f"{prefix}text", f"output[{len(translator.framing.start)}:]"
@@ -130,4 +135,4 @@ def save(translator: Any, recipe: Recipe, base: str | None, folder: Path) -> str
     _generation(translator, recipe).save_pretrained(folder)
     if (adapter := folder / "adapter_config.json").exists():
         write_json(adapter, json.loads(adapter.read_bytes()) | {"base_model_name_or_path": base})
-    return _example(translator, recipe)
+    return _example(translator, recipe, base)
