@@ -7,7 +7,7 @@ from dap.cli.arguments import whole_number
 from dap.cli.model import add_model_options
 from dap.cli.purchase import keywords, show
 from dap.cli.reading import add_reading_options
-from dap.systems.allocator import keep_freed_memory
+from dap.systems.device import keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

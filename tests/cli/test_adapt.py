@@ -84,7 +84,7 @@ def test_a_marked_test_set_among_the_files_is_the_test_set(dap):
 
 
 def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline, monkeypatch):
-    recipe_with(monkeypatch, learning_rate=0.01, max_tokens=32, epochs=6)
+    recipe_with(monkeypatch, learning_rate=0.01, max_tokens=20, epochs=4)
     monkeypatch.setattr(adapting, "forecast", lambda **given: _Forecast())
     answer = dap(f"adapt memory.tsv --pair en-de --model {tiny_baseline} --out adapted --json --report a.html").json
     assert answer == json.loads(Path("adapted/result.json").read_text()) and answer["gain_low"] > 0
@@ -97,7 +97,7 @@ def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline
     assert other.json["system"] is other.json["trained_on"] is None
     assert f"Forecast +{answer['trained_on']}.00" in Path("a.html").read_text("utf-8")
     card = Path("adapted/README.md").read_text()
-    assert tiny_baseline in card and f"{answer['chrf']:.2f}" in card and "6 epochs" in card
+    assert tiny_baseline in card and f"{answer['chrf']:.2f}" in card and "4 epochs" in card
 
 
 class _Forecast:
@@ -119,13 +119,14 @@ def test_stock_libraries_give_the_translations_that_were_scored(tiny, tiny_basel
 
 
 def test_a_loaded_model_is_adapted_and_left_as_it_was(tiny_baseline, monkeypatch):
-    recipe_with(monkeypatch, max_tokens=24, epochs=1)
+    recipe_with(monkeypatch, max_tokens=12, learning_rate=0.01)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(tiny_baseline).train()
     model.config.architectures = None
     weights, config = {name: each.clone() for name, each in model.state_dict().items()}, model.config.to_dict()
     loaded = model, transformers.AutoTokenizer.from_pretrained(tiny_baseline)
     found, named = (
-        package.adapt("memory.tsv", "en-de", model=each, out=str(at)) for at, each in enumerate([loaded, tiny_baseline])
+        package.adapt(segments=PAIRS[:8], pair="en-de", test=PAIRS[8:12], model=each, out=str(at))
+        for at, each in enumerate([loaded, tiny_baseline])
     )
     assert found.gain == named.gain and "<table" in found._repr_html_()
     assert model.training and model.config.to_dict() == config
