@@ -7,11 +7,11 @@ and comes with a translation where the format has room for one. CI reads each fo
 """
 
 import argparse
+import os
 import random
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -142,13 +142,13 @@ def check(folder: Path) -> None:
 
 
 def refusal(folder: Path) -> float:
-    """Seconds until a file of one segment too many is refused."""
+    """CPU seconds until a file of one segment too many is refused."""
     write(path := folder / "text.txt", "txt", ENTRIES_PER_FILE + 1)
-    start = time.perf_counter()
+    start = sum(os.times()[2:4])
     run = subprocess.run([sys.executable, "-m", "dap", "inspect", path], capture_output=True, text=True, check=False)
     if "over the limit" not in run.stderr:
         raise SystemExit(f"{path.name} was not refused")
-    return time.perf_counter() - start
+    return sum(os.times()[2:4]) - start
 
 
 def main() -> None:
@@ -165,7 +165,7 @@ def main() -> None:
             if args.check:
                 check(Path(folder))
             else:
-                print(f"Refused in {refusal(Path(folder)):.1f} s.")
+                print(f"Refused in {refusal(Path(folder)):.1f} CPU seconds.")
         return
     rows = [COLUMNS]
     for suffix in args.formats:

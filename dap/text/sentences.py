@@ -19,6 +19,7 @@ _CITATION = re.compile(
     rf"|(?:(?<=[^\W\dA-Z]{{3}}[.!?])(?<!max\.|min\.)|(?<=[.!?]{_CLOSERS})|(?<={_CLOSERS}[.!?]))"
     rf"{_NUMBERS}(?= [^a-z]|$)"
 )
+_MAY_CITE = re.compile(f"[.!?…。！？](?:[^ ]| {RAISED})")  # far quicker to look for
 _LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:approx|ca|max|min|incl|excl|tel|ext|qty|ref|para|chap)\. $")
 _QUOTING_PARTICLES = ("と", "って")
@@ -82,8 +83,10 @@ def split_sentences(paragraph: str, language: str) -> list[str]:
 
     language = standard_language(language)
     # The splitter sees spaces for citation marks, which so stay with the sentence before them.
-    plain = unmarked(_CITATION.sub(lambda found: " " * len(unmarked(found[0])), paragraph))
-    pieces, text = sentencex.segment(language, plain), unmarked(paragraph)
+    plain = text = unmarked(paragraph)
+    if _MAY_CITE.search(paragraph):
+        plain = unmarked(_CITATION.sub(lambda found: " " * len(unmarked(found[0])), paragraph))
+    pieces = sentencex.segment(language, plain)
     cuts, start = [0], 0
     for (piece, following), end in zip(pairwise(pieces), accumulate(map(len, pieces)), strict=False):
         is_ordinal = _is_ordinal(plain[max(start, end - 60) : end], following, language)

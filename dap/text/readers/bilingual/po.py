@@ -22,7 +22,7 @@ _SAMPLED_ENTRIES = 200
 _FALSE_BREAKS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")  # polib would end a line at each
 _KEY = re.compile(r"[A-Za-z][\w-]*(?:[._:/][\w-]+)+|[a-z]+(?:[A-Z][a-z\d]+)+|\d+")
 # As Zope, Plone and react-intl write a message's own text.
-_DEFAULT = re.compile(r'(?m)^[Dd]efault(?:Message(?: is)?)?:\s*(?:((?:".*"(?:\n|$))+)|((?s:.+)))')
+_DEFAULT = re.compile(r'(?m)^\s*[Dd]efault(?:Message(?: is)?)?:\s*(?:((?:".*"(?:\n|$))+)|((?s:.+)))')
 _KEPT_COMMENT = re.compile(r'#[,.]|# [Dd]efault|#~ *(?:msg(?:id|str|ctxt)\S* +)?"')
 _BYTE_ESCAPES = re.compile(r"\\\\|((?:\\[0-3]?[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)")
 
