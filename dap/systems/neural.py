@@ -19,7 +19,6 @@ from dap.systems.recipe import Recipe
 
 T = TypeVar("T")
 _BEAMS_A_BATCH = 16
-_SOURCE_TOKENS_A_BATCH = 6144
 
 
 class NeuralTranslator(ABC):
@@ -29,6 +28,7 @@ class NeuralTranslator(ABC):
     unknown: int | None
     positions: int | None = None  # the most tokens a side that the architecture allows
     rows: int = 256  # decoded at once
+    padded_tokens = 6144  # of the sources decoded at once
     takes_prompt = False
     revision = ""
     adapter: Any = None  # peft's wrapper of `model`, after LoRA
@@ -102,7 +102,9 @@ class NeuralTranslator(ABC):
             translations = self._greedy(segments, recipe.max_tokens, statistics=False)
             return translations.texts, int(translations.cut.sum())
         sources, limit = self._sources(segments, recipe.max_tokens), self.limit(recipe.max_tokens)
-        found = in_batches(sources, _BEAMS_A_BATCH, lambda batch: self._beam(batch, recipe.beam, limit))
+        found = in_batches(
+            sources, _BEAMS_A_BATCH, self.padded_tokens, lambda batch: self._beam(batch, recipe.beam, limit)
+        )
         return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
 
     def _cut(self, sources: Sequence[Source], translations: Sequence[Tokens]) -> np.ndarray:
@@ -119,7 +121,7 @@ class NeuralTranslator(ABC):
             return list(zip(*found, (each.float().cpu().numpy() for each in states), strict=True))
 
         with decoding_layers(self.model, self.precision):
-            found = in_batches(sources, self.rows, decode)
+            found = in_batches(sources, self.rows, self.padded_tokens, decode)
         tokens, steps, states = [each[0] for each in found], [each[1] for each in found], [each[2] for each in found]
         own_states = [each[source.own] for each, source in zip(states, sources, strict=True)]
         return Translations([self._text(each) for each in tokens], steps, own_states, self._cut(sources, tokens))
@@ -127,10 +129,7 @@ class NeuralTranslator(ABC):
 
 @torch.inference_mode()
 def in_batches(
-    sources: Sequence[Source],
-    rows: int,
-    work: Callable[[Sequence[Tokens]], list[T]],
-    tokens: int = _SOURCE_TOKENS_A_BATCH,
+    sources: Sequence[Source], rows: int, tokens: int, work: Callable[[Sequence[Tokens]], list[T]]
 ) -> list[T]:
     """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
     order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()

@@ -20,12 +20,11 @@ def _likeliest(logits: Tensor) -> Tensor:
     return torch.from_numpy(logits.numpy().argmax(1, keepdims=True)) if logits.is_cpu else logits.argmax(1, True)
 
 
-def _step_statistics(logits: Tensor, chosen: Tensor) -> Tensor:
-    """[rows, vocabulary] logits, which are overwritten, and [rows, 1] tokens -> [rows, 4].
+def _step_statistics(logits: Tensor, chosen: Tensor, best: Tensor) -> Tensor:
+    """[rows, vocabulary] logits, which are overwritten, and the [rows, 1] chosen and likeliest tokens -> [rows, 4].
 
     They are the probability of the chosen token, of the likeliest and of the next, and the entropy in nats.
     """
-    best = _likeliest(logits)
     odds = logits.sub_(logits.gather(1, best)).clamp_(min=_LEAST_LOG_ODDS).exp()
     total = odds.sum(1, keepdim=True)
     entropy = total.log() - logits.mul_(odds).sum(1, keepdim=True) / total
@@ -54,14 +53,15 @@ def greedy(
     banned = torch.tensor(framing.banned, dtype=torch.long, device=device)
     for at in range(limit):
         logits = decoder.step(tokens).float()
-        best = _likeliest(logits.index_fill(1, banned, -torch.inf) if framing.banned else logits)
+        likeliest = _likeliest(logits)
+        best = _likeliest(logits.index_fill(1, banned, -torch.inf)) if framing.banned else likeliest
         tokens = best[:, 0]
         if not logits.gather(1, best).isfinite().all():
             raise DapError("the model's output is not a number; its weights are damaged or its training diverged")
         chosen[active, at], lengths[active] = tokens.cpu().numpy(), at + 1
         if statistics:
             size = _ROWS_IN_CACHE if logits.is_cpu else rows
-            parts = zip(logits.split(size), best.split(size), strict=True)
+            parts = zip(logits.split(size), best.split(size), likeliest.split(size), strict=True)
             steps[active, at] = torch.cat([_step_statistics(*part) for part in parts]).cpu().numpy()
         going = ~np.isin(chosen[active, at], framing.ends)
         if not going.any():

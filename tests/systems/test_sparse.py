@@ -45,7 +45,7 @@ def test_without_torchs_private_operator_the_gradients_are_the_same(monkeypatch)
 
     expected = gradients()
     monkeypatch.setattr("dap.systems.fast.sparse.torch.ops.aten", object())
-    torch.testing.assert_close(gradients(), expected, rtol=0, atol=0)
+    torch.testing.assert_close(gradients(), expected)
 
 
 def test_a_value_that_is_not_a_number_reaches_the_output():

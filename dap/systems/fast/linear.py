@@ -38,6 +38,11 @@ def _product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
     return torch.nn.functional.linear(rows, weight.to(rows.dtype), bias)
 
 
+def _by_weight(gradient: Tensor, rows: Tensor) -> Tensor:
+    """gradient.T @ rows. A product copies its first factor to transpose it, which for logits would take long."""
+    return _product(rows.T, gradient.T).T if gradient.shape[1] > rows.shape[1] else _product(gradient.T, rows.T)
+
+
 class _Product(torch.autograd.Function):
     """Autocast would keep a converted copy of every frozen weight until the backward pass."""
 
@@ -53,7 +58,7 @@ class _Product(torch.autograd.Function):
         flat = gradient.flatten(0, -2)
         return (
             _product(gradient, weight.T) if wanted[0] else None,
-            _product(flat.T, rows.flatten(0, -2).T) if wanted[1] else None,
+            _by_weight(flat, rows.flatten(0, -2)) if wanted[1] else None,
             flat.sum(0) if wanted[2] else None,
         )
 

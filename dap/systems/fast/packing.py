@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,36 +13,46 @@ from dap.systems.network import Tokens
 _SEGMENTS_A_GROUP = 8
 
 
-class Group:
-    """Neighbouring segments of a packed batch, and the way to and from their padded form."""
+class _Padding(torch.autograd.Function):
+    """No gradient reaches padding, so the way back picks rows too, which is faster than adding them up."""
 
-    def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.tokens, self.longest = sum(lengths), max(lengths)
-        real = torch.arange(self.longest) < torch.tensor(lengths)[:, None]  # [segments, longest]
-        self._shape = real.shape
-        self._sources = (real.flatten().cumsum(0) - 1).to(device)  # padding repeats the last token, and is masked
-        self._places = real.flatten().nonzero()[:, 0].to(device)
-        self.mask = torch.zeros(real.shape).masked_fill(~real, -torch.inf)[:, None, None].to(device)
+    @staticmethod
+    def forward(context: Any, rows: Tensor, sources: Tensor, places: Tensor) -> Tensor:
+        context.places = places
+        return rows.index_select(0, sources)
 
-    def padded(self, packed: Tensor, heads: int) -> Tensor:
-        """[tokens, width] -> [segments, heads, longest, width / heads]"""
-        return packed.index_select(0, self._sources).view(*self._shape, heads, -1).transpose(1, 2)
-
-    def packed(self, padded: Tensor) -> Tensor:
-        """The inverse of `padded`."""
-        return padded.transpose(1, 2).reshape(self._shape.numel(), -1).index_select(0, self._places)
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return gradient.index_select(0, context.places), None, None
 
 
 class Packed:
-    def __init__(self, rows: Sequence[Tokens], device: torch.device) -> None:
-        self.lengths = [len(row) for row in rows]
-        self.tokens = torch.tensor(list(itertools.chain.from_iterable(rows)), device=device)
-        starts = range(0, len(rows), _SEGMENTS_A_GROUP)
-        self.groups = [Group(self.lengths[at : at + _SEGMENTS_A_GROUP], device) for at in starts]
+    """Neighbouring segments form a group, whose padded form is [segments, heads, longest, width / heads]."""
 
-    def padded(self, packed: Tensor, heads: int) -> list[Tensor]:
-        parts = packed.split([group.tokens for group in self.groups])
-        return [group.padded(part, heads) for group, part in zip(self.groups, parts, strict=True)]
+    def __init__(self, rows: Sequence[Tokens], heads: int, device: torch.device) -> None:
+        self.lengths, self._heads = [len(row) for row in rows], heads
+        self.tokens = torch.tensor(list(itertools.chain.from_iterable(rows)), device=device)
+        self.masks, sources, places, tokens, cells = [], [], [], 0, 0
+        for lengths in torch.tensor(self.lengths).split(_SEGMENTS_A_GROUP):
+            real = torch.arange(int(lengths.max())) < lengths[:, None]  # [segments, longest]
+            self.masks.append(torch.zeros(real.shape).masked_fill(~real, -torch.inf)[:, None, None].to(device))
+            token = tokens + real.flatten().cumsum(0).view_as(real) - 1  # padding repeats the last, and is masked
+            sources.append(token[:, None] * heads + torch.arange(heads)[:, None])
+            places.append(cells + torch.arange(sources[-1].numel()).view_as(sources[-1]).transpose(1, 2)[real])
+            tokens, cells = tokens + int(lengths.sum()), cells + sources[-1].numel()
+        self._shapes = [each.shape for each in sources]
+        self._sources, self._places = (torch.cat([e.flatten() for e in each]).to(device) for each in (sources, places))
+
+    def padded(self, packed: Tensor) -> list[Tensor]:
+        """[tokens, width] -> each group's padded form, in float32."""
+        cells = _Padding.apply(packed.reshape(len(packed) * self._heads, -1), self._sources, self._places).float()
+        parts = cells.split([shape.numel() for shape in self._shapes])
+        return [part.view(*shape, -1) for part, shape in zip(parts, self._shapes, strict=True)]
+
+    def packed(self, groups: Sequence[Tensor]) -> Tensor:
+        """The inverse of `padded`."""
+        cells = torch.cat([group.flatten(0, 2) for group in groups])
+        return cells.index_select(0, self._places).view(len(self.tokens), -1)
 
 
 class Dropout:

@@ -27,12 +27,12 @@ def outgoing(dense: Any) -> list[Tensor]:
     return _strips(dense.wo.weight.detach().T)
 
 
-class _Pattern:
+class Pattern:
     """The places of a sparse matrix's entries, which are sorted by row."""
 
-    def __init__(self, rows: np.ndarray, columns: np.ndarray, height: int) -> None:
-        self.rows, self.columns = torch.from_numpy(rows), torch.from_numpy(columns)
-        self._starts = torch.from_numpy(np.searchsorted(rows, np.arange(height)))
+    def __init__(self, rows: np.ndarray, columns: np.ndarray, height: int, device: Any = "cpu") -> None:
+        places = rows, columns, np.searchsorted(rows, np.arange(height))
+        self.rows, self.columns, self._starts = (torch.from_numpy(each).to(device) for each in places)
 
     def times(self, entries: Tensor, right: Sequence[Tensor]) -> Tensor:
         """The sparse matrix times a dense one, given in strips."""
@@ -42,25 +42,23 @@ class _Pattern:
         return torch.cat(sums, 1)
 
     def _dots(self, left: Tensor, right: Tensor) -> Tensor:
-        """[height, strip] and [width, strip] -> [entries]: the gradient of `times` by its entries."""
+        """[height, strip] and [width, strip] -> [entries]: the dot product of each entry's two rows."""
         try:
             private = torch.ops.aten._embedding_bag_per_sample_weights_backward
             return private(left, right, self.columns, self._starts, self.rows, 0)
-        except (AttributeError, RuntimeError):  # autograd gives the same numbers, after a needless forward pass
-            with torch.enable_grad():
-                entries = torch.zeros(len(self.columns), requires_grad=True)
-                return torch.autograd.grad(self.times(entries, [right]), entries, left)[0]
+        except (AttributeError, RuntimeError):  # a private operator may go, or be missing on a device
+            return (left[self.rows] * right[self.columns]).sum(1)
 
     def entries_of(self, left: Sequence[Tensor], right: Sequence[Tensor]) -> Tensor:
         """These places of left @ right.T, both given in strips."""
         parts = [self._dots(*pair) for pair in zip(left, right, strict=True)]
         return torch.stack(parts).sum(0)
 
-    def transposed(self, width: int) -> tuple["_Pattern", Tensor]:
+    def transposed(self, width: int) -> tuple["Pattern", Tensor]:
         """With the order that sorts the entries for it."""
         rows, columns = self.rows.numpy(), self.columns.numpy()
         order = np.argsort(columns.astype(np.min_scalar_type(width)), kind="stable")  # short integers sort by radix
-        return _Pattern(columns[order], rows[order], width), torch.from_numpy(order)
+        return Pattern(columns[order], rows[order], width), torch.from_numpy(order)
 
 
 class _ThroughActive(torch.autograd.Function):
@@ -95,6 +93,6 @@ def feed_forward(dense: Any, normed: Tensor, summed: Tensor, drop: Dropout, seco
     values, scale = summed.detach().numpy().ravel(), 1 / (1 - drop.rate)
     firing = ~(values <= 0)  # a NaN stays, as it does in ReLU
     places = np.flatnonzero(firing & drop.kept(len(values)) if drop.rate else firing)
-    active = _Pattern(*np.divmod(places, summed.shape[1]), len(summed))
+    active = Pattern(*np.divmod(places, summed.shape[1]), len(summed))
     entries = torch.from_numpy(values[places]) * scale
     return _ThroughActive.apply(normed, dense.wi.weight, dense.wo.weight, second, active, entries, scale)

@@ -4,17 +4,17 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import embedding
 
 from dap.systems.fast import sparse
 from dap.systems.fast.loss import summed_cross_entropy
-from dap.systems.fast.packing import Dropout, Group, Packed
+from dap.systems.fast.packing import Dropout, Packed
 from dap.systems.network import Decoder, Tokens
 
 _NO_DROPOUT = Dropout(0.0, 0)
-_MORE_STEPS = 32  # that the decoder makes room for at a time
 
 
 def _position_bias(stack: Any, length: int) -> Tensor:
@@ -26,14 +26,14 @@ def _attend(
     layer: Any, hidden: Tensor, batch: Packed, memory: Tensor, keyed: Packed, biases: list[Tensor], drop: Dropout
 ) -> Tensor:
     """[tokens of batch, width] attends to [tokens of keyed, width], each segment to its own."""
-    heads = layer.n_heads
-    queries = batch.padded(layer.q(hidden), heads)
-    keys, values = keyed.padded(layer.k(memory), heads), keyed.padded(layer.v(memory), heads)
-    mixed = [
-        group.packed(drop((query @ key.transpose(2, 3) + bias).softmax(-1)) @ value)
-        for group, query, key, value, bias in zip(batch.groups, queries, keys, values, biases, strict=True)
-    ]
-    return layer.o(torch.cat(mixed))
+    queries, keys, values = batch.padded(layer.q(hidden)), keyed.padded(layer.k(memory)), keyed.padded(layer.v(memory))
+    # These products are small and ever of a new shape, for which oneDNN would compile a bfloat16 kernel each time.
+    with torch.autocast(hidden.device.type, enabled=False):
+        mixed = [
+            drop((query @ key.transpose(2, 3)).add_(bias).softmax(-1)) @ value
+            for query, key, value, bias in zip(queries, keys, values, biases, strict=True)
+        ]
+    return layer.o(batch.packed(mixed))
 
 
 def _feed_forward(layer: Any, hidden: Tensor, drop: Dropout, outgoing: Callable[[Any], list[Tensor]]) -> Tensor:
@@ -47,20 +47,25 @@ def _feed_forward(layer: Any, hidden: Tensor, drop: Dropout, outgoing: Callable[
     return hidden + drop(dense.wo(drop(inner)))
 
 
-def _self_bias(stack: Any, group: Group, causal: bool) -> Tensor:
-    bias = _position_bias(stack, group.longest)
-    return bias + (torch.full_like(bias[0, 0], -torch.inf).triu(1) if causal else group.mask)
+def _self_biases(stack: Any, batch: Packed, causal: bool) -> list[Tensor]:
+    bias = _position_bias(stack, max(batch.lengths)).contiguous()
+    if causal:
+        bias = bias + torch.full_like(bias[0, 0], -torch.inf).triu(1)
+    own = (bias[..., : mask.shape[-1], : mask.shape[-1]] for mask in batch.masks)
+    return list(own) if causal else [each + mask for each, mask in zip(own, batch.masks, strict=True)]
 
 
-def _run_stack(stack: Any, batch: Packed, drop: Dropout, encoded: tuple[Tensor, Packed] | None = None) -> Tensor:
+def _run_stack(model: Any, batch: Packed, drop: Dropout, encoded: tuple[Tensor, Packed] | None = None) -> Tensor:
     """The encoder or, given the encoder's states, the decoder: [tokens, width]."""
-    biases = [_self_bias(stack, group, causal=encoded is not None) for group in batch.groups]
-    hidden = drop(stack.embed_tokens(batch.tokens))
+    stack = model.decoder if encoded else model.encoder
+    biases, table = _self_biases(stack, batch, causal=encoded is not None), stack.embed_tokens.weight
+    # Where the output layer shares the table, these few rows' gradient is added to its dense one.
+    hidden = drop(embedding(batch.tokens, table, sparse=table.is_cpu and table is model.lm_head.weight))
     for block in stack.block:
         normed = block.layer[0].layer_norm(hidden)
         hidden = hidden + drop(_attend(block.layer[0].SelfAttention, normed, batch, normed, batch, biases, drop))
         if encoded is not None:
-            cross, masks = block.layer[1], [group.mask for group in encoded[1].groups]
+            cross, masks = block.layer[1], encoded[1].masks
             normed = cross.layer_norm(hidden)
             hidden = hidden + drop(_attend(cross.EncDecAttention, normed, batch, *encoded, masks, drop))
         hidden = _feed_forward(block.layer[-1], hidden, drop, sparse.outgoing)
@@ -80,60 +85,70 @@ class T5Network:
         model = self.model
         drop = Dropout(model.encoder.dropout.p, seed) if model.training else _NO_DROPOUT
         order = sorted(range(len(sources)), key=lambda i: len(sources[i]) + len(targets[i]))
-        source = Packed([sources[i] for i in order], model.device)
-        given = Packed([targets[i][:-1] for i in order], model.device)
+        source = Packed([sources[i] for i in order], model.config.num_heads, model.device)
+        given = Packed([targets[i][:-1] for i in order], model.config.num_heads, model.device)
         labels = torch.tensor([token for i in order for token in targets[i][1:]], device=model.device)
-        hidden = _run_stack(model.decoder, given, drop, (_run_stack(model.encoder, source, drop), source))
+        hidden = _run_stack(model, given, drop, (_run_stack(model, source, drop), source))
         yield summed_cross_entropy(_logits(model, hidden), labels)
 
     def encode(self, sources: Sequence[Tokens], steps: int) -> tuple[list[Tensor], Decoder]:
-        batch = Packed(sources, self.model.device)
-        states = _run_stack(self.model.encoder, batch, _NO_DROPOUT)
+        batch = Packed(sources, self.model.config.num_heads, self.model.device)
+        states = _run_stack(self.model, batch, _NO_DROPOUT)
         return list(states.split(batch.lengths)), _T5Decoder(self.model, states, batch.lengths, steps)
 
 
 class _T5Decoder:
-    """Keys and values are [rows, heads, positions, head width]. Few rows run long, so room is made as they do."""
+    """Decoding is bound by reading keys and values, so each row reads just its own, and none is padded or moved.
+
+    They are [cells, head width]. A head's cells of one row are neighbours, and room for later steps is never touched.
+    """
 
     def __init__(self, model: Any, memory: Tensor, lengths: list[int], steps: int) -> None:
-        self.model, self.position, self.heads = model, 0, model.config.num_heads
+        self.model, self.position, self.heads, width = model, 0, model.config.num_heads, model.config.d_kv
         self.outgoing = functools.cache(sparse.outgoing)
-        self.bias = _position_bias(model.decoder, steps)
-        group = Group(lengths, model.device)
-        self.mask = group.mask
-        shape = (len(lengths), self.heads, 0, model.config.d_kv)
-        self.own = [[memory.new_empty(shape), memory.new_empty(shape)] for _ in model.decoder.block]
+        self.bias = _position_bias(model.decoder, steps)[0]
+        self.lengths, heads = np.array(lengths), np.arange(self.heads)
+        # [rows, heads]: where the cells begin
+        self.own_starts = (np.arange(len(lengths))[:, None] * self.heads + heads) * steps
+        self.cross_starts = (self.lengths.cumsum() - self.lengths)[:, None] + heads * len(memory)
+        self.own = memory.new_empty(len(model.decoder.block), 2, self.own_starts.size * steps, width)
         self.cross = [
-            [group.padded(project(memory), self.heads).contiguous() for project in (layer.k, layer.v)]
+            [side(memory).view(len(memory), -1, width).transpose(0, 1).flatten(0, 1) for side in (layer.k, layer.v)]
             for layer in (block.layer[1].EncDecAttention for block in model.decoder.block)
         ]
 
-    def _split(self, values: Tensor) -> Tensor:
-        return values.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+    def _reader(self, starts: np.ndarray, lengths: np.ndarray, bias: Tensor | float) -> Callable[..., Tensor]:
+        """Attention for this step, in which each head of a row reads `lengths` cells from its start."""
+        device, longest = self.own.device, int(lengths.max())
+        places = np.flatnonzero(np.arange(longest) < lengths.repeat(self.heads)[:, None])
+        queries, offsets = np.divmod(places, longest)
+        cells = sparse.Pattern(queries, starts.ravel()[queries] + offsets, starts.size, device)
+        scores, real = torch.full((*starts.shape, longest), -torch.inf, device=device), torch.tensor(places).to(device)
 
-    def _attend(self, layer: Any, normed: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-        mixed = scaled_dot_product_attention(self._split(layer.q(normed)), keys, values, bias, scale=1.0)
-        return layer.o(mixed.transpose(1, 2).flatten(2))
+        def attend(layer: Any, normed: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+            scores.view(-1).index_copy_(0, real, cells.entries_of([layer.q(normed).view(starts.size, -1)], [keys]))
+            weights = (scores + bias).softmax(-1).view(-1).index_select(0, real)
+            return layer.o(cells.times(weights, [values]).view(len(normed), -1))
+
+        return attend
 
     def step(self, tokens: Tensor) -> Tensor:
-        stack, rows, at = self.model.decoder, len(tokens), self.position
-        for own in self.own if at % _MORE_STEPS == 0 else ():
-            own[:] = (pad(cache[:rows], (0, 0, 0, _MORE_STEPS)) for cache in own)
-        hidden = stack.embed_tokens(tokens)[:, None]
-        bias = self.bias[:, :, at : at + 1, : at + 1].contiguous()
+        stack, at = self.model.decoder, self.position
+        attend_own = self._reader(self.own_starts, np.full(len(tokens), at + 1), self.bias[:, at, : at + 1])
+        attend_source = self._reader(self.cross_starts, self.lengths, 0.0)
+        hidden, new = stack.embed_tokens(tokens), torch.from_numpy(self.own_starts.ravel() + at).to(tokens.device)
         for block, own, cross in zip(stack.block, self.own, self.cross, strict=True):
             layer, normed = block.layer[0].SelfAttention, block.layer[0].layer_norm(hidden)
-            keys, values = (cache[:rows, :, : at + 1] for cache in own)
-            keys[:, :, at:], values[:, :, at:] = self._split(layer.k(normed)), self._split(layer.v(normed))
-            hidden = hidden + self._attend(layer, normed, keys, values, bias)
-            layer, normed = block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden)
-            hidden = hidden + self._attend(layer, normed, cross[0][:rows], cross[1][:rows], self.mask[:rows])
-            hidden = _feed_forward(block.layer[2], hidden[:, 0], _NO_DROPOUT, self.outgoing)[:, None]
+            for cache, side in zip(own, (layer.k, layer.v), strict=True):
+                cache.index_copy_(0, new, side(normed).view(len(new), -1))
+            hidden = hidden + attend_own(layer, normed, *own)
+            hidden = hidden + attend_source(block.layer[1].EncDecAttention, block.layer[1].layer_norm(hidden), *cross)
+            hidden = _feed_forward(block.layer[2], hidden, _NO_DROPOUT, self.outgoing)
         self.position += 1
-        return _logits(self.model, stack.final_layer_norm(hidden[:, 0]))
+        return _logits(self.model, stack.final_layer_norm(hidden))
 
     def keep(self, rows: Tensor) -> None:
-        moved = (rows != torch.arange(len(rows), device=rows.device)).nonzero()[:, 0]
-        written = [cache[:, :, : self.position] for layer in self.own for cache in layer]
-        for cache in (self.mask, *written, *(cache for layer in self.cross for cache in layer)):
-            cache[moved] = cache[rows[moved]]
+        """No row may be kept twice."""
+        kept = rows.cpu().numpy()
+        self.lengths, self.own_starts = self.lengths[kept], self.own_starts[kept]
+        self.cross_starts = self.cross_starts[kept]

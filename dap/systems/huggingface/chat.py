@@ -215,7 +215,7 @@ class Chat(HuggingFaceTranslator):
         # Every prompt ends with the cue, whose last token the search gives.
         sources = [Source(prompt[:-1], slice(0), False) for prompt in prompts]
         with decoding_layers(self.model, self.precision):
-            found = in_batches(sources, _MOST_ROWS, decode, _CACHED_KEYS // self._cached_values())
+            found = in_batches(sources, _MOST_ROWS, _CACHED_KEYS // self._cached_values(), decode)
         texts = [self._text(tokens) for tokens in found]
         return Replies(texts, int(self._cut(sources, found).sum()), np.array([len(each) for each in prompts]))
 

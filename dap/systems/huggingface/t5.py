@@ -27,6 +27,7 @@ def _name(code: str) -> str:
 
 class T5(HuggingFaceTranslator):
     name, recipe = "T5", Recipe(learning_rate=5e-4)
+    padded_tokens = 32_768  # its decoder holds no padding
 
     @staticmethod
     def recognises(config: Any, tokenizer: Any) -> bool:
