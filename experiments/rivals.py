@@ -1,4 +1,4 @@
-"""A recipe as anyone would write it in stock transformers and peft: the yardstick of the fine-tuning benchmarks."""
+"""The benchmarks' yardsticks: DaP's work as anyone would write it with the stock libraries."""
 
 import math
 from collections.abc import Sequence
@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from peft import LoraConfig, get_peft_model
 
 from dap.systems.recipe import Recipe
 
-DECODED_AT_ONCE, IGNORED = 32, -100
+BATCH, IGNORED = 32, -100
 
 
 class PlainLoop:
-    """`prompt` holds {text}. A language model gets it as a user's turn."""
+    """The recipe in float32. `prompt` holds {text}. A language model gets it as a user's turn."""
 
     def __init__(self, name: str, prompt: str, recipe: Recipe) -> None:
         self.chats = not transformers.AutoConfig.from_pretrained(name).is_encoder_decoder
@@ -47,16 +46,18 @@ class PlainLoop:
             rows.append({"input_ids": asked + answer, "labels": [IGNORED] * len(asked) + answer})
         return transformers.DataCollatorForSeq2Seq(self.tokenizer)(rows)
 
-    def train(self, pairs: Sequence[tuple[str, str]], at_once: int | None = None) -> None:
-        """A batch that would not fit the memory is taken `at_once` pairs at a time."""
+    def train(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """A language model's batch would not fit the memory, and is taken eight pairs at a time."""
         recipe, order = self.recipe, np.random.default_rng(0)
         torch.manual_seed(0)
         if recipe.method == "lora":
+            from peft import LoraConfig, get_peft_model
+
             adapters = LoraConfig(target_modules="all-linear", r=recipe.lora_rank, lora_alpha=recipe.lora_alpha)
             self.model = get_peft_model(self.model, adapters)
         weights = [weight for weight in self.model.train().parameters() if weight.requires_grad]
         optimiser = torch.optim.AdamW(weights, recipe.learning_rate, weight_decay=recipe.weight_decay)
-        steps, at_once = recipe.epochs * math.ceil(len(pairs) / recipe.batch), at_once or recipe.batch
+        steps, at_once = recipe.epochs * math.ceil(len(pairs) / recipe.batch), 8 if self.chats else recipe.batch
         schedule = transformers.get_linear_schedule_with_warmup(optimiser, math.ceil(steps * recipe.warmup), steps)
         for _ in range(recipe.epochs):
             shuffled = [pairs[at] for at in order.permutation(len(pairs))]
@@ -74,9 +75,36 @@ class PlainLoop:
     def translate(self, sources: Sequence[str]) -> list[str]:
         """Greedily, in batches of like length."""
         order, found = sorted(set(sources), key=len), dict[str, str]()
-        for at in range(0, len(order), DECODED_AT_ONCE):
-            inputs = self._inputs(batch := order[at : at + DECODED_AT_ONCE])
+        for at in range(0, len(order), BATCH):
+            inputs = self._inputs(batch := order[at : at + BATCH])
             output = self.model.generate(**inputs, max_new_tokens=self.recipe.max_tokens, do_sample=False, num_beams=1)
             own = output[:, inputs.input_ids.shape[1] :] if self.chats else output
             found |= dict(zip(batch, self.tokenizer.batch_decode(own, skip_special_tokens=True), strict=True))
         return [found[source] for source in sources]
+
+    @torch.inference_mode()
+    def features(self, segments: Sequence[str]) -> tuple[list[str], list[torch.Tensor]]:
+        """The translations of segments in order of length, and each batch's mean states and step statistics."""
+        texts, features = [], []
+        for at in range(0, len(segments), BATCH):
+            inputs = self._inputs(segments[at : at + BATCH])
+            encoded, real = self.model.get_encoder()(**inputs), inputs.attention_mask[..., None]
+            features.append((encoded.last_hidden_state * real).sum(1) / real.sum(1))
+            settings = {"max_new_tokens": self.recipe.max_tokens, "output_logits": True}
+            output = self.model.generate(**inputs, encoder_outputs=encoded, return_dict_in_generate=True, **settings)
+            texts += self.tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
+            steps = []
+            for logits in output.logits:
+                log_p = logits.log_softmax(-1)
+                first, second = log_p.topk(2).values.exp().T
+                steps.append(torch.stack([1 - first, second - first, -(log_p.exp() * log_p).sum(-1)], 1))
+            taken = (output.sequences[:, 1:] != self.tokenizer.pad_token_id)[..., None]
+            features.append((torch.stack(steps, 1) * taken).sum(1) / taken.sum(1))
+        return texts, features
+
+
+def similarity(sources: list[str], translations: list[str]) -> torch.Tensor:
+    from sentence_transformers import SentenceTransformer
+
+    labse = SentenceTransformer("sentence-transformers/LaBSE")
+    return labse.similarity_pairwise(labse.encode(sources), labse.encode(translations))
