@@ -107,11 +107,11 @@ def _stock_forecast(sample: list[str]) -> tuple[float, float]:
     return generated, time.process_time()
 
 
-def forecast(corpora: Path, folder: Path) -> Figures:
-    for domain, sample in DOMAINS.items():
+def forecast(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    for domain in domains:
         file = lines_file(folder / f"{domain}.txt", segments := sources(corpora, domain)[:10_000])
         cold, again = (timed("forecast", file, "--pair", "en-de", "--target", gain) for gain in ("+2", "+3"))
-        generated, embedded = apart(_stock_forecast, select(segments).test[:sample])
+        generated, embedded = apart(_stock_forecast, select(segments).test[: DOMAINS[domain]])
         yield f"{domain}: seconds, beside generate and LaBSE", embedded, cold.cpu
         yield f"{domain}: seconds, beside generate alone", generated, cold.cpu
         yield f"{domain}: seconds for a second question, beside the first", cold.cpu, again.cpu
@@ -158,9 +158,9 @@ def _own_anchor(model: str, recipe: Recipe, train: Pairs, test: Pairs) -> tuple[
     return seconds, chrf(texts, [each for _, each in test]).value, _least_seconds(translator, train), epoch
 
 
-def anchor(corpora: Path, folder: Path) -> Figures:
+def anchor(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     """A tenth of an anchor at 300. Only DaP is held to AVX2, which can only favour the plain loop."""
-    for domain in DOMAINS:
+    for domain in domains:
         work = DEFAULT_MODEL, Recipe(), pairs(corpora, domain)[:32], pairs(corpora, domain, "test")[:50]
         own, plain, held = apart(_own_anchor, *work), apart(_plain_anchor, *work), apart(_own_anchor, *work, **AVX2)
         for name, (seconds, _, least, epoch) in (("best precision", own), ("float32 and AVX2", held)):
@@ -168,22 +168,22 @@ def anchor(corpora: Path, folder: Path) -> Figures:
             yield f"{domain}, {name}: seconds of an epoch, beside its products at full pace", least, epoch
 
 
-def recipe(corpora: Path, folder: Path) -> Figures:
+def recipe(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     """A whole anchor at 300. The plain loop takes most of an hour and never changes, so a stored score is kept."""
-    for domain in DOMAINS:
+    for domain in domains:
         work = DEFAULT_MODEL, Recipe(), pairs(corpora, domain)[:300], pairs(corpora, domain, "test")[:500]
         figure = f"{domain}: chrF, beside the plain loop's"
         known = [float(row[2]) for row in stored_rows() if row[1] == figure]
         yield figure, known[0] if known else apart(_plain_anchor, *work)[1], apart(_own_anchor, *work)[1]
 
 
-def lora(corpora: Path, folder: Path) -> Figures:
+def lora(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     train, test, model = pairs(corpora, "subtitles")[:32], pairs(corpora, "subtitles", "test")[:16], SMOL.format("135M")
     work = model, replace(apart(default_recipe, model), epochs=2, max_tokens=64), train, test
     yield "SmolLM2-135M: seconds, beside the plain loop", apart(_plain_anchor, *work)[0], apart(_own_anchor, *work)[0]
 
 
-def memory(corpora: Path, folder: Path) -> Figures:
+def memory(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     """The peak comes by the second step, so one epoch is enough."""
     flags = ["--pair", "en-de", "--domain", "short", "--sizes", "64", "--recipe"]
     flags.append(lines_file(folder / "recipe.toml", ["epochs = 1"]))
@@ -209,7 +209,7 @@ def _translating(segments: list[str], folder: Path) -> tuple[float, float]:
     return theirs, clocked(own.analyse, segments, 128)[0]
 
 
-def translation(corpora: Path, folder: Path) -> Figures:
+def translation(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     yield "medical: seconds, beside CTranslate2", *apart(_translating, sources(corpora, "medical")[:200], folder)
 
 
@@ -222,7 +222,7 @@ def _large_texts(corpora: Path, folder: Path) -> list[str]:
     return [lines_file(folder / f"{count}.txt", segments[:count]) for count in (10**5, 10**6)]
 
 
-def million(corpora: Path, folder: Path) -> Figures:
+def million(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     files = apart(_large_texts, corpora, folder)
     small, large = (timed("forecast", file, "--pair", "en-de") for file in files)
     yield "forecast: seconds, beside 100,000 segments", small.cpu, large.cpu
@@ -232,7 +232,7 @@ def million(corpora: Path, folder: Path) -> Figures:
     yield "10,000 chosen by coverage: seconds, beside drawing them at random", drawn.cpu, chosen.cpu
 
 
-def plan(corpora: Path, folder: Path) -> Figures:
+def plan(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     settings = ["budget = 20000", "source = 'en'", "targets = ['de', 'fr']", "rates.word = 0.18"]
     for domain in DOMAINS:
         lines_file(folder / f"{domain}.txt", sources(corpora, domain)[:10_000])
@@ -252,11 +252,11 @@ def _matching(corpora: Path) -> tuple[float, float]:
     return 200 * part, clocked(lambda: Memory(drawn[100_000:]).matches(drawn[:100_000], 75))[0]
 
 
-def matching(corpora: Path, folder: Path) -> Figures:
+def matching(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     yield "100,000 segments against 100,000: seconds, beside RapidFuzz on words", *apart(_matching, corpora)
 
 
-def prompts(corpora: Path, folder: Path) -> Figures:
+def prompts(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     import bench_matches
 
     yield "SmolLM2-360M with matches: seconds, beside batched generate", *bench_matches.local_model(corpora)
@@ -279,6 +279,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="holds en-de/DOMAIN.train.tsv.xz and .test.tsv.xz")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="default: all")
+    parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS, help="for the first three cases")
     parser.add_argument("--runs", type=int, default=3, help="default: %(default)s")
     args = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
@@ -286,7 +287,7 @@ def main() -> None:
         found: dict[str, list[list[float]]] = {}
         for _ in range(args.runs):
             with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, DAP_CACHE=f"{folder}/cache"):
-                for figure, *both in CASES[name](args.corpora, Path(folder)):
+                for figure, *both in CASES[name](args.corpora, args.domains, Path(folder)):
                     print(f"{name}, {figure}: {both[1]:.2f} against {both[0]:.2f}", flush=True)
                     found.setdefault(figure, []).append(both)
         processor, rows = apart(_processor), []
@@ -294,7 +295,7 @@ def main() -> None:
             rival, own = map(median, zip(*runs, strict=True))
             rows.append([name, figure, f"{rival:.2f}", f"{own:.2f}", f"{rival / own:.2f}", str(args.runs), processor])
         with FileLock(Path(tempfile.gettempdir(), "dap-bench.lock")):
-            rows = sorted([*(row for row in stored_rows() if row[0] != name), *rows], key=lambda row: row[0])
+            rows = sorted({tuple(row[:2]): row for row in [*stored_rows(), *rows]}.values())
             write_csv(TABLE, [["case", "figure", "rival", "dap", "rival_over_dap", "runs", "processor"], *rows])
 
 

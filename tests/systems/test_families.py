@@ -106,7 +106,7 @@ def test_the_name_of_a_special_token_is_text(tiny, family):
 
 
 def test_madlads_published_layout_of_weights_is_read_rightly(tiny, tmp_path):
-    """It has no `shared.weight`. Before 5.16, transformers gave the encoder the output layer's table."""
+    """It has no `shared.weight`. Before 5.18, transformers gave the encoder the output layer's table."""
     folder = shutil.copytree(tiny("madlad"), tmp_path / "model")
     weights, config = load_file(folder / "model.safetensors"), json.loads((folder / "config.json").read_text())
     table = weights["decoder.embed_tokens.weight"] = weights.pop("shared.weight").clone()

@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import Linear
 
 _TYPICAL_ROWS, _MOST_ROWS = 64, 256  # of a decoding step
-_MOST_BYTES_TO_COPY = 10**9  # of a model's weights
+_MOST_BYTES_TO_COPY = 10**9  # of a model's linear layers
 
 
 @cache
@@ -87,7 +87,7 @@ def decoding_layers(model: torch.nn.Module, precision: str) -> Any:
     A decoding step multiplies a few rows by every weight, so a small model keeps each weight as oneDNN arranges it.
     """
     dtype = getattr(torch, precision)
-    small = sum(weight.nbytes for weight in model.parameters()) <= _MOST_BYTES_TO_COPY
+    small = sum(each.weight.nbytes for each in model.modules() if type(each) is Linear) <= _MOST_BYTES_TO_COPY
 
     def forward(layer: Linear) -> Callable[[Tensor], Tensor]:
         if not (small and layer.weight.is_cpu and _has_onednn(dtype)):

@@ -172,9 +172,10 @@ class Chat(HuggingFaceTranslator):
 
     def _tokens(self, texts: Sequence[str], target: bool = False) -> list[Tokens]:
         """Of answers; `_sources` splits the sources."""
-        lead = self._following(self._tail, [self._lead.rstrip(" ")])[0]
-        context, space = self._tail + self._lead.rstrip(" "), self._lead[len(self._lead.rstrip(" ")) :]
-        return [lead + self._spelt_out(own) for own in self._following(context, [space + text for text in texts])]
+        markup = self._lead.rstrip(" ")  # a space after it joins the answer's first word
+        answers = self._following(self._tail + markup, [self._lead[len(markup) :] + text for text in texts])
+        lead = self._following(self._tail, [markup])[0]
+        return [lead + self._spelt_out(own) for own in answers]
 
     def single_tokens(self, words: Sequence[str]) -> np.ndarray:
         """As they are inside a sentence, after a space."""
