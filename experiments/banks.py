@@ -10,6 +10,7 @@ from dap.research.evaluation.tables import read_curves
 
 RESULTS = Path(__file__).parent.parent / "results"
 MAIN = "t5-small.en-de"
+FINE_TUNED = (MAIN, "flan-t5-small.de-en", "smollm2-135m.en-de", "t5-base.en-de", "t5-small.en-fr", "t5-small.en-ro")
 
 
 def bank(name: str) -> Bank:
@@ -17,8 +18,8 @@ def bank(name: str) -> Bank:
 
 
 @cache
-def domains(name: str) -> list[MeasuredCurve]:
-    return bank(name).measured()
+def domains(*names: str) -> list[MeasuredCurve]:
+    return bank(names[0]).measured() if len(names) == 1 else [each for name in names for each in domains(name)]
 
 
 @cache

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from unittest.mock import patch
 
-from timing import apart, clocked, pairs, report
+from bench import apart, clocked, pairs, report
 
 from dap.adaptation.matches import choose_examples, conversation
 from dap.systems import System, hub, load_chat

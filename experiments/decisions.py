@@ -15,14 +15,14 @@ import numpy as np
 from tqdm import tqdm
 
 from dap.curves.budget import BillableUnits, affordable, cost
-from dap.curves.curve import Curve
 from dap.decision.question import Question, Terms
 from dap.decision.recommendation import Footing, Prices, fitting_test, recommend
 from dap.forecasting.evidence.observed import ObservedScores
+from dap.forecasting.predictor import independent, train
+from dap.model.curve import Curve
 from dap.observations.bank.records import MeasuredCurve
-from dap.predictors.predictor import independent, train
 from dap.storage.writing import write_csv
-from dap.systems.allocator import keep_freed_memory
+from dap.systems.device import keep_freed_memory
 from dap.text.segments import TEST_SEGMENTS
 from dap_features.corpus import CORPUS
 

@@ -6,13 +6,18 @@ import numpy as np
 
 from dap.observations.bank.records import MeasuredCurve
 from dap.research.evaluation.bootstrap import interval
-from dap.research.evaluation.experiments import pilot_of
+from dap.research.evaluation.experiments import PILOT_PAIRS
 from dap.research.evaluation.held_out import HeldOut
 from dap.research.evaluation.tables import by_domain, coverage
 
 
 def mean(curves: Sequence[HeldOut], measure: str) -> float:
     return float(np.nanmean(by_domain(curves, measure)))
+
+
+def pooled(curves: Sequence[HeldOut], measure: str) -> float:
+    """The root of the mean squared error, with each domain weighted equally."""
+    return float(np.sqrt(np.nanmean(by_domain(curves, measure) ** 2)))
 
 
 def ratio(own: Sequence[HeldOut], rival: Sequence[HeldOut], measure: str) -> tuple[float, float, float]:
@@ -31,12 +36,12 @@ def with_interval(figures: Sequence[float], style: str = ".2f") -> str:
 
 
 def held_and_width(curves: Sequence[HeldOut], of_gain: bool) -> list[str]:
-    """The share of results inside their range, with its interval, and the mean width. Each domain counts once."""
-    held, width = coverage(curves, of_gain).T
-    return [with_interval((held.mean(), *interval(np.mean, held)), ".0%"), f"{width.mean():.1f}"]
+    """The share of results inside their range, with its interval; the mean width and interval score, over domains."""
+    held, width, score = coverage(curves, of_gain).T
+    return [with_interval((held.mean(), *interval(np.mean, held)), ".0%"), f"{width.mean():.1f}", f"{score.mean():.1f}"]
 
 
 def sampling_floor(domains: Sequence[MeasuredCurve]) -> float:
     """The mean gap that chance alone puts between the score of a pilot and that of the test set."""
-    deviations = [d.chrf[0].std(ddof=1) * np.sqrt(1 / len(pilot_of(d).chrf) + 1 / len(d.chrf[0])) for d in domains]
+    deviations = [d.chrf[0].std(ddof=1) * np.sqrt(1 / PILOT_PAIRS + 1 / len(d.chrf[0])) for d in domains]
     return float(np.mean(deviations) * np.sqrt(2 / np.pi) / 100)

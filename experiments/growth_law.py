@@ -14,13 +14,12 @@ from dap.systems import DEFAULT_MODEL, load_translator
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs
 from dap_features.corpus import CORPUS, corpus_features
-from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.profile import GRID
 from dap_features.repetition import repetition_features
 
 DOMAINS = ("it", "manpages", "bible", "buddhist", "subtitles", "everyday", "news", "captions")
 SHORT, LONG = 2000, 20_000
-SHOWN = ("tokens", "distinct", "overlap", "content_words", "content_bigrams", "trigrams", "repeated")
+SHOWN = ("tokens", "distinct", "overlap", "repeated")
 
 
 def main() -> None:
@@ -32,8 +31,7 @@ def main() -> None:
 
     def features(scored: list[str], pool: list[str], size: int) -> dict[str, float]:
         at = list(sizes).index(size)
-        coverage = coverage_features(scored, pool, sizes, vocabulary)[at].mean(0)
-        named = dict(zip(CORPUS + COVERAGE, [*corpus_features(pool, sizes, vocabulary)[at], *coverage], strict=True))
+        named = dict(zip(CORPUS, corpus_features(pool, sizes, vocabulary)[at], strict=True))
         return named | {"repeated": repetition_features(scored, pool, sizes)["repeated"][at]}
 
     rows: list[tuple[str, str, float, float]] = []

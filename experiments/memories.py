@@ -13,7 +13,7 @@ from pathlib import Path
 import banks
 import markdown
 import numpy as np
-from timing import command, lines_file, pairs
+from bench import command, lines_file, pairs
 
 import dap
 from dap.observations.bank.store import Bank

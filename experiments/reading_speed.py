@@ -16,7 +16,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import timed
+from bench import timed
 from xlsxwriter import Workbook
 
 from dap.storage.writing import write_csv

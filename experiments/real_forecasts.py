@@ -14,7 +14,7 @@ from pathlib import Path
 import banks
 import markdown
 from banks import read
-from timing import command, lines_file, pairs, timed
+from bench import command, lines_file, pairs, timed
 
 from dap.systems import DEFAULT_MODEL, load_translator
 from dap.systems.recipe import Recipe

@@ -8,8 +8,8 @@ import banks
 import numpy as np
 from scipy.stats import norm
 
-from dap.curves.curve import RANGE, RUN_NOISE
-from dap.curves.worth import Lead, Worth
+from dap.model.curve import RANGE, RUN_NOISE
+from dap.model.worth import Lead, Worth
 from dap.selection import COVERAGE, RANDOM
 
 _LOG_LEADS = np.linspace(-2, 3, 101)

@@ -15,8 +15,8 @@ from pathlib import Path
 import banks
 import numpy as np
 import rival_strategies
+from bench import pairs
 from filelock import FileLock, Timeout
-from timing import pairs
 
 from dap.observations.bank.records import Run
 from dap.observations.bank.store import Bank

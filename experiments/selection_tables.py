@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from selection_leads import fit, leads, runs, within_range, words_saved, worth
 from selection_runs import HELD_OUT, ORDERS, SETTLED_ON
 
-from dap.curves.worth import Lead
 from dap.forecasting.choosing import LEAD
-from dap.predictors.predictor import independent, train
+from dap.forecasting.predictor import independent, train
+from dap.model.worth import Lead
 from dap.selection import COVERAGE, RANDOM
 from dap.storage.writing import write_json
 

@@ -1,6 +1,6 @@
 """Everything that a predictor may know of a domain. Banks and forecasts build it with the same functions.
 
-Every feature has a name, by which it is stored and read. The columns of the four groups are fixed, and NaN where one
+Every feature has a name, by which it is stored and read. The columns of the three groups are fixed, and NaN where one
 was not computed; any other feature goes into `added`.
 """
 
@@ -13,7 +13,6 @@ import numpy as np
 from dap_features.closeness import CLOSENESS, closeness_feature
 from dap_features.clustering import clustering
 from dap_features.corpus import CORPUS, Vocabulary, corpus_features
-from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.difficulty import DIFFICULTY, difficulty
 from dap_features.encoder import pool
 from dap_features.repetition import repetition_features
@@ -109,14 +108,12 @@ class TextFeatures:
 
     sizes: np.ndarray
     corpus: np.ndarray  # [sizes, len(CORPUS)]
-    coverage: np.ndarray  # [sizes, scored segments, len(COVERAGE)]
     added: Named = field(default_factory=dict)  # [sizes] each
 
     @classmethod
     def of(cls, scored: Sequence[str], pool: Sequence[str], vocabulary: Vocabulary) -> "TextFeatures":
         pool = pool[:POOL_LIMIT]
-        corpus, coverage = corpus_features(pool, GRID, vocabulary), coverage_features(scored, pool, GRID, vocabulary)
-        return cls(GRID, corpus, coverage, repetition_features(scored, pool, GRID))
+        return cls(GRID, corpus_features(pool, GRID, vocabulary), repetition_features(scored, pool, GRID))
 
     @classmethod
     def of_repetition(cls, scored: Sequence[str], pool: Sequence[str]) -> "TextFeatures":
@@ -130,16 +127,12 @@ class TextFeatures:
     @classmethod
     def from_named(cls, named: Named) -> "TextFeatures":
         rest = dict(named)
-        sizes, scored = rest.pop("sizes"), max((rest[name].shape[1] for name in COVERAGE if name in rest), default=1)
-        return cls(sizes, _popped(CORPUS, rest, sizes.shape), _popped(COVERAGE, rest, (len(sizes), scored)), rest)
+        sizes = rest.pop("sizes")
+        return cls(sizes, _popped(CORPUS, rest, sizes.shape), rest)
 
     @cached_property
     def named(self) -> Named:
-        return {"sizes": self.sizes, **_by_name(CORPUS, self.corpus), **_by_name(COVERAGE, self.coverage), **self.added}
-
-    @cached_property
-    def _means(self) -> Named:
-        return dict(zip(COVERAGE, self.coverage.mean(1).T, strict=True)) | dict(self.added)
+        return {"sizes": self.sizes, **_by_name(CORPUS, self.corpus), **self.added}
 
     def _between(self, values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Linear in log(1 + n) between the grid's points, and level past the last."""
@@ -152,9 +145,9 @@ class TextFeatures:
         """[sizes, len(CORPUS)], interpolated in logarithms, as counts grow by power laws."""
         return np.expm1(self._between(np.log1p(self.corpus), sizes))
 
-    def mean_coverage_at(self, sizes: np.ndarray, names: Sequence[str] = COVERAGE) -> np.ndarray:
-        """[sizes, names]: kinds of coverage, or added features, as means over the scored segments."""
-        return self._between(np.stack([self._means[name] for name in names], 1), sizes)
+    def at(self, sizes: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """[sizes, names] of the added features."""
+        return self._between(np.stack([self.added[name] for name in names], 1), sizes)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import simulated
 from hypothesis import settings
 
 from dap.cli.main import main
-from dap.predictors import storage
-from dap.predictors.predictor import train
+from dap.forecasting import storage
+from dap.forecasting.predictor import train
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -20,6 +20,7 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DAP_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("DAP_DATA", str(tmp_path_factory.mktemp("data")))
 
 
 @dataclass
@@ -90,7 +91,7 @@ def invented_predictor(tmp_path_factory):
 @pytest.fixture
 def no_model(invented_predictor, monkeypatch):
     """The flags of a forecast from invented domains, which loads no model."""
-    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
+    simulated.stand_in(monkeypatch)
     return f"--pair en-de --predictor {shlex.quote(str(invented_predictor))}"
 
 

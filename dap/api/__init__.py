@@ -6,7 +6,7 @@ The arguments are the commands' flags. Modules are imported where they are used,
 from dap.api.adapting import Adaptation, Evaluation, adapt, score
 from dap.api.forecasting import Comparison, Forecast, compare, forecast
 from dap.api.purchasing import Purchase, plan, sample
-from dap.curves.estimates import Estimate, Target
+from dap.estimates import Estimate, Target
 
 __all__ = [
     "Adaptation",

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import textwrap
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from dap.api.arguments import File, Files, Model, Reading, Segments, file_or, model_files, names_of, path_of
 from dap.api.forecasting import forecast
-from dap.curves.estimates import Estimate
 from dap.errors import DapError
+from dap.estimates import Estimate
 from dap.storage.destinations import check_destination
 from dap.storage.settings import Rule
 from dap.storage.writing import write_bytes, write_json
@@ -18,6 +19,7 @@ from dap.text.languages import Pair
 from dap.text.segments import MAX_SENTENCES
 
 if TYPE_CHECKING:
+    from dap.decision.outcome import Outlay
     from dap.observations.bank.records import Setup
     from dap.observations.proof import Proof
     from dap.observations.results import Provenance
@@ -31,7 +33,7 @@ _SEED = Rule(int, 0, MAX_SENTENCES)
 class Evaluation:
     """A system's score on a test set. With a baseline, it has that one's score, the gain, and `p`, of no gain."""
 
-    def __init__(self, proof: "Proof", expectation: "Expectation | None", warnings: list[str]) -> None:
+    def __init__(self, proof: "Proof", expectation: "Expectation", warnings: list[str]) -> None:
         self._proof, self._expectation, self.warnings = proof, expectation, warnings
         self.score: float = proof.after.score(proof.metric).value
         self.baseline: float | None = proof.before.score(proof.metric).value if proof.before else None
@@ -40,13 +42,16 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         """What `dap score --json` prints."""
-        return self._proof.fields()
+        from dap.report.fields import payback_fields
+
+        payback = self._expectation.payback
+        return self._proof.fields() | ({"payback": payback_fields(payback)} if payback else {})
 
     def to_text(self) -> str:
         """What `dap score` prints."""
         from dap.report.proof import text
 
-        return text(self._proof)
+        return "\n\n".join(filter(None, [text(self._proof), textwrap.fill(self._expectation.in_money, 110)]))
 
     def _repr_html_(self) -> str:
         from dap.report.proof import notebook_view
@@ -90,10 +95,27 @@ class Adaptation:
         return f"{opening}<pre>{escape(next_steps(self.folder, self._record))}</pre>"
 
 
-def _expectation(proof: "Proof", sources: Sequence[str], warnings: list[str], **system: Any) -> "Expectation | None":
-    """What the page sets beside the result. `sources` were trained on, and `system` is for `forecast`."""
-    from dap.report.proof import Expectation
+class Settings(Reading, total=False):
+    """The flags for reading, and the prices for the page's payback."""
 
+    rate: float | None
+    spent: float | None
+    words_per_year: float | None
+    years: float
+    editing_cost: float | None
+    fixed_cost: float
+    saving_per_point: float | None
+
+
+def _parted(settings: Settings) -> "tuple[Any, Outlay]":
+    from dap.decision.outcome import Outlay
+
+    prices = {name: value for name, value in settings.items() if name not in Reading.__annotations__}
+    return {name: value for name, value in settings.items() if name not in prices}, Outlay.of(**prices)
+
+
+def _forecast_gain(proof: "Proof", sources: Sequence[str], warnings: list[str], **system: Any) -> Estimate | None:
+    """`sources` were trained on, and `system` is for `forecast`."""
     known = proof.provenance
     if not (sources and known.trained_on and proof.metric == "chrf"):
         return None
@@ -102,15 +124,17 @@ def _expectation(proof: "Proof", sources: Sequence[str], warnings: list[str], **
     except DapError as error:
         warnings.append(f"The page has no forecast: {error}.")
         return None
-    return Expectation(found.gain(known.trained_on))
+    return found.gain(known.trained_on)
 
 
 def _evaluation(
-    proof: "Proof", report: Path | None, sources: Sequence[str], warnings: list[str], **system: Any
+    proof: "Proof", report: Path | None, sources: Sequence[str], outlay: "Outlay", warnings: list[str], **system: Any
 ) -> Evaluation:
-    from dap.report.proof import page
+    from dap.report.proof import Expectation, page
 
-    expectation = _expectation(proof, sources, warnings, **system) if report else None
+    expectation = Expectation(
+        _forecast_gain(proof, sources, warnings, **system) if report else None, outlay.payback(proof), outlay.stakes
+    )
     if report:
         write_bytes(report, page(proof, expectation, warnings))
     return Evaluation(proof, expectation, warnings)
@@ -125,12 +149,13 @@ def _check_report(report: Path | None, inputs: Iterable[object]) -> None:
 
 def _setup(pair: Pair, model: str | None, predictor: Path | None, prompt: str | None) -> "Setup":
     """The model and recipe that a forecast with these arguments is for."""
-    from dap.forecasting.subject import Subject
+    from dap.forecasting.baseline import SystemOptions
+    from dap.observations.bank.records import Setup
 
-    setup = Subject.of(pair, model, predictor, prompt=prompt).setup
-    if setup.recipe.method not in ("full", "lora"):
+    [baseline] = SystemOptions(model, prompt=prompt, predictor=predictor).baselines(pair)
+    if baseline.system is None or baseline.recipe.method not in ("full", "lora"):
         raise DapError(f"the predictor {predictor} is not for fine-tuning in DaP; for training files, give --engine")
-    return dataclasses.replace(setup, pair=pair)
+    return Setup(baseline.system.model, pair, baseline.recipe)
 
 
 def _record(provenance: "Provenance", pairs: "OwnedPairs") -> dict[str, Any]:
@@ -202,7 +227,7 @@ def adapt(
     seed: int = 0,
     encoding: str | None = None,
     source_column: str | None = None,
-    **reading: Unpack[Reading],
+    **settings: Unpack[Settings],
 ) -> Adaptation:
     """Fine-tune `model` on the translations in files or `segments` and prove the gain, or export them for `engine`.
 
@@ -219,6 +244,7 @@ def adapt(
         raise DapError("give either --model, to fine-tune it, or --engine, to write its training files")
     if engine and (page or device):
         raise DapError("--report and --device need a --model; for an engine, 'dap score --report' proves the gain")
+    reading, outlay = _parted(settings)
     check_new_folder(folder)
     _check_report(page, [*names_of(files), targets, test])
     options = ReadOptions(languages, encoding, source_column, **reading)
@@ -233,7 +259,9 @@ def adapt(
             setup, setup.model if is_named else known_model(setup.model), pairs, seed, device, folder
         )
         sources, system = [source for source, _ in pairs.training], {"prompt": prompt, "device": device}
-        evaluation = _evaluation(proof, page, sources, warnings + more, model=weights, predictor=predictor, **system)
+        evaluation = _evaluation(
+            proof, page, sources, outlay, warnings + more, model=weights, predictor=predictor, **system
+        )
     return Adaptation(folder, evaluation, evaluation.warnings, _record(proof.provenance, pairs))
 
 
@@ -252,7 +280,7 @@ def score(
     seed: int = 0,
     encoding: str | None = None,
     source_column: str | None = None,
-    **reading: Unpack[Reading],
+    **settings: Unpack[Settings],
 ) -> Evaluation:
     """Score translations against references, and test their gain over `baseline`'s. Each is a file or a list.
 
@@ -265,6 +293,7 @@ def score(
     from dap.observations.results import RECORD, Provenance, read_provenance
     from dap.text.readers import ReadOptions, read_text
 
+    reading, outlay = _parted(settings)
     comparing = {"--report": report, "--baseline-scores": baseline_scores, "--trained-on": trained_on}
     if baseline is None and (flags := [flag for flag, value in comparing.items() if value is not None]):
         raise DapError(f"{flags[0]} goes with a comparison; give --baseline, the translations from before adapting")
@@ -299,5 +328,10 @@ def score(
     uploaded = report and folder and (folder / TRAINING).is_file()
     sources = list(read_text([folder / TRAINING], ReadOptions(known.pair)).translated) if folder and uploaded else []
     return _evaluation(
-        proof, path_of(report), sources, wanted.warnings + wanted.tokenizer_warnings(language), engine=known.system
+        proof,
+        path_of(report),
+        sources,
+        outlay,
+        wanted.warnings + wanted.tokenizer_warnings(language),
+        engine=known.system,
     )

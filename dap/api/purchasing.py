@@ -10,23 +10,22 @@ from dap.errors import DapError
 from dap.text.languages import Pair
 
 if TYPE_CHECKING:
-    from dap.purchase.pipeline import Purchase as Planned
+    from dap.purchase.pipeline import PurchasePlan
     from dap.purchase.sampling import Sample
 
 
 class Purchase:
     """One budget, staged across domains and languages."""
 
-    def __init__(self, planned: "Planned", written: list[Path], ordered: bool) -> None:
+    def __init__(self, planned: "PurchasePlan", written: list[Path], ordered: bool) -> None:
         self._planned, self._written, self._ordered = planned, written, ordered
         self.warnings: list[str] = planned.warnings
 
     def to_dict(self) -> dict[str, Any]:
         """What `dap plan --json` prints."""
         from dap.report.fields import purchase_fields
-        from dap.report.split import outstanding_fields
 
-        return purchase_fields(self._planned, self._written) | {"still_out": outstanding_fields(self._planned)}
+        return purchase_fields(self._planned, self._written)
 
     def to_text(self) -> str:
         """What `dap plan` prints."""
@@ -36,6 +35,11 @@ class Purchase:
         planned = self._planned
         steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, self._ordered)]
         return split_text(planned.split, planned.settings.currency, planned.spent, steps)
+
+    def _repr_html_(self) -> str:
+        from dap.report.page import split_view
+
+        return split_view(self._planned.split, self._planned.settings.currency, self._planned.spent)
 
 
 def plan(

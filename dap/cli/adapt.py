@@ -5,7 +5,7 @@ import argparse
 import dap
 from dap.cli.arguments import whole_number
 from dap.cli.model import add_model_options
-from dap.cli.purchase import keywords, show
+from dap.cli.purchase import add_outlay_options, keywords, show
 from dap.cli.reading import add_reading_options
 from dap.systems.device import keep_freed_memory
 
@@ -24,9 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=whole_number, default=0, metavar="N", help="of the test set's draw and of training (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add_model_options(parser)
+    add_outlay_options(parser)
     add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     keep_freed_memory()
-    show(dap.adapt(**keywords(args)), args.json)  # type: ignore[arg-type]
+    show(dap.adapt(**keywords(args)), args.json)

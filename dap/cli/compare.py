@@ -5,7 +5,7 @@ import argparse
 import dap
 from dap.cli.arguments import amount
 from dap.cli.purchase import add_forecast_options, keywords, show
-from dap.systems.allocator import keep_freed_memory
+from dap.systems.device import keep_freed_memory
 
 
 def _volumes(text: str) -> list[float]:

@@ -8,23 +8,24 @@ import numpy as np
 
 from dap.cli.arguments import positive_whole_number, whole_number
 from dap.errors import DapError
+from dap.forecasting.predictor import DEFAULT
 from dap.observations.bank.store import Bank
-from dap.predictors.methods import METHODS
 from dap.report.tables import table
 from dap.research.evaluation import tables
 from dap.research.evaluation.experiments import EXPERIMENTS
 from dap.research.evaluation.held_out import GAIN_FROM
 from dap.research.evaluation.running import Evaluator, Forecasts
+from dap.research.methods import METHODS
 from dap.storage.destinations import check_destination
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add, methods = parser.add_argument, [name for name, method in METHODS.items() if method.gives_level]
+    add, methods = parser.add_argument, [DEFAULT, *METHODS]
     add("bank", type=Path, nargs="+", help="folders that 'dap measure' wrote, each of another model or pair")
     add("--methods", nargs="+", choices=methods, metavar="NAME", help=f"{', '.join(methods)} (default: the table's)")
     usual = ["all-domains"]
     add("--experiments", nargs="+", choices=EXPERIMENTS, default=usual, metavar="NAME", help=", ".join(EXPERIMENTS))
-    add("--ranges", action="store_true", help="also check the 80%% ranges, which takes folds within each fold")
+    add("--ranges", action="store_true", help="give the published methods 80%% ranges too, and check them")
     add("--out", type=Path, metavar="FILE", help="write each domain's errors to a .csv")
     add("--curves", type=Path, metavar="FOLDER", help="add every forecast to EXPERIMENT.csv there, as it is finished")
     add("--seed", type=whole_number, default=0, metavar="N", help="of the training (default: 0)")
@@ -51,7 +52,7 @@ def _summary(results: Mapping[str, Forecasts], several_banks: bool) -> str:
             errors = (_mean(tables.by_domain(curves, measure), ".4f") for measure in tables.MEASURES)
             sizes = " ".join(map(str, sorted({size for each in curves for size in each.sizes[each.scored]})))
             held = (_mean(tables.coverage(curves, of_gain)[:, 0], ".0%") for of_gain in (False, True))
-            label = experiment + f" {pair}" * several_banks
+            label = f"{experiment} {pair}" if several_banks else experiment
             rows.append([label, predictor, *errors, str(len(tables.names(curves))), sizes, *held])
     ranged = any(row[-1] != "-" for row in rows[1:])
     return table([row if ranged else row[:-2] for row in rows], left=2)

@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 import dap
-from dap.cli.arguments import positive_whole_number, warn, whole_number
+from dap.cli.arguments import warn, whole_number
 from dap.cli.purchase import add_strategy_option, keywords
 from dap.cli.reading import add_reading_options
+from dap.purchase.sampling import owned_file
 from dap.selection import RANDOM
 from dap.text.readers.walk import counted
 from dap.text.segments import TEST_SEGMENTS, count_words
@@ -15,7 +16,7 @@ from dap.text.segments import TEST_SEGMENTS, count_words
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="files, folders, or - for standard input")
-    add("--sentences", type=positive_whole_number, required=True, metavar="N", help="how many segments to write")
+    add("--sentences", type=whole_number, required=True, metavar="N", help="how many segments to buy")
     add("--out", type=Path, required=True, metavar="FILE", help="the batch: .xlf, .xlsx, .csv or .txt")
     add("--pair", help="languages, such as en-de (default: the file's own)")
     add("--targets", metavar="FILE", help="translations of FILE so far, aligned by line")
@@ -44,7 +45,11 @@ def run(args: argparse.Namespace) -> None:
     if sample.bought:
         earlier = "an earlier batch" if args.strategy == RANDOM else f"an earlier batch with --strategy {args.strategy}"
         print(f"Left out the first {counted(sample.bought, 'segment')} of the draw, as bought in {earlier}.")
-    print(f"Wrote {_size(sample.batch)} to {args.out}.")
+    if sample.batch:
+        print(f"Wrote {_size(sample.batch)} to {args.out}.")
+    for part, sources in sample.owned.items():
+        what = f"The sources of a {'test set' if part == 'test' else part} from your memory, {_size(sources)},"
+        print(f"{what} are in {owned_file(args.out, part)}: that is for your engine, not for translators.")
     if sample.kept_test:
         print(f"Kept {sample.test_file}: it holds the same test set already.")
     elif sample.test:

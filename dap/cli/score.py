@@ -4,7 +4,7 @@ import argparse
 
 import dap
 from dap.cli.arguments import whole_number
-from dap.cli.purchase import keywords, show
+from dap.cli.purchase import add_outlay_options, keywords, show
 from dap.cli.reading import add_reading_options
 
 
@@ -38,7 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--engine", metavar="NAME", help="the system's name, for the page and the JSON")
     add("--seed", type=whole_number, default=0, metavar="N", help="of the bootstrap (default: 0)")
+    add_outlay_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    show(dap.score(**keywords(args)), args.json)  # type: ignore[arg-type]
+    show(dap.score(**keywords(args)), args.json)

@@ -3,18 +3,16 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from dap.curves.curve import NO_LEVEL, Curve
-from dap.curves.estimates import Target
-from dap.curves.metric import CHRF, Metric
+from dap.decision.payback import Stakes
+from dap.decision.prices import AMOUNT, Terms
 from dap.errors import DapError
-from dap.forecasting.request import Request
-from dap.storage.settings import Rule
+from dap.estimates import Target
+from dap.metrics.scale import CHRF, Metric
+from dap.model.curve import Curve
 from dap.text.sizes import size
 
-UNITS = ("word", "character")
-AMOUNT = Rule(float, 1e-9, 1e15)  # of money, or a weight
 _GOAL = re.compile(r"(?P<plus>\+?)\s*(?P<amount>-?[0-9]+\.?[0-9]*|\.[0-9]+)\s*(?P<percent>%?)")
 
 
@@ -48,85 +46,45 @@ class Goal:
             )
         return cls(amount, relative, percent, metric)
 
-    @property
-    def needs_level(self) -> bool:
-        return self.percent or not self.relative
-
     def gain(self, curve: Curve) -> float:
         if not self.relative:
-            return self.amount - curve.chrf(0).value
+            return self.amount - curve.score(0).value
         if not self.percent:
             return self.amount
-        return self.amount / 100 * abs(self.metric.score(curve.chrf(0).value)) / self.metric.point
+        return self.amount / 100 * abs(self.metric.score(curve.score(0).value)) / self.metric.point
 
     def target(self, curve: Curve) -> Target:
-        if curve.has_level and (level := curve.chrf(0).value) + (gain := self.gain(curve)) > 100 + 1e-9:
+        if curve.has_level and (level := curve.score(0).value) + (gain := self.gain(curve)) > 100 + 1e-9:
             metric = self.metric
             raise DapError(
                 f"the target is off {metric}'s scale: a gain of {metric.gain(gain)} from {metric.level(level)} passes "
                 f"{metric.high:g}; give one of up to +{math.floor(10 * (100 - level)) / 10 * metric.point:g}"
             )
-        return curve.sentences_for_gain(self.gain(curve)) if self.relative else curve.sentences_for_chrf(self.amount)
+        return curve.sentences_for_gain(self.gain(curve)) if self.relative else curve.sentences_for_score(self.amount)
 
     def chance(self, curve: Curve, sentences: int) -> float:
         if self.relative:
             return curve.chance_of_gain(self.gain(curve), sentences)
-        return curve.chance_of_chrf(self.amount, sentences)
-
-
-def _amount(value: float | None, name: str) -> float | None:
-    return None if value is None else float(AMOUNT.check(value, name))
-
-
-@dataclass(frozen=True)
-class Terms:
-    """How translation is paid for."""
-
-    rate: float | None = None
-    unit: str = UNITS[0]
-    test_sentences: int | None = None  # None takes the whole of the selection's test set
-
-    @classmethod
-    def of(cls, rate: float | None, unit: str, test_sentences: int | None) -> "Terms":
-        tested = None if test_sentences is None else size(test_sentences, "the size of the test set")
-        return cls(_amount(rate, "the rate"), Rule(str, choices=UNITS).check(unit, "the rate's unit"), tested)
+        return curve.chance_of_score(self.amount, sentences)
 
 
 @dataclass(frozen=True)
 class Question:
-    terms: Terms = Terms()
+    terms: Terms = field(default_factory=Terms)
+    stakes: Stakes = field(default_factory=Stakes)
+    budget: float | None = None
     sentences: Sequence[int] | None = None
     goal: Goal | None = None
-    budget: float | None = None
-    max_cost_per_point: float | None = None
 
-    @classmethod
-    def of(
-        cls,
-        terms: Terms,
-        sentences: int | Iterable[int] | None = None,
-        target: str | float | None = None,
-        budget: float | None = None,
-        max_cost_per_point: float | None = None,
-        metric: Metric = CHRF,
-    ) -> "Question":
-        for flag, amount in (("--budget", budget), ("--max-cost-per-point", max_cost_per_point)):
-            if amount is not None and terms.rate is None:
-                raise DapError(f"{flag} needs a price; give --rate too, like --rate 0.12")
-        sizes = (
-            None
-            if sentences is None
-            else list(map(size, sentences if isinstance(sentences, Iterable) else [sentences]))
-        )
-        goal = None if target is None else Goal.parse(str(target), metric)
-        return cls(terms, sizes, goal, _amount(budget, "the budget"), _amount(max_cost_per_point, "the cost per point"))
+    def __post_init__(self) -> None:
+        priced = {"--budget": self.budget, **self.stakes.priced}
+        if self.terms.rate is None and (flag := next((flag for flag, each in priced.items() if each), None)):
+            raise DapError(f"{flag} needs a price; give --rate too, like --rate 0.12")
 
-    @property
-    def needs_level(self) -> bool:
-        return self.goal is not None and self.goal.needs_level
 
-    def check_answerable(self, request: Request, has_text: bool) -> None:
-        if self.needs_level and not request.gives_level:
-            raise DapError(NO_LEVEL)
-        if self.terms.rate is not None and not has_text:
-            raise DapError("--rate prices the words of your text; give its files, or leave the prices out")
+def budget_of(given: float | None) -> float | None:
+    return None if given is None else float(AMOUNT.check(given, "the budget"))
+
+
+def sizes_of(given: int | Iterable[int] | None) -> list[int] | None:
+    return None if given is None else list(map(size, given if isinstance(given, Iterable) else [given]))

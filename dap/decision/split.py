@@ -2,55 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from dap.curves import allocation, budget
-from dap.decision.plan import Plan, Point, footing, plan_of, point, size_warnings
-from dap.decision.question import AMOUNT, Question
-from dap.decision.quote import Price, Quote
-from dap.decision.recommendation import Footing, Reason, Recommendation, gains_within, recommend
+from dap.decision import prices
+from dap.decision.payback import Payback, Stakes
+from dap.decision.plan import Plan, Point, choices_of
+from dap.decision.prices import AMOUNT, Quote
+from dap.decision.question import Question
+from dap.decision.rule import Choices, Recommendation, supposed_words
 from dap.errors import DapError
 from dap.forecasting.pipeline import CurveForecast
 
 _SHARES = 500  # the budget is split in steps of one such part, and what that leaves is handed out after
-_MOVED = 0.25  # of a domain's money; a pilot that could move no more is not worth the wait
 
 
 @dataclass(frozen=True)
-class Claim:
+class LineItem:
     """A domain in one language."""
 
     name: str
     volume: float
     forecast: CurveForecast
-    offer: Quote
-    bought: int = 0  # segments ordered so far, beside a test set
+    quote: Quote
+    stakes: Stakes
     waiting: bool = False  # for an order, of which nothing has come back
-
-    @property
-    def footing(self) -> Footing:
-        own = footing(self.forecast)
-        return replace(own, piloted=max(own.piloted, self.bought))
 
 
 @dataclass(frozen=True)
 class Share:
-    claim: Claim
+    item: LineItem
     weight: float  # the shares' weights add up to 1
-    plan: Plan  # what to buy now
-    whole: Point  # that, and what is to follow a pilot
+    plan: Plan
 
-    @property
-    def later(self) -> Price:
-        """While an order is out, that is all of it."""
-        if self.claim.waiting:
-            return self.plan.offer.further(0, self.whole.sentences)
-        return self.plan.offer.further(self.plan.recommended.sentences, self.whole.sentences)
+    @cached_property
+    def whole(self) -> Point:
+        """What is bought now, with what is to follow."""
+        return self.plan.point(self.plan.recommendation.planned)
 
     @property
     def units(self) -> int:
-        return self.plan.total.units + self.later.units
+        return self.plan.total.units + self.plan.later.units
 
 
 @dataclass(frozen=True)
@@ -61,28 +54,40 @@ class Split:
 
     @property
     def gain(self) -> float:
-        return sum(share.weight * share.whole.gain.value for share in self.shares)
+        return sum(share.weight * share.plan.forecast.chrf.gain(share.whole.sentences).value for share in self.shares)
 
     @property
     def cost_now(self) -> float:
-        return budget.cost(sum(share.plan.total.units for share in self.shares), self.rate)
+        return prices.cost(sum(share.plan.total.units for share in self.shares), self.rate)
 
     @property
     def total_cost(self) -> float:
         """Of every stage, with test sets and minimum fees."""
-        return budget.cost(sum(share.units for share in self.shares), self.rate)
+        return prices.cost(sum(share.units for share in self.shares), self.rate)
+
+    @cached_property
+    def payback(self) -> Payback:
+        """Of all that is planned."""
+        parts = [
+            each.plan.choices.savings.payback(each.whole.sentences, prices.cost(each.units, self.rate))
+            for each in self.shares
+        ]
+        return Payback.of_all(parts, [each.weight for each in self.shares])
 
     @property
     def warnings(self) -> list[str]:
-        """One that holds for every share is said once."""
-        found = [each.plan.forecast.warnings + size_warnings(each.plan.forecast, [each.whole]) for each in self.shares]
-        shared = [warning for warning in found[0] if all(warning in own for own in found)]
-        named = zip(map(self.label, self.shares), found, strict=True)
-        return shared + [f"{name}: {warning}" for name, own in named for warning in own if warning not in shared]
+        """Each once, with the shares that it holds for unless that is all of them."""
+        found: dict[str, list[str]] = {}
+        for share in self.shares:
+            for warning in dict.fromkeys(share.plan.forecast.warnings):
+                found.setdefault(warning, []).append(self.label(share))
+        return [
+            said if len(names) == len(self.shares) else f"{', '.join(names)}: {said}" for said, names in found.items()
+        ]
 
     def label(self, share: Share) -> str:
-        pairs = {each.plan.forecast.predictor.setup.pair for each in self.shares}
-        return share.claim.name + f" {share.plan.forecast.predictor.setup.pair}" * (len(pairs) > 1)
+        pairs = {each.plan.forecast.baseline.pair for each in self.shares}
+        return f"{share.item.name} {share.plan.forecast.baseline.pair}" if len(pairs) > 1 else share.item.name
 
 
 def check_domains(names: Sequence[str], volumes: Sequence[float] | None) -> None:
@@ -92,66 +97,60 @@ def check_domains(names: Sequence[str], volumes: Sequence[float] | None) -> None
         raise DapError(f"--volumes has {len(volumes)} numbers for {len(names)} domains; give one for each")
 
 
-def _share(claim: Claim, weight: float, question: Question, money: int, contested: bool) -> Share:
-    offer, forecast = claim.offer, claim.forecast
-    question = replace(question, budget=budget.cost(money, question.terms.rate or 0))
-    chosen = recommend(forecast.curve, offer.prices, question, claim.footing, contested)
-    whole = chosen.weighed if chosen.sentences else 0
-    if claim.waiting:
-        chosen = replace(chosen, sentences=0, test_sentences=0)
-    plan = plan_of(forecast, question, offer, chosen)
-    if (left := money - plan.total.units) < offer.further(chosen.sentences, whole).units:  # a second minimum fee
-        most = offer.billable.within(plan.recommended.price.units + left)
-        whole = most if left >= offer.prices.minimum else chosen.sentences
-        plan = plan_of(forecast, question, offer, replace(chosen, weighed=whole))
-    return Share(claim, weight, plan, point(forecast, offer, whole))
+def knapsack(values: np.ndarray) -> list[int]:
+    """From [domains, shares + 1], what each domain brings for 0, 1, ... equal shares: the shares that bring most.
 
-
-def _contested(claim: Claim, values: np.ndarray, taken: int, totals: np.ndarray, allowance: int) -> bool:
-    """Whether the domain's share would move, were its gain at either end of its range.
-
-    The money would come from the other domains, or go to them, at what the last tenth of the budget brings.
+    A job has fixed costs, which mislead a greedy choice, so this is the multiple-choice knapsack.
     """
-    gain = claim.forecast.curve.gain(claim.offer.billable.within(allowance))
-    if not taken or gain.value <= 0 or claim.footing.piloted or claim.footing.scored:
-        return False
-    tenth = max(1, len(totals) // 10)
-    forgone = (totals[-1] - totals[-1 - tenth]) / tenth * np.arange(len(values))
-    low, high = (np.argmax(end / gain.value * values - forgone) for end in (gain.low, gain.high))
-    return bool(high - low > _MOVED * taken)
+    shares = np.arange(values.shape[1])
+    others = shares[:, None] - shares  # [shares in all, shares of this domain]
+    total, choices = np.zeros(len(shares)), []
+    for own in values:
+        combined = np.where(others >= 0, total[others] + own, -np.inf)
+        choices.append(combined.argmax(1))
+        total = combined.max(1)
+    taken, left = [], shares[-1]
+    for choice in reversed(choices):
+        taken.append(int(choice[left]))
+        left -= choice[left]
+    return taken[::-1]
 
 
-def _unfunded(share: Share, question: Question, money: int) -> Share:
-    """With the reason that holds for the whole budget, not for the little that was left."""
-    alone = _share(share.claim, share.weight, question, money, False)
-    if not alone.units:
-        return alone
-    chosen = Recommendation("dont_buy", Reason.BETTER_ELSEWHERE)
-    return replace(share, plan=plan_of(share.plan.forecast, question, share.plan.offer, chosen))
+def _nets_within(choices: Choices, allowances: np.ndarray, words: float) -> np.ndarray:
+    _, units, nets = choices.nets(int(allowances[-1]), words)
+    return np.maximum.accumulate(nets)[np.searchsorted(units, allowances, side="right") - 1]
 
 
-def split_budget(claims: Sequence[Claim], question: Question) -> Split:
-    """For the greatest sum of gains, each weighted by its volume. A single claim gets `recommend`'s own answer."""
+def split_budget(items: Sequence[LineItem], question: Question) -> Split:
+    """For the greatest expected net saving in all. A single item gets the answer of a forecast."""
     rate, amount = question.terms.rate, question.budget
     if rate is None or amount is None:
         raise DapError("a comparison needs a budget and a rate; give both")
-    weights = np.array([each.volume for each in claims]) / sum(each.volume for each in claims)
-    money = budget.affordable(amount, rate)
-    wanted = sum(each.offer.with_test(each.offer.price(each.offer.billable.segments)).units for each in claims)
-    steps = max(1, min(_SHARES, divided := min(money, 2 * wanted)))
-    allowances = [step * divided // steps for step in range(steps + 1)]
-    gains = [
-        gains_within(each.forecast.curve, each.offer.prices, question, each.footing, allowances) for each in claims
-    ]
-    values = weights[:, None] * np.array(gains)
-    taken, totals = allocation.split(values)
+    weights = np.array([each.volume for each in items]) / sum(each.volume for each in items)
+    questions = [replace(question, stakes=each.stakes) for each in items]
+    choices = [choices_of(each.forecast, each.quote, own) for each, own in zip(items, questions, strict=True)]
+    money = prices.affordable(amount, rate)
+    divided = min(money, 2 * sum(int(each.nets(None, 0)[1][-1]) for each in choices))
+    allowances = np.array([step * divided // _SHARES for step in range(_SHARES + 1)])
 
-    rivals, held = int(np.count_nonzero(values[:, -1])) > 1, [allowances[step] for step in taken]
-    shares = {}
+    def values(words: float) -> np.ndarray:
+        """`words` are those of the mean domain. A point's worth is the same in all, so there the volume weighs it."""
+        scales = weights * len(items)
+        nets = [_nets_within(each, allowances, words * scale) for each, scale in zip(choices, scales, strict=True)]
+        return np.array(nets) * np.where([each.stakes.max_cost_per_point or 0 for each in items], scales, 1)[:, None]
+
+    words = supposed_words(lambda each: values(each).any())
+    worth = values(words)
+    taken = knapsack(worth)
+    held, shares = [int(allowances[step]) for step in taken], {}
     # Twice, so that what the last leaves is offered to the first as well.
-    for at in 2 * sorted(range(len(claims)), key=lambda at: -values[at, taken[at]]):
-        contested = rivals and _contested(claims[at], values[at], taken[at], totals, allowances[taken[at]])
-        shares[at] = _share(claims[at], float(weights[at]), question, held[at] + money - sum(held), contested)
+    for at in 2 * sorted(range(len(items)), key=lambda at: -worth[at, taken[at]]):
+        chosen = choices[at].recommend(held[at] + money - sum(held), words * weights[at] * len(items))
+        if not chosen.planned and chosen.reason != "untried":
+            chosen = choices[at].recommend(money, words * weights[at] * len(items))
+            chosen = Recommendation("dont_buy", "elsewhere") if chosen.planned else chosen
+        chosen = replace(chosen, sentences=0) if items[at].waiting else chosen
+        plan = Plan(items[at].forecast, questions[at], choices[at], chosen)
+        shares[at] = Share(items[at], float(weights[at]), plan)
         held[at] = shares[at].units
-    found = [shares[at] if held[at] else _unfunded(shares[at], question, money) for at in range(len(claims))]
-    return Split(amount, rate, found)
+    return Split(amount, rate, [shares[at] for at in range(len(items))])

@@ -7,16 +7,16 @@ from itertools import islice
 
 import numpy as np
 
-from dap.curves.worth import Lead, Worth
+from dap.forecasting.storage import SHIPPED
+from dap.model.worth import Lead, Worth
 from dap.observations import cache
-from dap.predictors.storage import SHIPPED
-from dap.selection import COVERAGE, RANDOM, Strategy, coverage, strategy_named
+from dap.selection import RANDOM, Strategy, coverage, strategy_named
 from dap.selection.candidates import Candidates
 from dap.selection.partition import Partition
 from dap.text.readers import Text
 from dap.text.segments import count_words
 
-LEAD = SHIPPED / COVERAGE / "lead.json"  # experiments/selection_tables.py fits it
+LEAD = SHIPPED / "lead.json"  # experiments/selection_tables.py fits it
 _FIRST_PICKS = 40  # a pilot that holds most of them was chosen too
 
 
@@ -36,11 +36,11 @@ def measured_lead() -> Lead:
     return Lead(**json.loads(LEAD.read_bytes()))
 
 
-def worth_of(sale: Candidates, have: int, lead: Lead) -> Worth:
+def worth_of(candidates: Candidates, have: int, lead: Lead) -> Worth:
     """`have` counts all that is paid for and relevant."""
-    before = sale.chosen[:have]
-    chosen = [*before, *sale.pool[sale.drawn :]][: coverage.CANDIDATES]
-    return Worth(have - len(before) + sale.drawn, np.cumsum([0, *map(count_words, chosen)]), lead)
+    before = candidates.chosen[:have]
+    chosen = [*before, *candidates.pool[candidates.drawn :]][: coverage.CANDIDATES]
+    return Worth(have - len(before) + candidates.drawn, np.cumsum([0, *map(count_words, chosen)]), lead)
 
 
 def was_chosen(pilot: Sequence[str], text: Text, seed: int) -> bool:

@@ -1,195 +1,224 @@
-"""The one way from a request to a curve: source text, its features, the predictor's curve, then the evidence."""
+"""The one way from a request to a curve: the text's features, and everything that is known as observations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 
-from dap.curves.curve import Curve
-from dap.curves.metric import BLEU, CHRF, Metric
-from dap.curves.worth import Worth
-from dap.forecasting import choosing
-from dap.forecasting.evidence import Evidence
-from dap.forecasting.evidence.misses import RecurringMisses
-from dap.forecasting.evidence.observed import ObservedScores
-from dap.forecasting.evidence.pilot import PilotScore
-from dap.forecasting.evidence.rehearsal import RehearsedGain
-from dap.forecasting.features import FeatureExtractor, Piloted
-from dap.forecasting.request import Request
-from dap.forecasting.rescaling import Ratio
-from dap.forecasting.subject import Subject
-from dap.observations.pilots.rehearsal import rehearse
-from dap.predictors import storage
-from dap.predictors.predictor import ENOUGH_DOMAINS, ENOUGH_SEGMENTS, Predictor
+import numpy as np
+
+from dap.errors import DapError
+from dap.forecasting import choosing, storage
+from dap.forecasting.baseline import UNKNOWN, Baseline
+from dap.forecasting.features import FeatureExtractor, Profiled, ScoredPilot
+from dap.forecasting.memory import WORTH_TRYING, OwnTranslations
+from dap.forecasting.request import Evidence, Request
+from dap.metrics.scale import BLEU, CHRF, Metric
+from dap.model.curve import Curve
+from dap.model.probe import ENOUGH_SEGMENTS
+from dap.model.worth import Worth
+from dap.observations import rows
+from dap.observations.pilots.rehearsal import Rehearsal, check_rehearsal, rehearse
+from dap.observations.rows import FINETUNE, Observation, Task
 from dap.selection import RANDOM
 from dap.selection.candidates import Candidates, candidates_of
 from dap.selection.partition import Partition
 from dap.text.readers import Text
-from dap.text.readers.walk import counted
-from dap_features.profile import Profile
+
+_BLEU_BELOW_CHRF = 25  # points, over the banks, where the two gain alike
 
 
 @dataclass(frozen=True)
 class CurveForecast:
-    text: Text | None  # None where there are only the user's own scores, as in `partition`, `sale` and `profile`
-    partition: Partition | None
-    sale: Candidates | None
-    worth: Worth | None  # None also for segments drawn at random
     request: Request
-    predictor: Predictor
-    scored: list[str]
-    profile: Profile | None
-    piloted: Piloted | None
-    prior: Curve  # as `curve`, from the source text alone
-    evidence: list[Evidence]
-    chrf: Curve  # given the evidence. Its `have` is the relevant part of what is translated.
-    curve: Curve  # the same, in the request's metric
-    have: int  # all that is translated, but for a test set
-    warnings: list[str]
+    text: Text | None = None  # None where there are only the user's own scores, as are the next three
+    memory: OwnTranslations | None = None
+    candidates: Candidates | None = None
+    profiled: Profiled | None = None
+    worth: Worth | None = None  # None for segments drawn at random
+    pilot: ScoredPilot | None = None
+    rehearsal: Rehearsal | None = None
+    rehearsed_memory: bool = False  # the rehearsal adapted on the memory, and not on parts of the pilot
+
+    @property
+    def baseline(self) -> Baseline:
+        return self.request.baseline
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.request.evidence
 
     @property
     def metric(self) -> Metric:
-        return self.request.metric
+        return self.evidence.metric
 
     @property
-    def rehearsal(self) -> RehearsedGain | None:
-        return next((each for each in self.evidence if isinstance(each, RehearsedGain)), None)
+    def have(self) -> int:
+        """All that is translated, but for a test set."""
+        if self.request.have is not None:
+            return self.request.have
+        return len(self.memory.partition.memory) if self.memory else 0
+
+    @property
+    def relevant(self) -> int:
+        """The size that gains count from. What is out with a translator is paid for, and so counts too."""
+        counts_memory = self.memory and self.request.have in (None, len(self.memory.partition.memory))
+        return (self.memory.relevant if self.memory and counts_memory else self.have) + self.request.orders.out
+
+    @property
+    def untried(self) -> bool:
+        """Whether the files hold translations that are worth adapting on, and most of them have never been."""
+        owned = self.memory.relevant if self.memory else 0
+        tried = max((self._counted(row.size) for row in self.evidence.observed), default=0)
+        return owned >= WORTH_TRYING and not self.rehearsal and tried < owned / 2
 
     def chosen(self, sentences: int) -> int:
         """How many of the next so many segments are no random draw."""
-        return max(0, sentences - self.sale.drawn) if self.sale and self.worth else 0
+        return max(0, sentences - self.candidates.drawn) if self.candidates else 0
+
+    def _counted(self, size: int) -> int:
+        return self.memory.counted(size) if self.memory else size
+
+    def _random_size(self, size: int) -> int:
+        """The random segments of the text that a run on so many is worth."""
+        sizes = np.array([self._counted(size)])
+        return (
+            round(self.worth.random_sizes(sizes, np.array([self.worth.lead.median])).item())
+            if self.worth
+            else sizes.item()
+        )
+
+    def _tasks(self, with_pilot: bool) -> tuple[Task, Task]:
+        """Of the user's system, and of what DaP ran. They differ where that was only a probe."""
+        pilot = self.pilot.scores if self.pilot and with_pilot and not self.pilot.warnings else None
+        distinct = len(self.memory.partition.domain) if self.memory else ENOUGH_SEGMENTS
+        ran = self.baseline.predictor.task(
+            self.baseline.setup, self.profiled and self.profiled.profile, pilot, distinct
+        )
+        return (ran, ran) if self.baseline.is_named or not self.baseline.system else (replace(ran, system=UNKNOWN), ran)
+
+    def _rows(self, task: Task, ran: Task, metric: Metric, shift: float) -> Iterator[Observation]:
+        """A gain over its own start holds in any metric. A score does so only in its own, less `shift`."""
+        if self.pilot and (metric == CHRF or ran is not task):
+            yield rows.of_pilot(ran, self.pilot.scores.chrf, doubted=bool(self.pilot.warnings))
+        elif self.pilot and metric == BLEU:
+            yield Observation(ran, 0, self.pilot.bleu[0] + shift, max(self.pilot.bleu[1], rows.ROUNDING_NOISE))
+        if (run := self.rehearsal) and not (self.memory and self.memory.harmful):
+            size = self._random_size(run.sentences) if self.rehearsed_memory else run.sentences
+            yield rows.of_rehearsal(ran, max(size, 1), run.before, run.after)
+        for row in self.evidence.observed:
+            size, start = self._random_size(row.size), None if row.start is None else row.start + shift
+            if bool(size) == bool(row.size) and (metric == self.metric or start is not None):
+                yield Observation(task, size, row.score + shift, row.error, start)
+
+    def _curve(self, metric: Metric, informed: bool = True, supposed: Sequence[Observation] = ()) -> Curve:
+        task, ran = self._tasks(informed)
+        more = {} if metric == CHRF else {"other_metric": np.ones(())}
+        if any(not row.size for row in supposed) and "repetition" in task.features:
+            more["misses"] = task.features["repetition"]  # a pilot's, as the text makes them likely
+        if more:
+            other = replace(task, features={**task.features, **more})
+            task, ran = other, other if ran is task else ran
+        top = max((row.score for row in self.evidence.observed), default=0)
+        shift = min(_BLEU_BELOW_CHRF, (100 - top) / 2) if self.metric == BLEU else 0
+        seen = list(self._rows(task, ran, metric, shift)) if informed else []
+        seen += [replace(row, task=task) for row in supposed]
+        curve = self.baseline.predictor.curve(task, seen, self.profiled and self.profiled.profile)
+        if metric != CHRF:
+            has_level = any(row.task is task and row.start is None for row in seen)
+            curve = replace(curve, scores=(curve.scores - shift).clip(0), has_level=has_level)
+        return (self.worth.curve(curve) if self.worth else curve).after(self.relevant)
+
+    @cached_property
+    def chrf(self) -> Curve:
+        return self._curve(CHRF)
+
+    @cached_property
+    def curve(self) -> Curve:
+        """In the request's metric."""
+        return self.chrf if self.metric == CHRF else self._curve(self.metric)
+
+    @cached_property
+    def prior(self) -> Curve:
+        """In chrF, from the source text alone."""
+        return self._curve(CHRF, informed=False) if self.pilot or self.evidence.observed else self.chrf
+
+    def confirmed(self, size: int, error: float) -> Curve:
+        """`chrf`, were a score at this total size to come out as forecast, with this standard error."""
+        start, score = self.chrf.scores[0, 0], self.chrf.after(0).drawn_scores(size)[0]
+        return self._curve(CHRF, supposed=[Observation(Task("", ""), size, score, error, start if size else None)])
+
+    def similar(self) -> dict[str, dict[int, float]]:
+        """The measured curves that vouch for this forecast, the nearest in length and repetition first."""
+        model, own, names = self.baseline.predictor.model, self._tasks(False)[0], ("repetition", "length")
+        comparable = [each for each in model.measured(own) if names[0] in each.features and names[0] in own.features]
+        nearest = sorted(comparable, key=lambda each: sum((each.features[n] - own.features[n]) ** 2 for n in names))
+        return {f"{each.domain}, {each.system.split('/')[-1]} {each.pair}": model.curves[each] for each in nearest}
+
+    def domains_at(self, size: int) -> int:
+        """How many of the domains that vouch for this forecast were measured at this total size or a larger one."""
+        model = self.baseline.predictor.model
+        return len({each.domain for each in model.measured(self._tasks(False)[0]) if max(model.curves[each]) >= size})
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [*self.request.warnings, *(self.text.warnings if self.text else ())]
+        if self.text and (repeats := self.text.repeats) > self.text.segments / 10:
+            found.append(f"{repeats:,} of {self.text.segments:,} segments are repeats; each is paid for once.")
+        if self.memory and (distinct := len(self.memory.partition.domain)) < ENOUGH_SEGMENTS:
+            found.append(f"The text is short, at {distinct:,} distinct segments, so its ranges are wider.")
+        found += self.profiled.warnings if self.profiled else []
+        return found + (
+            self.evidence.pilot.warnings + self.pilot.warnings if self.evidence.pilot and self.pilot else []
+        )
 
     @property
     def signature(self) -> str:
         """Everything that produced the forecast, but for the text."""
-        request, setup = self.request, self.predictor.setup
-        parts: dict[str, object] = {"model": setup.model, "pair": setup.pair, "recipe": setup.recipe.signature}
-        parts |= {"predictor": f"{self.predictor.name}.{storage.fingerprint(self.predictor)}"}
-        parts |= {"metric": "mean-sentence-chrF2", "scored": len(self.scored), "seed": request.seed, "have": self.have}
-        parts |= {"pilot": len(request.pilot.pairs) if request.pilot else 0, "observed": len(request.observed)}
-        more: dict[str, object] = {
-            "rehearsed": self.rehearsal and self.rehearsal.sentences,
-            "in": self.metric != CHRF and self.metric,
-        }
-        more |= {"strategy": request.strategy != RANDOM and request.strategy}
+        request, baseline, pilot = self.request, self.baseline, self.evidence.pilot
+        parts: dict[str, object] = {"model": baseline.name, "pair": baseline.pair}
+        parts["recipe"] = baseline.setup.recipe.signature
+        parts["predictor"] = f"{baseline.predictor.name}.{storage.fingerprint(baseline.predictor)}"
+        parts |= {"metric": "mean-sentence-chrF2", "scored": len(self.profiled.scored) if self.profiled else 0}
+        parts |= {"seed": request.seed, "have": self.have, "pilot": len(pilot.pairs) if pilot else 0}
+        parts["observed"] = len(self.evidence.observed)
+        more: dict[str, object] = {"rehearsed": self.rehearsal and self.rehearsal.sentences}
+        more |= {"in": self.metric != CHRF and self.metric, "strategy": request.strategy != RANDOM and request.strategy}
         parts |= {name: value for name, value in more.items() if value} | {"version": version("dap-mt")}
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
-def extractor_for(subject: Subject) -> FeatureExtractor:
-    return FeatureExtractor(subject)
-
-
-def _of_pilot(request: Request, piloted: Piloted | None) -> Iterator[Evidence]:
-    if not (piloted and request.pilot):
-        return
-    misses = RecurringMisses(piloted.pilot.misses)
-    if misses.applies(request.subject.predictor) and not piloted.warnings:
-        yield misses
-    yield PilotScore(piloted.pilot, bool(piloted.warnings))
-    if request.rehearse:
-        subject = request.subject
-        sentences, after = rehearse(subject.setup, request.pilot.pairs, request.ray, subject.device)
-        yield RehearsedGain(sentences, after - piloted.pilot.chrf)
-
-
-def _text_warnings(text: Text, partition: Partition, given: int | None) -> Iterator[str]:
-    yield from text.warnings
-    if (repeats := text.segments - text.distinct) > text.segments / 10:
-        yield f"{repeats:,} of {text.segments:,} segments are repeats; each is counted and paid for once."
-    if tested := len(partition.test & text.translated.keys()):
-        yield f"{counted(tested, 'translated segment')} make up your test set: they are not trained on or quoted again."
-    if translated := len(partition.memory):
-        counts = f"from there, as with --have {translated}"
-        if partition.relevant < translated:
-            counts = f"from the {partition.relevant:,} segments of this text that they are worth"
-        counts = f"from --have {given:,}" if given is not None else counts
-        yield f"{counted(translated, 'segment')} came with a translation: none is quoted, and gains count {counts}."
-
-
-def _atypical(distinct: int, predictor: Predictor, profile: Profile) -> Iterator[str]:
-    if distinct < ENOUGH_SEGMENTS:
-        yield f"The text is short, at {distinct:,} distinct segments, so its ranges are wider."
-    if predictor.novelty(profile) > 1:
-        yield "The text is unlike every domain that the predictor was trained on, so its ranges are wider."
-
-
-def _predictor_warnings(subject: Subject, predictor: Predictor, curve: Curve) -> Iterator[str]:
-    remedy = "" if curve.has_level else " Only the gain is forecast; a --pilot adds the score."
-    if subject.is_engine:
-        yield (
-            f"The forecast is uncalibrated for {predictor.setup.model}: a vendor's way of adapting its engine has not "
-            f"been measured, and DaP's curves come from fine-tuning small open models.{remedy}"
-        )
-    elif not predictor.calibrated:
-        yield (
-            f"The forecast is uncalibrated for {predictor.setup.model} {predictor.setup.pair}: it comes from the "
-            f"curves of other, small models, and yours may gain more or less than its range says.{remedy}"
-        )
-    if (count := len(predictor.out_of_fold)) < ENOUGH_DOMAINS:
-        yield f"The predictor has seen only {count} domains, so even its ranges are rough."
+def _rehearsed(found: CurveForecast) -> CurveForecast:
+    baseline, evidence, memory = found.baseline, found.evidence, found.memory
+    assert baseline.system and evidence.pilot and found.pilot and memory
+    pairs, recipe = evidence.pilot.pairs, baseline.recipe
+    owned, outputs = memory.to_rehearse(pairs), found.pilot.outputs() if baseline.system.url else None
+    run = rehearse(baseline.system, baseline.setup.pair, recipe, pairs, outputs, evidence.glossary, evidence.ray, owned)
+    # A pilot of the memory's own cannot tell a memory in another style from a system that does not respond.
+    foreign = bool(owned and memory.partition.foreign) and not (memory.drawn and memory.drawn.pilot)
+    harmful = foreign and run.after.mean() < run.before.mean()
+    return replace(found, rehearsal=run, rehearsed_memory=bool(owned), memory=replace(memory, harmful=harmful))
 
 
 def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
-    """Forecasts that share an `extractor` load their model once. A text's own translations are never read."""
-    extractor, predictor = extractor or extractor_for(request.subject), request.subject.predictor
-    partition, profile, scored, warnings = None, None, [], list(request.warnings)
-    piloted = extractor.pilot(request.pilot) if request.pilot else None  # first, as it may be refused
-    if text is None:
-        portable = predictor if predictor.method.portable and predictor.version > 1 else storage.portable()
-        predictor, prior = replace(portable, setup=predictor.setup).without_text()
-    else:
-        partition = Partition.of(text, request.seed)
-        profiled = extractor.profile(partition.profiled, predictor.segments_wanted)
-        profile, scored, distinct = profiled.profile, profiled.scored, len(partition.domain)
-        warnings += [*_text_warnings(text, partition, request.have), *profiled.warnings]
-        warnings += _atypical(distinct, predictor, profile)
-        prior = predictor.curve(profile, distinct)
-    if request.pilot and piloted:
-        warnings += request.pilot.warnings + piloted.warnings
-
-    have, relevant = (len(partition.memory), partition.relevant) if partition else (0, 0)
-    have, relevant = (have, relevant) if request.have is None else (request.have, request.have)
-    relevant += request.orders.out  # what is out is paid for, so gains count from there
-    order = choosing.remembered(request.strategy)
-    sale = candidates_of(partition, order, request.have, request.orders) if partition else None
-    worth = choosing.worth_of(sale, relevant, choosing.measured_lead()) if sale and request.strategy != RANDOM else None
-    evidence: list[Evidence] = []
-
-    def updated(curve: Curve, kinds: list[Evidence]) -> Curve:
-        for each in kinds:
-            warnings.extend(each.warnings(curve))
-            curve = each.update(curve, predictor, profile)
-        evidence.extend(kinds)
-        return curve
-
-    own: list[Evidence] = [ObservedScores(request.observed, request.metric)] if request.observed else []
-    chrf = updated(prior, list(_of_pilot(request, piloted)))
-    if worth:  # a pilot is a random draw, and the user's own runs are on what was chosen
-        prior, chrf = worth.curve(prior), worth.curve(chrf)
-    if request.metric == CHRF:
-        chrf = curve = updated(chrf, own)
-    else:
-        ratio, in_bleu = Ratio.of(request.metric, predictor), request.metric == BLEU
-        prior = ratio.from_chrf(prior)
-        curve = updated(ratio.from_chrf(chrf), [piloted.bleu, *own] if piloted and in_bleu else own)
-        chrf = ratio.to_chrf(curve, chrf) if in_bleu and len(request.observed) > 1 else chrf
-
-    warnings += _predictor_warnings(request.subject, predictor, curve)
-    prior, chrf, curve = (each.after(relevant) for each in (prior, chrf, curve))
-    return CurveForecast(
-        text,
-        partition,
-        sale,
-        worth,
-        request,
-        predictor,
-        scored,
-        profile,
-        piloted,
-        prior,
-        evidence,
-        chrf,
-        curve,
-        have,
-        warnings,
-    )
+    """Forecasts that share an `extractor` load their model once."""
+    extractor, baseline = extractor or FeatureExtractor(request.baseline), request.baseline
+    memory = OwnTranslations.of(Partition.of(text, request.seed), request) if text else None
+    evidence = memory.with_pilot(request) if memory else request.evidence
+    if evidence.rehearse:
+        if not (evidence.pilot and memory):
+            raise DapError(
+                "--rehearse needs about 200 pairs or more; give them as --pilot, or a memory among the files"
+            )
+        owned = memory.to_rehearse(evidence.pilot.pairs)
+        check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)
+    found = CurveForecast(replace(request, evidence=evidence), text, memory)
+    if not memory:
+        return found
+    pilot = extractor.pilot(evidence.pilot) if evidence.pilot else None  # first, as it may be refused
+    found = replace(found, pilot=pilot, profiled=extractor.profile(memory.partition.profiled))
+    found = _rehearsed(found) if evidence.rehearse else found
+    candidates = candidates_of(memory.partition, choosing.remembered(request.strategy), request.have, request.orders)
+    lead = request.strategy != RANDOM and baseline.way == FINETUNE  # none was measured with matches
+    worth = choosing.worth_of(candidates, found.relevant, choosing.measured_lead()) if lead else None
+    return replace(found, candidates=candidates, worth=worth)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dap.curves.metric import Metric
 from dap.errors import DapError
+from dap.metrics.scale import Metric
 from dap.text.segments import normalise
 
 COMET = "COMET:0-1"

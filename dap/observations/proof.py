@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from dap.curves.metric import Metric
 from dap.errors import DapError
 from dap.metrics.bleu import bleu
 from dap.metrics.chrf import chrf, corpus_chrf
+from dap.metrics.scale import Metric
 from dap.metrics.score import Gain, Score, paired_gain
 from dap.observations.results import FORMAT, Provenance
 

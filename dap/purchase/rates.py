@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from dap.curves.budget import exact
+from dap.decision.prices import exact
 from dap.text.matching import Memory, template
 from dap.text.segments import count_words
 

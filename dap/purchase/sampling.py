@@ -1,13 +1,14 @@
 """The segments to translate, and a test set, as the forecast priced them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
 from dap.errors import DapError
 from dap.selection import Strategy
 from dap.selection.candidates import candidates_of
+from dap.selection.owned import drawn_from_memory
 from dap.selection.partition import Partition
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_together
@@ -31,6 +32,7 @@ class Sample:
     warnings: list[str]
     test_file: Path | None = None
     kept_test: bool = False  # that file held this test set already
+    owned: Mapping[str, list[str]] = field(default_factory=dict)  # sources of a pilot and test set from the memory
 
 
 class Origins:
@@ -57,15 +59,18 @@ class Origins:
 def choose(
     text: Text, pair: Pair | None, sentences: int, have: int, seed: int, test_sentences: int | None, order: Strategy
 ) -> Sample:
-    size(sentences, least=1)
+    size(sentences)
     size(test_sentences or 0, "the size of the test set")
     if pair:
         check_language(text.untranslated, pair.source, f"the source text of {text.name}")
-    if not text.untranslated:
-        raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
     partition = Partition.of(text, size(seed, "the seed"))
+    drawn = drawn_from_memory(partition)
+    owned = {part: [source for source, _ in getattr(drawn, part)] for part in ("pilot", "test")} if drawn else {}
+    size(sentences, least=0 if owned else 1)
+    if sentences and not text.untranslated:
+        raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
     sale = candidates_of(partition, order, size(have, "have"), most=sentences)
-    test_sentences = 0 if partition.test else test_sentences
+    test_sentences = 0 if partition.test or owned else test_sentences
     test, left, bought = sale.test, len(sale.pool), sale.skipped
     if sentences > left:
         taken = f"the test set takes {len(test):,}" + (f" and --have {bought:,}" if bought else "")
@@ -83,7 +88,11 @@ def choose(
         warnings.append("Your test set has come back, so no other is written.")
     elif not test and test_sentences is None:
         warnings.append("There is too little text to set a test set aside.")
-    return Sample(sale.pool, test[:test_sentences], len(text.translated), bought, text.warnings + warnings)
+    return Sample(sale.pool, test[:test_sentences], len(text.translated), bought, text.warnings + warnings, owned=owned)
+
+
+def owned_file(out: Path, part: str) -> Path:
+    return out.with_suffix(f".owned-{part}{out.suffix}")
 
 
 def _earlier(path: Path) -> Text | None:
@@ -145,7 +154,10 @@ def write(
     earlier = _earlier(test_file) if sample.test and test_file.is_file() else None
     same = earlier is not None and {*earlier.untranslated, *earlier.translated} == set(sample.test)
     kept = same and objection(test_file) is not None
-    parts = {out: ("batch", sample.batch, sample.bought + 1)}
+    parts = {out: ("batch", sample.batch, sample.bought + 1)} if sample.batch else {}
+    for part, sources in sample.owned.items():
+        if not (path := owned_file(out, part)).is_file() or (there := _earlier(path)) is None or there.own != sources:
+            parts[path] = ("batch", sources, 1)
     if sample.test and not kept:
         parts[test_file] = ("test", sample.test, 1)
     files = {}

@@ -7,7 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from dap.decision.payback import EDITING_SHARE, RULES, Stakes
 from dap.errors import DapError
+from dap.forecasting.baseline import SystemOptions
+from dap.forecasting.observed import Observed
+from dap.metrics.scale import Metric
 from dap.observations.bank.records import check_domain_name
 from dap.purchase.rates import UNIT, Rates
 from dap.selection import COVERAGE, STRATEGIES
@@ -18,15 +22,19 @@ from dap.text.segments import MAX_SENTENCES, TEST_SEGMENTS
 _TEXT, _TABLE, _ANY = Rule(str), Rule(dict), Rule(object)
 _MONEY, _AMOUNT = Rule(float, 0, 10**12, amount=True), Rule(float, 1e-9, 1e15, amount=True)
 _PRICE = Rule(float, UNIT, 10**5, amount=True)
-_BY_LANGUAGE = ("model", "engine", "predictor", "prompt")
-_KEYS = {"budget": _MONEY, "currency": _TEXT, "source": _TEXT, "targets": Rule(list, item=_TEXT), "memory": _ANY}
-_KEYS |= {"returned": _TEXT, **dict.fromkeys(_BY_LANGUAGE, _ANY), "engine_output": _ANY, "max_cost_per_point": _AMOUNT}
+# Each of these is one value, or a table with one for each language.
+_SYSTEM = dict.fromkeys(("model", "engine", "url", "predictor", "prompt", "adapt", "glossary"), _TEXT)
+_SYSTEM |= dict.fromkeys(("examples", "max_requests"), Rule(int, 1))
+_STAKES = {name: replace(rule, amount=True) for name, rule in RULES.items()}  # in a domain, or for every one
+_KEYS = {"budget": _MONEY, "currency": _TEXT, "source": _TEXT, "targets": Rule(list, item=_TEXT), "metric": _TEXT}
+_KEYS |= {"returned": _TEXT, **dict.fromkeys(("memory", "engine_output", "pilot", *_SYSTEM, *_STAKES), _ANY)}
 _KEYS |= {"test_sentences": Rule(int, 0, TEST_SEGMENTS), "seed": Rule(int, 0, MAX_SENTENCES), "encoding": _TEXT}
 _KEYS |= {"strategy": Rule(str, choices=STRATEGIES), "rates": _TABLE, "domains": _TABLE}
 _RATES = {"word": _PRICE, "minimum": _MONEY, "matches": _TABLE}
 _RATES |= {"post_editing": _PRICE, "repetitions": replace(_PRICE, low=0)}
 _READING = ("source_column", "target_column", "format", "sheet", "split")
-_DOMAIN = {"files": _ANY, "volume": _AMOUNT, "observed": _TABLE, **dict.fromkeys(_READING, _TEXT)}
+_DOMAIN = {"files": _ANY, "volume": _AMOUNT, **dict.fromkeys(_READING, _TEXT)}
+_DOMAIN |= dict.fromkeys(("observed", "pilot", *_STAKES), _ANY)
 _LOWEST_MATCH = 50
 
 
@@ -34,10 +42,8 @@ _LOWEST_MATCH = 50
 class Language:
     pair: Pair
     rates: Rates
-    model: str | None
-    engine: str | None
-    predictor: Path | None
-    prompt: str | None
+    system: SystemOptions
+    glossary: Path | None
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,9 @@ class Domain:
     name: str
     files: list[Path]
     volume: float | None
-    observed: Mapping[Pair, Mapping[int, float]]
+    stakes: Mapping[Pair, Stakes]
+    observed: Mapping[Pair, Observed]
+    pilot: Mapping[Pair, Path]
     reading: Mapping[str, str]  # as `ReadOptions` names them
 
 
@@ -59,7 +67,7 @@ class Settings:
     memory: list[Path]
     returned: Path
     engine_output: list[Path]
-    max_cost_per_point: float | None
+    metric: Metric
     test_sentences: int | None
     seed: int
     strategy: str
@@ -118,31 +126,62 @@ def _pair(source: str, target: str, plan: Path) -> Pair:
         ) from error
 
 
-def _language(stored: dict[str, Any], target: str, plan: Path) -> Language:
+def _for_language(
+    table: dict[str, Any], rules: Mapping[str, Rule], target: str, targets: Sequence[str], where: str
+) -> dict[str, Any]:
+    """The keys that are given for this language, or for all."""
     own = {}
-    for key in _BY_LANGUAGE:
-        if isinstance(value := stored.get(key), dict):
-            value = checked(value, dict.fromkeys(stored["targets"], _TEXT), f"{key} in {plan}").get(target)
-        own[key] = value if value is None else _TEXT.check(value, f"{key} in {plan}")
-    model, engine, predictor, prompt = own.values()
-    if engine is not None and (model or prompt):
-        raise DapError(f"{plan} has both 'engine' and '{'model' if model else 'prompt'}' for {target}; keep one")
-    if model and (plan.parent / model).is_dir():
-        model = str(plan.parent / model)
-    folder = _paths(predictor, f"predictor in {plan}", plan)[0] if predictor else None
-    rates = _rates(stored["rates"], target, stored["targets"], plan)
-    return Language(_pair(stored["source"], target, plan), rates, model, engine, folder, prompt)
+    for key in rules.keys() & table.keys():
+        if isinstance(value := table[key], dict):
+            value = checked(value, dict.fromkeys(targets, rules[key]), f"{key} in {where}").get(target)
+        if value is not None:
+            own[key] = rules[key].check(value, f"{key} in {where}")
+    return own
 
 
-def _domain(name: str, table: Any, pairs: Mapping[str, Pair], plan: Path) -> Domain:
-    where = f"[domains.{name}] of {plan}"
+def _language(stored: dict[str, Any], target: str, plan: Path) -> Language:
+    own = _for_language(stored, _SYSTEM, target, stored["targets"], str(plan))
+    if "model" in own and (plan.parent / own["model"]).is_dir():
+        own["model"] = str(plan.parent / own["model"])
+    own |= {key: _paths(own[key], f"{key} in {plan}", plan)[0] for key in ("predictor", "glossary") if key in own}
+    glossary, rates = own.pop("glossary", None), _rates(stored["rates"], target, stored["targets"], plan)
+    try:
+        return Language(_pair(stored["source"], target, plan), rates, SystemOptions(**own), glossary)
+    except DapError as error:
+        raise DapError(re.sub(r"--(\w+)", r"the key '\1'", f"in {plan}, for {target}: {error}")) from error
+
+
+def _observed(given: Any, where: str, plan: Path) -> Observed:
+    """Scores by size, or the files of results."""
+    if isinstance(given, dict):
+        return _numbered(given, Rule(int, 0, MAX_SENTENCES), Rule(float, -1e9, 1e9), where)
+    return _paths(given, where, plan)
+
+
+def _domain(name: str, stored: dict[str, Any], languages: Mapping[str, Language], plan: Path) -> Domain:
+    where, table = f"[domains.{name}] of {plan}", stored["domains"][name]
     check_domain_name(name)
     if not (files := _paths(checked(table, _DOMAIN, where, ["files"])["files"], f"files in {where}", plan)):
         raise DapError(f"files in {where} is empty; list the files or folders of its source text")
-    scores = checked(table.get("observed", {}), dict.fromkeys(pairs, _TABLE), f"observed in {where}")
-    sizes, chrf = Rule(int, 0, MAX_SENTENCES), Rule(float, 0, 100)
-    observed = {pairs[key]: _numbered(scores[key], sizes, chrf, f"observed.{key} in {where}") for key in scores}
-    return Domain(name, files, table.get("volume"), observed, {key: table[key] for key in _READING if key in table})
+    scores = table.get("observed", {})
+    scores = scores if isinstance(scores, dict) or len(languages) > 1 else dict.fromkeys(languages, scores)
+    scores = checked(scores, dict.fromkeys(languages, _ANY), f"observed in {where}")
+    observed = {languages[key].pair: _observed(scores[key], f"observed.{key} in {where}", plan) for key in scores}
+    stakes, pilots, rules = {}, {}, _STAKES | {"pilot": _TEXT}
+    for target, language in languages.items():
+        own = {"editing_cost": language.rates.post_editing or EDITING_SHARE * language.rates.word}
+        own |= _for_language(stored, rules, target, list(languages), str(plan))
+        own |= _for_language(table, rules, target, list(languages), where)
+        if "pilot" in own:
+            [pilots[language.pair]] = _paths(own.pop("pilot"), f"pilot in {where}", plan)
+        stakes[language.pair] = Stakes(**own)
+    reading = {key: table[key] for key in _READING if key in table}
+    return Domain(name, files, table.get("volume"), stakes, observed, pilots, reading)
+
+
+def _check_all_or_none(key: str, given: Mapping[str, object], plan: Path) -> None:
+    if (lacking := [name for name, value in given.items() if value is None]) and len(lacking) < len(given):
+        raise DapError(f"{lacking[0]} of {plan} needs the key '{key}'; give it for every domain and language, or none")
 
 
 def read_settings(plan: Path) -> Settings:
@@ -150,12 +189,15 @@ def read_settings(plan: Path) -> Settings:
     languages = [_language(stored, target, plan) for target in stored["targets"]]
     if any(distance(one.pair.target, other.pair.target) == 0 for one, other in combinations(languages, 2)):
         raise DapError(f"targets in {plan} names a language twice; give each once")
-    pairs = {target: each.pair for target, each in zip(stored["targets"], languages, strict=True)}
-    if not (domains := [_domain(name, table, pairs, plan) for name, table in stored["domains"].items()]):
+    by_target = dict(zip(stored["targets"], languages, strict=True))
+    if not (domains := [_domain(name, stored, by_target, plan) for name in stored["domains"]]):
         raise DapError(f"{plan} needs a table under 'domains', like [domains.manuals] with its files")
-    if (lacking := [each.name for each in domains if each.volume is None]) and len(lacking) < len(domains):
-        raise DapError(f"[domains.{lacking[0]}] of {plan} needs the key 'volume'; give one for every domain, or none")
-    if "engine_output" in stored and not any(each.engine for each in languages):
+    stakes = {f"[domains.{each.name}], {pair},": own for each in domains for pair, own in each.stakes.items()}
+    for key in ("words_per_year", "max_cost_per_point"):
+        _check_all_or_none(key, {name: getattr(own, key) for name, own in stakes.items()}, plan)
+    if not any(own.words_per_year for own in stakes.values()):
+        _check_all_or_none("volume", {f"[domains.{each.name}]": each.volume for each in domains}, plan)
+    if "engine_output" in stored and not any(each.system.engine for each in languages):
         raise DapError(f"engine_output in {plan} is for an engine that DaP cannot run; name it as 'engine'")
     return Settings(
         path=plan,
@@ -166,7 +208,7 @@ def read_settings(plan: Path) -> Settings:
         memory=_paths(stored.get("memory", []), f"memory in {plan}", plan),
         returned=plan.parent / Path(stored.get("returned", "returned")).expanduser(),
         engine_output=_paths(stored.get("engine_output", []), f"engine_output in {plan}", plan),
-        max_cost_per_point=stored.get("max_cost_per_point"),
+        metric=Metric.parse(stored.get("metric", "chrf")),
         test_sentences=stored.get("test_sentences"),
         seed=stored.get("seed", 0),
         strategy=stored.get("strategy", COVERAGE),

@@ -11,7 +11,7 @@ from dap.errors import DapError
 from dap.storage.destinations import check_destination, relative_name
 from dap.storage.writing import write_bytes
 
-_VOLUME = "# volume = 500000            # its traffic, in any unit; by default the words in its files"
+_VOLUME = "# words_per_year = 500000     # that are post-edited, which settles what is worth buying"
 
 
 def write_start(plan: Path, folders: Sequence[Path]) -> None:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from dap.decision.plan import Plan
-from dap.purchase.pipeline import Purchase
+from dap.purchase.pipeline import PurchasePlan
 from dap.storage.destinations import check_destination
 from dap.storage.writing import write_bytes
 
@@ -20,7 +20,7 @@ def check(plot: Path | None, report: Path | None, inputs: Sequence[str | PathLik
     check_destination("--report", report, (".html", ".htm"), inputs, _unless_a_report)
 
 
-def write(plan: Plan, plot: Path | None, report: Path | None) -> None:
+def write(plan: Plan, inputs: str, plot: Path | None, report: Path | None) -> None:
     if plot:
         from dap.report.plot import picture
 
@@ -28,10 +28,10 @@ def write(plan: Plan, plot: Path | None, report: Path | None) -> None:
     if report:
         from dap.report.page import page
 
-        write_bytes(report, page(plan))
+        write_bytes(report, page(plan, inputs))
 
 
-def purchase_file(purchase: Purchase, report: Path | None, ordered: bool) -> dict[Path, bytes]:
+def purchase_file(purchase: PurchasePlan, report: Path | None, ordered: bool) -> dict[Path, bytes]:
     """The page, if one is wanted. It is written together with the orders."""
     if not report:
         return {}

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,12 @@ from typing import Any
 import numpy as np
 
 from dap.adaptation.export import SOURCES, TEST
-from dap.curves.estimates import Estimate
+from dap.decision.payback import Payback, Stakes
+from dap.estimates import Estimate
 from dap.observations.proof import Proof
+from dap.report import answer
 from dap.report.tables import table
+from dap.report.wording import money
 from dap.systems.recipe import Recipe
 from dap.text.segments import UNSPACED
 
@@ -25,12 +28,18 @@ _MOST_TO_SETTLE = 100_000  # segments
 
 @dataclass(frozen=True)
 class Expectation:
-    """What was forecast for the adaptation. The money is None where no prices are known."""
+    """What a result is set beside."""
 
-    gain: Estimate  # in mean sentence chrF
-    payback_words: float | None = None  # to translate before the saving has met the cost
-    payback_months: float | None = None
-    net: Estimate | None = None  # the saving less the cost
+    gain: Estimate | None = None  # as forecast, in mean sentence chrF
+    payback: Payback | None = None  # of the measured gain; None without prices
+    stakes: Stakes = field(default_factory=Stakes)
+
+    @property
+    def in_money(self) -> str:
+        if not self.payback:
+            return ""
+        cost = f"It cost {money(self.payback.cost)}."
+        return " ".join([cost, answer.payback(self.payback, self.stakes), answer.borrowed(self.stakes)])
 
 
 @dataclass(frozen=True)
@@ -151,11 +160,11 @@ def _beside(proof: Proof, expected: Estimate) -> str:
     return f"The measured gain is {side} the forecast's 80% range, which one result in five should miss."
 
 
-def _rendered(template: str, proof: Proof, expectation: Expectation | None, **more: object) -> str:
+def _rendered(template: str, proof: Proof, expectation: Expectation, **more: object) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     ranges = {"Measured": Estimate(gain.value, gain.low, gain.high)} if (gain := proof.gain) else {}
-    if expectation:
+    if expectation.gain:
         ranges["Forecast"] = expectation.gain
     ends = [0, *(end for each in ranges.values() for end in (each.low, each.value, each.high))]
     low, width = min(ends), max(ends) - min(ends) or 1
@@ -174,11 +183,11 @@ def _rendered(template: str, proof: Proof, expectation: Expectation | None, **mo
     )
 
 
-def notebook_view(proof: Proof, expectation: Expectation | None) -> str:
+def notebook_view(proof: Proof, expectation: Expectation) -> str:
     return _rendered("proof_summary.html", proof, expectation)
 
 
-def page(proof: Proof, expectation: Expectation | None, warnings: list[str]) -> bytes:
+def page(proof: Proof, expectation: Expectation, warnings: list[str]) -> bytes:
     assert proof.before is not None
     metric = "chrf" if proof.metric == "bleu" else proof.metric  # a short segment has no BLEU of its own
     gains = proof.after.score(metric).segments - proof.before.score(metric).segments
@@ -186,7 +195,7 @@ def page(proof: Proof, expectation: Expectation | None, warnings: list[str]) -> 
         "proof.html",
         proof,
         expectation,
-        beside=_beside(proof, expectation.gain) if expectation else "",
+        beside=_beside(proof, expectation.gain) if expectation.gain else "",
         by=proof.scale.name if proof.after.imported else "chrF",
         counts={"better": np.sum(gains > 0), "worse": np.sum(gains < 0), "the same": np.sum(gains == 0)},
         changes={"gained": _changes(proof, gains, 1), "lost": _changes(proof, gains, -1)},

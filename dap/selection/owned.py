@@ -10,7 +10,7 @@ from dap.text.matching import Memory
 
 NEAR_COPY = 85  # the fuzzy match of two sources, in percent, from which one gives the other away
 FEWEST_HELD_OUT = 20
-_AMPLE = 100  # test segments
+_AMPLE, _PILOT = 100, 300  # test segments; pilot pairs
 
 Pairs = list[tuple[str, str]]
 
@@ -58,3 +58,12 @@ def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]]
     training = _unlike(training, piloted)
     parts = ([(source, translated[source]) for source in part] for part in (piloted, training))
     return OwnedPairs(tested, next(parts), next(parts), len(left) - len(piloted) - len(training))
+
+
+def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:
+    """None where too few translations stand for the text. Bought batches do not count, as they may be chosen."""
+    text = partition.text
+    fitting = partition.memory if partition.relevant == len(partition.memory) else set(text.own) & set(partition.memory)
+    if (quarter := held_out(len(set(fitting) - text.returned))) < _AMPLE:
+        return None
+    return divide(partition, min(_PILOT, quarter) if with_pilot else 0)

@@ -47,7 +47,7 @@ class Partition:
         return [source for source in self.text.translated if source not in self.test]
 
     @cached_property
-    def _foreign(self) -> list[str]:
+    def foreign(self) -> list[str]:
         """Those of them that may be of any domain."""
         own = set(self.text.own) if self.memory else set()
         return [source for source in self.memory if source not in own]
@@ -55,10 +55,10 @@ class Partition:
     @cached_property
     def relevant(self) -> int:
         """The number of the text's own segments that the memory is worth."""
-        if not self._foreign:
+        if not self.foreign:
             return len(self.memory)
-        worth = relevance.relevant(shuffled(self._foreign, self.seed), shuffled(self.text.own, self.seed))
-        return len(self.memory) - len(self._foreign) + worth
+        worth = relevance.relevant(shuffled(self.foreign, self.seed), shuffled(self.text.own, self.seed))
+        return len(self.memory) - len(self.foreign) + worth
 
     @property
     def domain(self) -> list[str]:
@@ -95,4 +95,4 @@ class Partition:
         if not have:
             return 0
         counts_memory = have >= len(self.memory) and self.relevant == len(self.memory)
-        return max(0, have - len(self.memory) + (0 if counts_memory else len(self._foreign)))
+        return max(0, have - len(self.memory) + (0 if counts_memory else len(self.foreign)))

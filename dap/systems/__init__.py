@@ -30,6 +30,7 @@ __all__ = [
     "load_neural",
     "load_translator",
     "model_name",
+    "takes_prompt",
 ]
 
 DEFAULT_MODEL = "google-t5/t5-small"
@@ -57,6 +58,13 @@ def default_recipe(model: str, method: str | None = None) -> Recipe:
     from dap.systems.huggingface import families
 
     return families.default_recipe(model, method)
+
+
+def takes_prompt(model: str) -> bool:
+    """Whether it is an instruction-tuned language model. No weights are downloaded."""
+    from dap.systems.huggingface import families
+
+    return not _is_scratch(model) and families.recognise(model)[0].takes_prompt
 
 
 @enough_memory()

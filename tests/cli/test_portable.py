@@ -8,7 +8,7 @@ import simulated
 import toy_text
 
 import dap as package
-from dap.forecasting.subject import Subject
+from dap.forecasting.system import Subject
 from dap.text.languages import Pair
 
 

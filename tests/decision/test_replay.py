@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dap.curves.curve import SIZES, Curve
+from dap.model.curve import SIZES, Curve
 
 MEASURED, SCORES = np.array([0, 300, 1000]), np.array([50.0, 50.0, 54.0])
 

@@ -16,9 +16,7 @@ def test_past_the_end_of_the_text_it_goes_on_rising_as_the_real_text_does():
     scored, pool = toy_text.sources(1100)[:100], toy_text.sources(1100)[100:]
     sizes = np.array([100, 300, 1_000_000])
     short, whole = (
-        TextFeatures.of_repetition(scored, part)
-        .with_closeness(scored, part)
-        .mean_coverage_at(sizes, ["closeness"])[:, 0]
+        TextFeatures.of_repetition(scored, part).with_closeness(scored, part).at(sizes, ["closeness"])[:, 0]
         for part in (pool[:100], pool)
     )
     assert short[0] == whole[0] < short[1] < short[2] < 1

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from dap_features.corpus import CORPUS, corpus_features
-from dap_features.coverage import COVERAGE, coverage_features
 from dap_features.difficulty import difficulty
 from dap_features.encoder import pool
 from dap_features.growth import extend_count, extend_share
@@ -37,21 +36,6 @@ def test_corpus_features_worked_by_hand():
     }
 
 
-def test_coverage_worked_by_hand():
-    found = coverage_features(["the pump leaks"], ["The pump runs", "it leaks"], np.array([0, 1, 2]), general)[:, 0]
-    shares = dict(zip(COVERAGE, found.T, strict=True))
-    assert shares["words"] == pytest.approx([0, 2 / 3, 1])
-    assert shares["bigrams"] == pytest.approx([0, 2 / 4, 3 / 4])  # the edges count: ^the, the pump, leaks$
-    assert shares["terms"] == pytest.approx([0, 1 / 3, 2 / 3])
-    assert not shares["frequent_terms"].any()
-    assert shares["content_words"] == pytest.approx([0, 0, 1 / 3])  # leaks
-
-
-def test_content_bigrams_leave_out_short_words_and_edges():
-    found = coverage_features(["the pump leaks"], ["the pump leaks"], np.array([0, 1]), general)[1, 0]
-    assert (found[COVERAGE.index("bigrams")], found[COVERAGE.index("content_bigrams")]) == (1, 1 / 4)
-
-
 def test_surface_worked_by_hand():
     row = dict(zip(SURFACE, surface(["Run DaP 2"], ["DaP geht"], [np.array([[0.5], [0.125]])])[0], strict=True))
     assert [row[name] for name in ("copied", "capitals", "letters", "least_p")] == pytest.approx(
@@ -73,12 +57,10 @@ def test_the_growth_laws_continue_their_own_forms():
 def test_a_corpus_cut_short_extends_to_near_its_true_features():
     rng = np.random.default_rng(0)
     segments = [" ".join(f"w{rank}" for rank in row) for row in rng.zipf(1.4, (20_200, 8))]
-    scored, whole, sizes = segments[:200], segments[200:], np.array([300, 1000, 2000, 20_000])
+    whole, sizes = segments[200:], np.array([300, 1000, 2000, 20_000])
 
     def short_words(words):
         return np.array([len(word) < 5 for word in words], bool)
 
     true, extended = (corpus_features(each, sizes, short_words)[-1] for each in (whole, whole[:2000]))
     assert extended[:4] == pytest.approx(true[:4], rel=0.15)
-    true, extended = (coverage_features(scored, each, sizes, short_words)[-1].mean(0) for each in (whole, whole[:2000]))
-    assert extended == pytest.approx(true, abs=0.06)

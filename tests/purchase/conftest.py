@@ -3,12 +3,11 @@ from pathlib import Path
 import pytest
 import toy_text
 
-from dap.predictors import storage
-
 PLAN = """budget = 3000
 currency = "EUR"
 source = "en"
 targets = ["de"]
+predictor = "invented"
 [rates]
 word = 0.1
 [domains.farm]
@@ -17,9 +16,9 @@ files = ["farm"]
 
 
 @pytest.fixture
-def write_plan(dap, no_model, invented_predictor, monkeypatch):
+def write_plan(dap, no_model, invented_predictor):
     """Write plan.toml, with each pair of old and new text replaced. No model is loaded."""
-    monkeypatch.setattr(storage, "shipped", lambda pair: [storage.load(invented_predictor)])
+    Path("invented").symlink_to(invented_predictor)
     sources = toy_text.sources(2600)
     for name, own in {"farm": sources[:1400], "town": sources[1400:2400]}.items():
         Path(name).mkdir()

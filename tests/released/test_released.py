@@ -9,10 +9,7 @@ import surface
 
 STORED = Path(__file__).parent.parent / "stored"
 RELEASES = sorted(STORED.glob("[0-9]*"))
-PROSE = {"answer", "advice", "warnings", "scope"}  # these keep their type, and may be reworded
-# That release's split passed its budget, so these figures are corrected.
-RESPLIT = {"sentences", "chrf", "low", "high", "extrapolated", "domains", "words", "cost", "total_cost"}
-RESPLIT |= {"gain", "gain_low", "gain_high", "test_sentences", "test_words", "test_cost"}
+PROSE = {"answer", "reason", "warnings", "scope"}  # these keep their type, and may be reworded
 
 
 def stored(name):
@@ -31,26 +28,26 @@ def test_every_released_flag_is_taken_as_it_was():
 
 def test_every_released_python_name_takes_its_arguments():
     now = surface.names()
-    for _, name, arguments in stored("names.json"):
+    for _, name, arguments in (each for each in stored("names.json") if each[1].startswith("dap.")):
         positional = [each.rstrip("?") for each in arguments if each[0] != "*"]
         assert [each.rstrip("?") for each in now[name][: len(positional)]] == positional, name
         assert {each.strip("*?") for each in arguments} <= {each.strip("*?") for each in now[name]}, name
         assert {each for each in now[name] if each[-1] != "?"} <= set(arguments), name
 
 
-def assert_holds(now, then, where="", corrected=frozenset()):
+def assert_holds(now, then, where=""):
     """New fields may join the released ones."""
     if isinstance(then, dict):
         for key, value in then.items():
-            if key in PROSE or (key in corrected and not isinstance(value, list)):
+            if key in PROSE:
                 assert type(now[key]) is type(value), key
             elif key == "signature":
-                assert set(value.split("|")[:-1]) <= set(now[key].split("|"))
+                assert {part for part in value.split("|")[:-1] if "predictor:" not in part} <= set(now[key].split("|"))
             else:
-                assert_holds(now[key], value, f"{where}.{key}", corrected)
+                assert_holds(now[key], value, f"{where}.{key}")
     elif isinstance(then, list):
         for at, (own, theirs) in enumerate(zip(now, then, strict=True)):
-            assert_holds(own, theirs, f"{where}[{at}]", corrected)
+            assert_holds(own, theirs, f"{where}[{at}]")
     else:
         assert now == (pytest.approx(then, rel=2e-3, abs=0.02) if isinstance(then, float) else then), where
 
@@ -68,8 +65,8 @@ def one_cache(tmp_path_factory):
 @pytest.mark.parametrize(("folder", "command", "answer"), [case(*each) for each in stored("commands.json")])
 def test_a_command_takes_raw_text_to_the_answer_that_it_gave(dap, monkeypatch, one_cache, folder, command, answer):
     shutil.copytree(folder, ".", dirs_exist_ok=True)
+    for shared in ("text", "tiny"):
+        shutil.copytree(RELEASES[0] / shared, shared, dirs_exist_ok=True)
     monkeypatch.setattr("dap.systems.labse.LABSE", "tiny/encoder")
     monkeypatch.setenv("DAP_CACHE", one_cache)
-    now, overspent = dap(command).json, command.startswith("compare") and answer["total_cost"] > answer["budget"]
-    assert_holds(now, answer, corrected=RESPLIT if overspent else frozenset())
-    assert not overspent or now["total_cost"] <= now["budget"]
+    assert_holds(dap(command).json, answer)

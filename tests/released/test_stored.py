@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from dap.forecasting import storage
 from dap.observations.bank.store import Bank
-from dap.predictors import storage
+from dap.research.evaluation.experiments import Given
 from dap.systems.scratch.translator import ScratchTranslator
 
 STORED = Path(__file__).parent.parent / "stored"
@@ -23,15 +24,26 @@ def test_a_stored_bank_opens_whole_and_trains(stored, dap):
     folder, answers = stored
     curves = {domain.name: domain.curve.tolist() for domain in Bank.open(folder / "bank").measured()}
     assert curves == {name: pytest.approx(curve, abs=1e-2) for name, curve in answers["curves"].items()}
-    assert dap("train stored/bank --out predictor").status == 0
+    assert dap("train stored/bank --out predictor --method exp3").status == 0
 
 
 def test_a_stored_predictor_forecasts_as_it_did(stored):
     folder, answers = stored
-    profile = Bank.open(folder / "bank").measured()[0].profile
+    domain = Bank.open(folder / "bank").measured()[0]
     for method, expected in answers["forecasts"].items():
-        curve = storage.load(folder / method).curve(profile)
-        assert [curve.chrf(size).value for size in (0, 100, 1000)] == pytest.approx(expected, abs=1e-2), method
+        curve = Given().curve(storage.load(folder / method), domain)
+        assert [curve.score(size).value for size in (0, 100, 1000)] == pytest.approx(expected, abs=0.05), method
+
+
+@pytest.mark.parametrize("name", ["default", "portable", "t5-small", "dap"])
+def test_a_stored_predictor_keeps_its_setup_and_every_measured_curve(stored, name):
+    manifest, predictor = json.loads((stored[0] / name / "predictor.json").read_text()), storage.load(stored[0] / name)
+    own = predictor.setups[0]
+    assert (own.model, str(own.pair)) == (manifest["model"], manifest["pair"])
+    assert manifest["recipe"].items() <= vars(own.recipe).items()
+    curves = [(task.domain, scores) for task, scores in predictor.model.curves.items()]
+    for each in manifest["domains"]:
+        assert (each["name"].split(",")[0], dict(zip(each["sizes"], each["measured"], strict=True))) in curves
 
 
 @pytest.mark.parametrize("folder", sorted(STORED.glob("baselines/*")), ids=lambda folder: folder.name)

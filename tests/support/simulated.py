@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from dap.curves.curve import SIZES, Curve
-from dap.forecasting.evidence.bleu import PilotBleu
-from dap.forecasting.features import Piloted, Profiled
+from dap.forecasting.features import Profiled, ScoredPilot
+from dap.model.curve import SIZES, Curve
 from dap.observations.bank.records import MeasuredCurve, Pilot, Setup
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
-from dap_features.coverage import COVERAGE
+from dap_features.corpus import CORPUS
 from dap_features.misses import PILOT_SIZES
 from dap_features.profile import GRID, Profile, SegmentFeatures, TextFeatures
 from dap_features.surface import SURFACE
@@ -30,9 +29,8 @@ def profile(ease, repetition, seed=0):
     corpus = np.stack(
         [GRID, 10 * GRID, distinct, distinct / np.maximum(10 * GRID, 1), 10 * ones, 60 * ones, ones / 2], 1
     )
-    coverage = covered[:, None, None] * np.ones((SCORED, len(COVERAGE)), np.float32)
-    repeats = {"repeated": covered / 2, "log_letters": np.full(len(GRID), 4.0)}
-    return Profile(segments, TextFeatures(GRID, corpus, coverage, repeats))
+    named = {"sizes": GRID, "repeated": covered / 2, "log_letters": np.full(len(GRID), 4.0)}
+    return Profile(segments, TextFeatures.from_named(named | dict(zip(CORPUS, corpus.T, strict=True))))
 
 
 def domains(count, seed=0, sizes=(0, 300, 1000)):
@@ -40,7 +38,7 @@ def domains(count, seed=0, sizes=(0, 300, 1000)):
     for number in range(count):
         described = profile(*rng.uniform(0.1, 0.9, 2), seed=seed * 1000 + number)
         level = 85 - 25 * described.segments.difficulty[:, 2] + rng.normal(0, 2)
-        covered = described.text.mean_coverage_at(np.array(sizes))[:, :1]
+        covered = 2 * described.text.at(np.array(sizes), ["repeated"])
         chrf = (level + 0.6 * np.exp(rng.normal(0, 0.2)) * covered * (100 - level)).clip(0, 100)
         misses = (chrf[-1] - chrf[0]).mean() / 1000 * np.exp(noise.normal(0, 0.1)) * np.arange(1, len(PILOT_SIZES) + 1)
         pilot, curve = Pilot(described.segments, chrf[0], misses), chrf.mean(1)
@@ -54,18 +52,19 @@ def curve(gain, level=50.0, measured=1000):
     """`gain` maps sizes to gains. The draws shift the level by up to 5 and scale the gain by 0.5 to 1.5."""
     shift, scale = np.meshgrid(np.linspace(-5, 5, 21), np.linspace(0.5, 1.5, 21))
     draws = level + shift.reshape(-1, 1) + scale.reshape(-1, 1) * gain(SIZES)
-    return Curve.of_scores(np.vstack([level + gain(SIZES), draws]), measured)
+    return Curve(np.vstack([level + gain(SIZES), draws]).clip(0, 100), measured)
 
 
-class Extractor:
-    """Stands in for the translation model: every text gets one profile."""
+def stand_in(monkeypatch, ease=0.5, repetition=0.5):
+    """In place of the translation model: every text gets one profile, and every pilot a score of 60."""
+    described = profile(ease, repetition)
 
-    def __init__(self, ease=0.5, repetition=0.5):
-        self.described = profile(ease, repetition)
+    def profiled(self, drawn):
+        return Profiled((drawn.test + drawn.pool * 2)[:SCORED], described, [])
 
-    def profile(self, drawn, wanted):
-        return Profiled((drawn.test + drawn.pool * 2)[:SCORED], self.described, [])
+    def piloted(self, given):
+        scores = Pilot(SegmentFeatures.empty(), np.linspace(55, 65, SCORED))
+        return ScoredPilot(scores, (30.0, 1.0), [], lambda: [target for _, target in given.pairs])
 
-    def pilot(self, given):
-        pilot = Pilot(self.described.segments, np.linspace(55, 65, SCORED))
-        return Piloted(pilot, PilotBleu(30.0, 1.0), [], lambda: [target for _, target in given.pairs])
+    monkeypatch.setattr("dap.forecasting.features.FeatureExtractor.profile", profiled)
+    monkeypatch.setattr("dap.forecasting.features.FeatureExtractor.pilot", piloted)

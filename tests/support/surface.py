@@ -3,10 +3,8 @@
 import argparse
 import importlib
 import inspect
-import pkgutil
 
 import dap
-import dap_features
 from dap.cli.commands import COMMANDS
 
 
@@ -41,12 +39,6 @@ def _arguments(thing):
 def names():
     """Each public name's arguments. `*` marks one that needs its keyword, and `?` one that may be left out."""
     things = {f"dap.{name}": getattr(dap, name) for name in dap.__all__}
-    for listed in pkgutil.iter_modules(dap_features.__path__):
-        module = importlib.import_module(f"dap_features.{listed.name}")
-        for name, thing in vars(module).items():
-            own = getattr(thing, "__module__", None) == module.__name__ or (name.isupper() and name[0] != "_")
-            if own and name[0] != "_":
-                things[f"{module.__name__}.{name}"] = thing
     for path, thing in list(things.items()):
         if inspect.isclass(thing):
             things |= {f"{path}.{name}": getattr(thing, name) for name in vars(thing) if name[0] != "_"}

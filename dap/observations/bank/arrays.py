@@ -8,13 +8,12 @@ import numpy as np
 
 from dap.observations.bank.records import Pilot
 from dap_features.corpus import CORPUS
-from dap_features.coverage import COVERAGE
 from dap_features.difficulty import DIFFICULTY
 from dap_features.profile import SegmentFeatures, TextFeatures
 from dap_features.surface import SURFACE
 
 Arrays = Mapping[str, Any]
-_FORMAT_1_GROUPS = {"difficulty": DIFFICULTY, "surface": SURFACE, "corpus": CORPUS, "coverage": COVERAGE}
+_FORMAT_1_GROUPS = {"difficulty": DIFFICULTY, "surface": SURFACE, "corpus": CORPUS}
 
 
 def _migrated(arrays: Arrays) -> dict[str, Any]:
@@ -55,11 +54,9 @@ def to_pilot(arrays: Arrays) -> Pilot:
 
 
 def from_text(features: TextFeatures) -> Arrays:
-    """Each segment's coverage goes in 255ths."""
-    named = features.named
-    return {**named, **{name: (named[name] * 255).round().astype(np.uint8) for name in COVERAGE if name in named}}
+    return features.named
 
 
 def to_text(arrays: Arrays) -> TextFeatures:
-    named = _migrated(arrays)
-    return TextFeatures.from_named(named | {name: named[name] / np.float32(255) for name in COVERAGE if name in named})
+    """Banks of formats 1 and 2 also hold each segment's word coverage, which nothing reads."""
+    return TextFeatures.from_named({name: each for name, each in _migrated(arrays).items() if each.ndim == 1})

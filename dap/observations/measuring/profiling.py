@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dap.observations.bank.records import Pilot
 from dap.systems import Translations, Translator
 from dap.systems.labse import SentenceEncoder
-from dap.systems.recipe import Recipe
-from dap_features.misses import recurring_misses
 from dap_features.profile import POOL_LIMIT, SegmentFeatures, TextFeatures
 
 
@@ -26,23 +23,6 @@ def describe(
     embeddings = encoder.embed(both) if encoder else None
     features = SegmentFeatures.of(sources, translations.texts, translations.steps, translations.states, embeddings)
     return Described(features, int(encoder.too_long(both).reshape(2, -1).any(0).sum()) if encoder else 0)
-
-
-def scored_pilot(references: Sequence[str], outputs: Sequence[str], features: SegmentFeatures) -> Pilot:
-    from dap.metrics.chrf import chrf
-
-    return Pilot(features, chrf(outputs, references).segments, recurring_misses(references, outputs))
-
-
-def describe_pilot(
-    pairs: Sequence[tuple[str, str]], recipe: Recipe, translator: Translator, encoder: SentenceEncoder | None
-) -> tuple[SegmentFeatures, list[str], int]:
-    """The baseline's features, its translations, and how many segments the sentence encoder cut."""
-    sources = [source for source, _ in pairs]
-    translations = translator.analyse(sources, recipe.max_tokens)
-    described = describe(sources, translations, translator, encoder)
-    texts = translations.texts if recipe.beam == 1 else translator.translate(sources, recipe)[0]
-    return described.features, list(texts), described.cut_by_encoder
 
 
 def text_features(

@@ -17,14 +17,13 @@ from dap.observations.bank.records import Run, Setup
 from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
 from dap.observations.measuring.cluster import measure_on_cluster
 from dap.observations.measuring.domain import Pairs
-from dap.observations.measuring.estimate import SECONDS_A_CHARACTER
 from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
 from dap.observations.pilots.likeness import bare
 from dap.selection.random import shuffled
 from dap.systems import System, load_chat, load_translator
 from dap.systems.device import keep_freed_memory
 from dap.systems.endpoint import about_tokens
-from dap.systems.pace import Pace, about, say  # noqa: F401
+from dap.systems.pace import Pace, say
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 
@@ -73,11 +72,6 @@ def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
 def trained_on(pairs: int) -> int:
     """About how many of a pilot's pairs each copy is fine-tuned on."""
     return pairs * (FOLDS - 1) // FOLDS
-
-
-def seconds_for(characters: float, epochs: int) -> float:
-    """For t5-small on two cores, and a pilot with so many characters on both sides."""
-    return characters * ((FOLDS - 1) * epochs + 1) * SECONDS_A_CHARACTER
 
 
 def _setup(system: System, pair: Pair, recipe: Recipe) -> Setup:
@@ -236,7 +230,7 @@ def _fine_tuned(
     return Rehearsal(sentences, before, after, with_glossary=with_glossary)
 
 
-def _rehearse(
+def rehearse(
     system: System,
     pair: Pair,
     recipe: Recipe,
@@ -262,11 +256,3 @@ def _rehearse(
     }
     scored = np.isfinite(sum(scores.values()))
     return replace(found, **{name: each[scored] for name, each in scores.items()})
-
-
-def rehearse(*given: Any, **named: Any) -> Any:
-    if not isinstance(setup := given[0], Setup):
-        return _rehearse(*given, **named)
-    pairs, (ray, device) = given[1], (*given[2:], None, None)[:2]
-    found = _rehearse(System(setup.model, device=device), setup.pair, setup.recipe, pairs, [""] * len(pairs), ray=ray)
-    return found.sentences, found.after

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.curves.curve import Curve
+from dap.model.curve import Curve
 from dap.observations.bank.records import MeasuredCurve
 from dap.research.evaluation.splitters import Fold
 
@@ -15,9 +15,9 @@ RANGES = ("low", "high", "gain_low", "gain_high", "needed")
 def _ranges(domain: MeasuredCurve, curve: Curve, at: int) -> list[float]:
     """As `RANGES`. `needed` is the size forecast for a gain that this anchor had and no smaller one."""
     more, gains = int(domain.sizes[at]) - curve.have, domain.gains
-    if more < 0 or len(curve.paths) == 1:
+    if more < 0 or len(curve.scores) == 1:
         return [np.nan] * len(RANGES)
-    level, gain, needed = curve.chrf(more), curve.gain(more), np.nan
+    level, gain, needed = curve.score(more), curve.gain(more), np.nan
     if at and not curve.have and gains[at] > gains[:at].max():
         needed = curve.sentences_for_gain(gains[at]).sentences or np.inf
     return [level.low, level.high, gain.low, gain.high, needed]
@@ -38,7 +38,7 @@ class HeldOut:
     @classmethod
     def of(cls, fold: Fold, domain: MeasuredCurve, curve: Curve, seed: int) -> "HeldOut":
         scored = np.isin(domain.sizes, domain.sizes if fold.scored is None else fold.scored)
-        predicted = curve.chrf(0).value + curve.gains(domain.sizes)
+        predicted = curve.drawn_scores(domain.sizes)[0]
         ranges = np.transpose([_ranges(domain, curve.after(fold.have), at) for at in range(len(scored))])
         return cls(
             domain.name, seed, domain.sizes, scored, domain.curve, predicted, dict(zip(RANGES, ranges, strict=True))
@@ -55,10 +55,14 @@ class HeldOut:
         errors = errors[self.scored & (self.sizes >= GAIN_FROM)]
         return float(np.sqrt(np.mean(errors**2))) / 100 if len(errors) else np.nan
 
-    def coverage(self, of_gain: bool) -> tuple[np.ndarray, np.ndarray]:
-        """[sizes] each: 1 where the 80% range held, 0 where it did not, and its width. NaN where none counts."""
-        low, high = (self.ranges["gain_" * of_gain + bound] for bound in ("low", "high"))
+    def coverage(self, of_gain: bool) -> np.ndarray:
+        """[3, sizes]: whether the 80% range held, its width and its interval score. NaN where a size does not count.
+
+        The score is the width plus ten times any miss (Gneiting and Raftery, 2007), so that width is no free pass.
+        """
+        low, high = (self.ranges[f"gain_{bound}" if of_gain else bound] for bound in ("low", "high"))
         start = np.isfinite(low).argmax()
-        truth = self.measured - self.measured[start] * of_gain
+        truth = self.measured - self.measured[start] if of_gain else self.measured
         counts = self.scored & np.isfinite(low) & (self.sizes >= self.sizes[start] + of_gain)
-        return np.where(counts, (low <= truth) & (truth <= high), np.nan), np.where(counts, high - low, np.nan)
+        miss = np.maximum(low - truth, 0) + np.maximum(truth - high, 0)
+        return np.where(counts, [miss == 0, high - low, high - low + 10 * miss], np.nan)

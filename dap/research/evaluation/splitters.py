@@ -8,7 +8,6 @@ import numpy as np
 
 from dap.errors import DapError
 from dap.observations.bank.records import MeasuredCurve
-from dap.predictors.predictor import independent
 
 PUBLISHED_DOMAINS = ("it", "koran", "law", "medical", "subtitles")
 Domains = Sequence[MeasuredCurve]
@@ -24,6 +23,19 @@ class Fold:
 
 Splitter = Callable[[Domains], list[Fold]]
 """Given the domains of one bank or of several. Only `pooled` and `other_banks` train across them."""
+
+
+def independent(domains: Domains, of: MeasuredCurve, other_system: bool = False) -> list[MeasuredCurve]:
+    """What may train a forecast of one domain, with its own bank's first.
+
+    Banks share source sentences, so its name is left out of them all. `other_system` leaves out its model too, in every
+    pair, since a model's other pairs say more of it than a new model's user will know. With one model, only the pair.
+    """
+    others = sorted((each for each in domains if each.name != of.name), key=lambda each: each.setup != of.setup)
+    if not other_system:
+        return others
+    other_models = [each for each in others if each.setup.model != of.setup.model]
+    return other_models or [each for each in others if each.setup.pair != of.setup.pair]
 
 
 def _banks(domains: Domains) -> Iterator[Domains]:
@@ -158,11 +170,11 @@ def fewer_domains(count: int, domains: Domains) -> list[Fold]:
 
 
 def pooled(split: Splitter) -> Splitter:
-    """Each fold learns from the other banks too, less the domain that it holds out."""
+    """Each fold learns from the other models' banks too, less the domain that it holds out."""
 
     def across(domains: Domains) -> list[Fold]:
         return [
-            Fold([*fold.training, *independent(domains, domain, portable=True)], [domain])
+            Fold([*fold.training, *independent(domains, domain, other_system=True)], [domain])
             for fold in split(domains)
             for domain in fold.held_out
         ]
@@ -172,7 +184,7 @@ def pooled(split: Splitter) -> Splitter:
 
 def other_banks(domains: Domains) -> list[Fold]:
     """Each domain is forecast from other domains of another model or pair."""
-    folds = [Fold(independent(domains, domain, portable=True), [domain]) for domain in domains]
+    folds = [Fold(independent(domains, domain, other_system=True), [domain]) for domain in domains]
     if not (folds and all(fold.training for fold in folds)):
         raise DapError("this experiment leaves out a model or pair; give a bank of another one too")
     return folds

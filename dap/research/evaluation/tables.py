@@ -30,9 +30,9 @@ def by_domain(curves: Sequence[HeldOut], measure: str) -> np.ndarray:
 
 
 def coverage(curves: Sequence[HeldOut], of_gain: bool) -> np.ndarray:
-    """[curves with ranges, 2]: the share of results inside the 80% range, and its mean width in points."""
-    found = (np.array(each.coverage(of_gain)) for each in curves)
-    return np.array([np.nanmean(each, 1) for each in found if np.isfinite(each).any()]).reshape(-1, 2)
+    """[curves with ranges, 3]: the share of results inside the 80% range, and its mean width and interval score."""
+    found = (each.coverage(of_gain) for each in curves)
+    return np.array([np.nanmean(each, 1) for each in found if np.isfinite(each).any()]).reshape(-1, 3)
 
 
 def write_errors(path: Path, experiments: Mapping[str, Forecasts]) -> None:

@@ -20,7 +20,7 @@ def _families() -> list[type["HuggingFaceTranslator"]]:
     return [t5.Madlad, t5.T5, marian.Marian, m2m100.M2M100, m2m100.MBart, chat.TranslateGemma, chat.Chat]
 
 
-def _recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
+def recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
     """With the config and the tokenizer."""
     folder = hub.fetch(model, with_weights=False)
     if not (folder / "config.json").is_file():
@@ -42,12 +42,12 @@ def _recognise(model: str) -> tuple[type["HuggingFaceTranslator"], Any, Any]:
 
 
 def default_recipe(model: str, method: str | None) -> Recipe:
-    family = _recognise(model)[0]
+    family = recognise(model)[0]
     method = method or family.recipe.method
     rate = family.lora_learning_rate if method == "lora" else family.recipe.learning_rate
     return dataclasses.replace(family.recipe, method=method, learning_rate=rate)
 
 
 def load(model: str, pair: Pair, prompt: str, device: str | None) -> "HuggingFaceTranslator":
-    family, config, tokenizer = _recognise(model)
+    family, config, tokenizer = recognise(model)
     return family(model, config, tokenizer, pair, prompt, choose_device(device))

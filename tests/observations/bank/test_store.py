@@ -11,7 +11,7 @@ import pytest
 from dap.observations.bank import arrays
 from dap.observations.bank.records import Run
 from dap.observations.bank.store import Bank
-from dap_features.coverage import COVERAGE
+from dap_features.corpus import CORPUS
 
 
 @pytest.fixture
@@ -36,20 +36,20 @@ def test_reading_leaves_a_bank_of_format_1_alone_and_writing_upgrades_it_whole(b
 
 
 def test_features_of_format_1_get_their_names(bank):
-    stored, profile = np.load("bank/domains/toy0/text.npz")["coverage"], bank.measured()[0].profile
-    assert profile.text.named["trigrams"] == pytest.approx(stored[..., COVERAGE.index("trigrams")] / 255)
+    stored, profile = np.load("bank/domains/toy0/text.npz")["corpus"], bank.measured()[0].profile
+    assert profile.text.named["distinct"] == pytest.approx(stored[:, CORPUS.index("distinct")])
     assert {"labse", "entropy", "overlap", "copied"} <= profile.names
 
 
 def test_a_new_feature_or_file_changes_no_forecast_and_survives_a_merge(bank, dap):
-    dap("train bank --out before")
+    dap("train bank --out before --method exp3")
     text = bank.measured()[0].profile.text
     bank.put_features("toy0", "text", arrays.from_text(dataclasses.replace(text, added={"new": text.sizes / 2})))
     bank.put_features("toy0", "later", {"a": np.ones(2)})
-    assert dap("train bank --out after").status == dap("bank merge bank --out merged").status == 0
+    assert dap("train bank --out after --method exp3").status == dap("bank merge bank --out merged").status == 0
     assert Path("before/predictor.json").read_text() == Path("after/predictor.json").read_text()
     merged = Bank.open(Path("merged"))
-    assert merged.measured()[0].profile.text.mean_coverage_at(np.array([100]), ["new"]) == pytest.approx(50)
+    assert merged.measured()[0].profile.text.at(np.array([100]), ["new"]) == pytest.approx(50)
     assert "later" in merged.feature_files("toy0")
 
 

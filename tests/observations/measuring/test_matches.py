@@ -36,7 +36,7 @@ def test_an_engine_that_copies_scores_as_the_control_and_a_failure_counts_at_no_
     assert curve.chrf[0] == pytest.approx(general, abs=1e-4)
     assert Bank.open(Path("bank")).anchors()[0].chrf == pytest.approx(np.mean(general), abs=1e-4)
     assert curve.chrf == pytest.approx(curve.match_chrf) and (np.diff(curve.curve) > 5).all()
-    feature = curve.profile.text.mean_coverage_at(np.array([10]), ["closeness"])[0, 0]
+    feature = curve.profile.text.at(np.array([10]), ["closeness"])[0, 0]
     stored = Bank.open(Path("bank"))
     assert feature == pytest.approx(np.mean(stored.scores(stored.anchors()[1].run)["closeness"] ** 2))
     assert len(curve.profile.segments) == len(curve.pilot.chrf) == 0

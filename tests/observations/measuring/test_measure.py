@@ -190,7 +190,7 @@ def test_refresh_brings_features_back_without_fine_tuning(measure, dap):
     assert dap("bank refresh bank --domain toy --train train.tsv --test test.tsv").status == 0
     after = Bank.open(Path("bank")).measured()[0].profile
     np.testing.assert_allclose(after.segments.difficulty, before.segments.difficulty, atol=1e-5)
-    np.testing.assert_array_equal(after.text.coverage, before.text.coverage)
+    np.testing.assert_array_equal(after.text.corpus, before.text.corpus)
     assert rows() == anchors
 
 

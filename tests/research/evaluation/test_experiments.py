@@ -5,8 +5,8 @@ import pytest
 import simulated
 
 from dap.errors import DapError
+from dap.forecasting.predictor import train
 from dap.observations.bank.records import Pilot
-from dap.predictors.predictor import train
 from dap.research.evaluation import splitters, tables
 from dap.research.evaluation.experiments import EXPERIMENTS, PILOT_RIVAL, REHEARSAL_TEST
 from dap.research.evaluation.held_out import HeldOut

@@ -1,1 +1,0 @@
-"""A curve with its ranges, and arithmetic on it. NumPy and SciPy only."""

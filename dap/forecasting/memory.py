@@ -1,0 +1,75 @@
+"""What a team has translated already, as a forecast counts it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dap.errors import DapError
+from dap.forecasting.request import Evidence, Request
+from dap.observations.pilots.reading import PILOT_PAIRS, read_pilot
+from dap.selection.owned import OwnedPairs, drawn_from_memory
+from dap.selection.partition import Partition
+from dap.selection.random import shuffled
+from dap.text.readers import ReadOptions
+
+WORTH_TRYING = 100  # relevant segments; adapting on fewer shows nothing
+_MOST_REHEARSED = 10_000  # pairs of a memory
+
+
+@dataclass(frozen=True)
+class OwnTranslations:
+    partition: Partition
+    drawn: OwnedPairs | None  # a test set and a pilot, where the memory can spare them
+    harmful: bool = False  # a rehearsal showed that the pairs from outside the text lower the score
+
+    @classmethod
+    def of(cls, partition: Partition, request: Request) -> "OwnTranslations":
+        evidence, baseline = request.evidence, request.baseline
+        translates = baseline.system is not None or evidence.engine_output is not None
+        tried = (
+            any(row.size for row in evidence.observed)
+            and not evidence.rehearse
+            and not isinstance(evidence.engine_output, Path | list)
+        )
+        return cls(partition, drawn_from_memory(partition, with_pilot=translates and not (evidence.pilot or tried)))
+
+    @property
+    def training(self) -> list[str]:
+        return [source for source, _ in self.drawn.training] if self.drawn else self.partition.memory
+
+    @property
+    def relevant(self) -> int:
+        """The number of the text's own segments that the pairs to train on are worth."""
+        memory, foreign = len(self.partition.memory), len(self.partition.foreign)
+        worth = memory - foreign if self.harmful else self.partition.relevant
+        return round(worth * len(self.training) / memory) if memory else 0
+
+    @property
+    def tested(self) -> int:
+        """The size of the test set that the team owns."""
+        return len(self.drawn.test if self.drawn else self.partition.test)
+
+    def counted(self, size: int) -> int:
+        """What a run on so many pairs is worth, the memory's being the first of them."""
+        of_memory = min(size, len(self.partition.memory))
+        return size - of_memory + round(of_memory * self.partition.relevant / max(len(self.partition.memory), 1))
+
+    def to_rehearse(self, pilot: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """The pairs to adapt on; none where the pilot's own would teach more."""
+        sources = shuffled(set(self.training).difference(source for source, _ in pilot), self.partition.seed)
+        if len(sources) < len(pilot) or self.relevant < WORTH_TRYING:
+            return []
+        return [(source, self.partition.text.translated[source]) for source in sources[:_MOST_REHEARSED]]
+
+    def with_pilot(self, request: Request) -> Evidence:
+        """A plan gives all of an engine's output by source, which may hold none of the pilot."""
+        evidence, outputs = replace(request.evidence, engine_output=None), request.evidence.engine_output
+        pairs = self.drawn.pilot if self.drawn else []
+        if isinstance(outputs, Mapping):
+            pairs = [pair for pair in pairs if pair[0] in outputs]
+            outputs = [outputs[source] for source, _ in pairs]
+        elif outputs is not None and not pairs:
+            raise DapError("--engine-output goes with a pilot; give --pilot too, or a memory to draw one from")
+        if len(pairs) < PILOT_PAIRS[0]:
+            return evidence
+        return replace(evidence, pilot=read_pilot(pairs, None, ReadOptions(request.baseline.pair), outputs))

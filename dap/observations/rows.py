@@ -1,0 +1,92 @@
+"""Everything that is known of any learning curve, as rows of one kind. Scores and errors are in chrF points."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+FINETUNE, MATCHES = WAYS = "finetune", "matches"
+OWN_STUDY = "dap"  # the banks, and a user's runs
+PUBLISHED = Path(__file__).with_name("published.csv")  # experiments/published_runs.py writes it
+RUN_NOISE = 0.3  # the standard deviation of one fine-tuning run
+ROUNDING_NOISE = 0.05  # that of a typed score
+_PUBLISHED_NOISE = 1.2  # that of a published run, by the gaps between those at 6,000 and 6,600
+TEST_SEGMENTS = 500  # a forecast is of the score on a test set like this, which is a sample too
+_DOUBT = 0.12  # of a pilot's score: about what it loses if a sixth of the rows are shifted or empty
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What one curve is of: a system that is adapted in one way to one domain. An empty label matches no bank's."""
+
+    system: str
+    pair: str
+    way: str = FINETUNE
+    recipe: str = ""
+    domain: str = ""
+    family: str = ""
+    study: str = OWN_STUDY
+    probe: str = ""  # the setup whose model gave the features that need one
+    features: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def setup(self) -> str:
+        return f"{self.system} {self.pair} {self.recipe}"
+
+
+@dataclass(frozen=True)
+class Observation:
+    task: Task
+    size: int
+    score: float
+    error: float  # the standard error of the gain over `start` or, without one, of the score
+    start: float | None = None  # the score at size 0 on the same test set
+
+
+def of_scores(task: Task, scores: Mapping[int, float], noise: float = RUN_NOISE) -> list[Observation]:
+    """Runs on one test set, by size."""
+    return [
+        Observation(task, size, score, noise, scores.get(0)) if size else Observation(task, 0, score, ROUNDING_NOISE)
+        for size, score in scores.items()
+    ]
+
+
+def _sampling_error(values: np.ndarray) -> float:
+    """Of a sample's mean, as a measurement of a test set's."""
+    return float(values.std(ddof=1) * np.sqrt(1 / len(values) + 1 / TEST_SEGMENTS))
+
+
+def of_pilot(task: Task, scores: np.ndarray, doubted: bool = False) -> Observation:
+    """From the unadapted system's score on each pair. A pilot is `doubted` if the checks warned of it."""
+    doubt = _DOUBT * scores.mean() if doubted else ROUNDING_NOISE
+    return Observation(task, 0, float(scores.mean()), float(np.hypot(_sampling_error(scores), doubt)))
+
+
+def of_rehearsal(task: Task, size: int, before: np.ndarray, after: np.ndarray) -> Observation:
+    noise = RUN_NOISE if task.way == FINETUNE else ROUNDING_NOISE
+    error = float(np.hypot(_sampling_error(after - before), noise))
+    return Observation(task, size, float(after.mean()), error, float(before.mean()))
+
+
+def by_task(observations: Sequence[Observation]) -> dict[Task, dict[int, float]]:
+    """Each curve's scores by size."""
+    curves: dict[Task, dict[int, float]] = {}
+    for each in observations:
+        curves.setdefault(each.task, {})[each.size] = each.score
+    return curves
+
+
+@cache
+def published() -> list[Observation]:
+    """Other people's runs of production-size systems, which come without their text."""
+    found = []
+    lines = [line for line in PUBLISHED.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    for row in csv.DictReader(lines):
+        corpus = f"{row['study']} {row['corpus']}"
+        task = Task(row["system"], row["pair"], domain=corpus, family=corpus, study=row["study"])
+        points = (point.split("=") for point in row["scores"].split())
+        found += of_scores(task, {int(size): float(score) for size, score in points}, _PUBLISHED_NOISE)
+    return found

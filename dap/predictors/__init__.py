@@ -1,1 +1,0 @@
-"""Predictors: the methods that forecast a curve, the ranges around it, and both as stored."""

@@ -1,5 +1,0 @@
-"""Moved to `device`."""
-
-from dap.systems.device import keep_freed_memory
-
-__all__ = ["keep_freed_memory"]

@@ -1,0 +1,103 @@
+"""Following a rule of purchase on real curves. It imports nothing of DaP, so that a release can be replayed too.
+
+A rule's loss is the money that it loses against the best purchase in hindsight, at each budget and worth of a point.
+Every purchase, the best one too, pays for the same test set, and stops at the budget or at the largest size measured.
+A pilot is scored on that test set, with its sampling error and the noise of a run.
+"""
+
+import csv
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+FOLDER = Path(__file__).parent.parent / "results" / "decisions"
+RATE = 0.12  # for a word
+BUDGETS = (1500, 5000, 15_000, 50_000)
+WORTHS = (100, 300, 1000, 3000, 10_000)  # of a point, which is also the buyer's --max-cost-per-point
+TEST_SEGMENTS, _FEWEST_TESTED, _RUN_NOISE = 500, 50, 0.3
+
+
+@dataclass(frozen=True)
+class Case:
+    group: str  # what the forecast has not seen
+    bank: str  # for a published curve, its system
+    domain: str
+    words: float  # of a segment
+    spread: float  # the standard deviation of one segment's gain
+    points: str  # as --observed takes them, with spaces
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """[1 + the largest size]"""
+        sizes, scores = np.array([point.split("=") for point in self.points.split()], float).T
+        return np.interp(np.log1p(np.arange(min(sizes[-1], 30_000) + 1)), np.log1p(sizes), scores)
+
+    def totals(self, segments: int) -> np.ndarray:
+        """[1 + segments] the words of each batch."""
+        return np.round(self.words * np.arange(segments + 1)).astype(int)
+
+    def tested(self, budget: float) -> int:
+        """The test set's segments: a third of the budget at most."""
+        return max(_FEWEST_TESTED, int(np.sum(self.totals(TEST_SEGMENTS) <= budget / RATE // 3)) - 1)
+
+    def error(self, tested: int) -> float:
+        return float(np.hypot(self.spread / np.sqrt(tested), _RUN_NOISE))
+
+    def measured(self, size: int, tested: int) -> float:
+        luck = np.random.default_rng(zlib.crc32(f"{self.bank} {self.domain} {size}".encode())).standard_normal()
+        return float(self.scores[size] + (luck * self.error(tested) if size else 0))
+
+    def profits(self, budget: float, worth: float) -> np.ndarray:
+        """For each size that the budget covers with its test set."""
+        test = self.totals(TEST_SEGMENTS)[self.tested(budget)]
+        words = self.totals(len(self.scores) - 1)
+        words = words[: max(1, np.sum(words + test <= round(budget / RATE, 6)))]
+        return worth * (self.scores[: len(words)] - self.scores[0]) - RATE * (words + test * (words > 0))
+
+
+Advice = Callable[[int, Mapping[int, float], int, float, float], tuple[int, bool]]
+"""Segments bought, scores seen, the test set's size, money left and a point's worth -> what to buy, and if a pilot."""
+
+
+def follow(case: Case, advise: Advice, budget: float, worth: float) -> int:
+    """How many segments a buyer ends up with who does as advised, and measures each pilot."""
+    have, seen, tested, left = 0, dict[int, float](), case.tested(budget), budget
+    while left > 0:
+        more, is_pilot = advise(have, seen, tested, left, worth)
+        have += more
+        if not (more and is_pilot):
+            break
+        seen = seen | {size: case.measured(size, tested) for size in (0, have)}
+        left = round(budget - RATE * int(case.totals(have)[-1] + case.totals(tested)[-1]), 6)
+    return have
+
+
+def losses(case: Case, buy: Callable[[float, float], float]) -> Iterator[float]:
+    """`buy` takes a budget and a worth to a number of segments."""
+    for budget, worth in product(BUDGETS, WORTHS):
+        profits = case.profits(budget, worth)
+        yield float(profits.max() - profits[int(min(buy(budget, worth), len(profits) - 1))])
+
+
+def cases() -> list[Case]:
+    rows = list(csv.reader((FOLDER / "cases.csv").read_text(encoding="utf-8-sig").splitlines()))[1:]
+    return [
+        Case(group, bank, domain, float(words), float(spread), points)
+        for group, bank, domain, words, spread, points in rows
+    ]
+
+
+def write_losses(name: str, advice: Callable[[Case], Advice]) -> None:
+    """A row for each case, with its mean loss. It resumes."""
+    file = FOLDER / f"{name}.csv"
+    done = file.read_text().splitlines() if file.exists() else ["group,bank,domain,loss"]
+    for case in cases()[len(done) - 1 :]:
+        advise = advice(case)
+        loss = np.mean(list(losses(case, lambda budget, worth: follow(case, advise, budget, worth))))  # noqa: B023
+        done.append(f"{case.group},{case.bank},{case.domain},{loss:.1f}")
+        file.write_text("\n".join([*done, ""]))

@@ -1,0 +1,76 @@
+"""What the shipped model says of a system that it has never seen."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dap.forecasting import storage
+from dap.model import effects
+from dap.observations import rows
+from dap.observations.rows import MATCHES, Observation, Task
+from dap_features.profile import GRID
+
+ACME = Task("acme", "en-de", features={"repetition": np.array(0.0), "length": np.array(0.0)})
+
+
+def curve(scores=None, task=ACME, seen=()):
+    return storage.shipped().curve(task, [*rows.of_scores(task, scores or {}), *seen])
+
+
+@given(st.floats(1, 99), st.floats(-1, 4), st.integers(10, 10**6))
+def test_a_score_and_its_response_are_inverses(start, response, size):
+    units = effects.unit(ACME, np.array(size))
+    score = effects.score_of(np.array(start), np.array(response), units)
+    assert not 0 < score < effects.TOP or effects.response(start, score, units) == pytest.approx(response, abs=1e-6)
+
+
+SEEN = [
+    rows.of_pilot(ACME, np.linspace(20, 80, 100)),
+    rows.of_rehearsal(ACME, 200, np.linspace(20, 80, 300), np.linspace(30, 77, 300)),
+    Observation(ACME, 3000, 58, 0.3),
+    Observation(replace(ACME, system="probe"), 500, 44, 0.5, 40),
+    *rows.of_scores(ACME, {0: 49, 1000: 55}),
+]
+
+
+@given(st.permutations(SEEN))
+@settings(max_examples=5)
+def test_the_order_of_the_evidence_cannot_matter(seen):
+    np.testing.assert_allclose(curve(seen=seen).scores, curve(seen=SEEN).scores, atol=1e-5)
+
+
+@pytest.mark.parametrize("scores", [{0: 68, 300: 68}, {0: 68, 3000: 66}, {0: 20, 300: 60}, {300: 85, 1000: 86}])
+def test_the_curve_goes_through_the_users_scores_however_surprising(scores):
+    found = curve(scores)
+    assert {size: found.score(size).value for size in scores} == pytest.approx(scores, abs=0.5)
+
+
+def test_a_run_that_gained_nothing_lowers_the_whole_curve():
+    assert curve({0: 68, 300: 68}).gain(5000).high < 0.6 * curve({0: 68}).gain(5000).value
+
+
+def test_a_system_that_has_climbed_goes_on_climbing_and_a_flat_one_does_not():
+    steep, flat = (curve({0: 50, 3000: 50 + rise}).after(10_000).gain(40_000).value for rise in (10.5, 0.7))
+    assert steep > 4 * flat and steep > 2.5
+
+
+def test_there_is_more_to_gain_from_a_low_start_and_most_in_a_rare_language():
+    high, low = (curve({0: start}).gain(5000).value for start in (80, 30))
+    assert 2.5 * high < low < curve({0: 30}, replace(ACME, pair="en-yo")).gain(5000).value
+
+
+def test_an_unknown_system_may_lose_and_a_measured_one_hardly():
+    [measured] = (each for each in storage.shipped().model.curves if each.domain == "talks")
+    chances = [
+        1 - curve(task=each).chance_of_gain(0, 3000) for each in (ACME, replace(measured, features=ACME.features))
+    ]
+    assert 0.03 < chances[0] < 0.15 and chances[1] < chances[0] / 3
+
+
+def test_a_system_that_ignores_its_matches_is_forecast_to_gain_nothing():
+    task = Task("acme", "en-de", MATCHES, features={"closeness": 0.5 * GRID / (GRID + 2000.0)})
+    same = np.linspace(20, 80, 300)
+    assert abs(curve(task=task, seen=[rows.of_rehearsal(task, 299, same, same)]).gain(10_000).value) < 0.5

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from dap.model.process import Design, Effect, Kernel, Normal
+
+
+def test_a_kernel_is_the_sum_of_its_effects_worked_by_hand():
+    design = Design({"all": "aaa", "domain": "xxy"}, {"size": np.array([[1.0], [2.0], [3.0]])})
+    prior = Kernel([Effect("all", ("size",)), Effect("domain")], design).prior({"all * size": 2, "domain": 3})
+    assert prior.covariance.tolist() == [[13, 17, 12], [17, 25, 24], [12, 24, 45]]
+
+
+def test_conditioning_is_bayes_rule_and_its_density_is_scipys():
+    after, density = Normal(np.full(2, 50.0), np.full((2, 2), 16.0)).given(np.array([60.0]), np.array([3.0]))
+    assert (after.mean.item(), after.covariance.item()) == pytest.approx((50 + 10 * 16 / 25, 1 / (1 / 16 + 1 / 9)))
+    assert density - np.log(2 * np.pi) / 2 == pytest.approx(multivariate_normal(50, 25).logpdf(60))
+
+
+def test_the_spreads_of_two_effects_are_recovered():
+    rng, domains = np.random.default_rng(0), np.arange(300) // 3
+    values = rng.normal(0, 2, 100)[domains] + rng.normal(0, 0.5, 300)
+    kernel = Kernel(
+        [Effect("domain", guess=1), Effect("row", guess=1)], Design({"domain": domains, "row": range(300)}, {})
+    )
+    assert kernel.fit(values, np.full(300, 1e-3)) == pytest.approx({"domain": 2, "row": 0.5}, rel=0.15)
