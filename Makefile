@@ -1,8 +1,10 @@
 BIN := .venv/bin
 BANK := results/curves/t5-small.en-de
 OTHER_BANKS := $(addprefix results/curves/,flan-t5-small.de-en smollm2-135m.en-de t5-base.en-de t5-small.en-fr t5-small.en-ro)
+LATER_BANKS := $(addprefix results/curves/,t5-small-lora.en-de smollm2-360m.en-de smollm2-360m-matches.en-de smollm2-1.7b-matches.en-de)
 PUBLISHED_BANKS := $(BANK) results/curves/flan-t5-small.de-en results/curves/dap-baseline.ko-en
 EVALUATE := OMP_NUM_THREADS=1 $(BIN)/dap evaluate --curves results/folds
+SCRIPT := OMP_NUM_THREADS=1 $(BIN)/python experiments
 RIVALS := dap xgboost-instance xgboost-corpus exp3
 ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
@@ -23,7 +25,7 @@ install: .venv/installed
 demo: .venv/installed
 	mkdir -p demo
 	$(BIN)/python tools/demo_text.py > demo/python-reference.txt
-	$(BIN)/dap forecast demo/python-reference.txt --pair en-de --rate 0.12 --budget 1500 \
+	$(BIN)/dap forecast demo/python-reference.txt --pair en-de --rate 0.12 --budget 1500 --words-per-year 2000000 \
 		--plot demo/curve.png --report demo/plan.html
 	@echo "The picture is demo/curve.png, and the page demo/plan.html."
 
@@ -38,8 +40,7 @@ lint: .venv/installed-dev
 
 # These need the committed banks alone: no corpora and no models.
 predictor: .venv/installed
-	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --out dap/predictors/shipped/t5-small.en-de
-	$(BIN)/dap train $(BANK) $(OTHER_BANKS) --method portable --out dap/predictors/shipped/portable
+	$(BIN)/dap train $(BANK) $(OTHER_BANKS) $(LATER_BANKS) --alone --out dap/forecasting/shipped/predictor
 
 # Each line adds to results/folds/ as it goes. `refit-rivals` is needed only when a bank changes.
 refit: refit-default refit-across refit-rivals refit-selection
@@ -50,11 +51,13 @@ refit-default: .venv/installed
 		engine-output pilot-gain rehearsal
 	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
-	OMP_NUM_THREADS=1 $(BIN)/python experiments/decisions.py
 
 refit-across: .venv/installed
 	$(EVALUATE) $(BANK) $(OTHER_BANKS) --experiments portable pooled pooled-2 \
 		engine-output-portable pilot-gain-portable rehearsal-portable
+	$(SCRIPT)/published_systems.py
+	$(SCRIPT)/matches.py
+	$(SCRIPT)/decisions.py
 
 refit-rivals: .venv/installed
 	$(EVALUATE) $(BANK) --experiments all-domains families --methods $(ABLATIONS) $(RIVALS)
@@ -63,7 +66,7 @@ refit-rivals: .venv/installed
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods $(ABLATIONS) $(RIVALS) --seeds 5
 
 refit-selection: .venv/installed
-	OMP_NUM_THREADS=1 $(BIN)/python experiments/selection_tables.py
+	$(SCRIPT)/selection_tables.py
 
 results: .venv/installed
 	$(BIN)/python experiments/rmse_tables.py

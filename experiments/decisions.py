@@ -1,112 +1,88 @@
-"""Replay the recommendation on each left-out domain's measured curve, and write results/tables/decisions.csv.
+"""Replay the recommendation on curves that its forecast has not seen, and write results/decisions/dap.csv.
 
-A rule's regret is the money that it loses against the best purchase in hindsight: the mean over domains, budgets and
-values of a point. Every purchase, the best one too, pays for the same test set, and stops at the budget or at the
-largest size measured. So "buy 10,000" is "spend it all" for a domain that was measured no further.
+It also writes the cases: the main bank's domains, every bank's domains with their system left out, and published runs
+that gained nothing or lost. `replay` does the accounts.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, fields, replace
 from functools import cache
-from itertools import product
 
 import banks
-import numpy as np
-from tqdm import tqdm
+import replay
+from replay import RATE, Advice, Case
 
-from dap.curves.budget import BillableUnits, affordable, cost
-from dap.decision.question import Question, Terms
-from dap.decision.recommendation import Footing, Prices, fitting_test, recommend
-from dap.forecasting.evidence.observed import ObservedScores
-from dap.forecasting.predictor import independent, train
+from dap.decision.payback import Savings, Stakes
+from dap.decision.prices import Quote, Terms, affordable
+from dap.decision.rule import SEGMENT_SPREAD, Choices
+from dap.forecasting.predictor import DEFAULT, PORTABLE, Predictor, train
 from dap.model.curve import Curve
-from dap.observations.bank.records import MeasuredCurve
+from dap.model.posterior import CurveModel, is_stalled
+from dap.observations import rows
+from dap.research.evaluation.splitters import independent
 from dap.storage.writing import write_csv
 from dap.systems.device import keep_freed_memory
-from dap.text.segments import TEST_SEGMENTS
 from dap_features.corpus import CORPUS
 
-RATE = 0.12  # for a word
-BUDGETS = (1500, 5000, 15_000, 50_000)
-VALUES = (100, 300, 1000, 3000, 10_000)  # of a point, which is also the buyer's --max-cost-per-point
-FORECASTS = {"dap": "default", "mean-curve": "mean-curve"}  # the predictor that each rule follows
-FIXED = {"spend it all": np.inf, "buy nothing": 0, "buy 1,000": 1000, "buy 10,000": 10_000}
-
-Forecast = Callable[[tuple[int, ...]], Curve]
-"""A domain's curve once its scores at these sizes are known."""
+FLAT_CASES, FLAT_WORDS = 16, 20  # published runs come without their text
 
 
-@dataclass(frozen=True)
-class Market:
-    """A domain on sale: what any batch would cost, and what it was measured to gain."""
-
-    prices: Prices
-    scores: np.ndarray  # [1 + the largest size measured]
-
-    @classmethod
-    def of(cls, sizes: np.ndarray, scores: np.ndarray, words: float) -> "Market":
-        batch, test = (
-            BillableUnits(np.round(words * np.arange(most + 1)).astype(int), words)
-            for most in (sizes[-1], TEST_SEGMENTS)
-        )
-        return cls(Prices(batch, test), np.interp(np.log1p(np.arange(sizes[-1] + 1)), np.log1p(sizes), scores))
-
-    def profits(self, budget: float, value: float) -> np.ndarray:
-        """For each size that the budget covers with its test set."""
-        batch, test, money = self.prices.batch, self.prices.test, affordable(budget, RATE)
-        tested = test.units(fitting_test(test, Question(), money))
-        sizes = np.arange(batch.within(max(0, money - tested)) + 1)
-        return value * (self.scores[sizes] - self.scores[0]) - RATE * (batch.totals[sizes] + tested * (sizes > 0))
+def _points(scores: Mapping[int, float]) -> str:
+    return " ".join(f"{size}={score:.3f}" for size, score in scores.items())
 
 
-def follow(market: Market, forecast: Forecast, budget: float, value: float) -> int:
-    """How many segments a buyer ends up with who does as recommended, and measures each pilot."""
-    batch, test = market.prices.batch, market.prices.test
-    have, money, scored = 0, affordable(budget, RATE), tuple[int, ...]()
-    while money:
-        left = BillableUnits(batch.totals[have:] - batch.totals[have], batch.typical)
-        question = Question(Terms(RATE), budget=cost(money, RATE), max_cost_per_point=value)
-        footing = Footing(batch.segments, level_known=bool(scored), scored=max(scored, default=None))
-        chosen = recommend(forecast(scored).after(have), Prices(left, test), question, footing)
-        have += chosen.sentences
-        money -= left.units(chosen.sentences) + test.units(chosen.test_sentences)
-        if chosen.action != "pilot":
-            break
-        scored = (*(scored or (0,)), have)
-    return have
+def cases() -> Iterator[Case]:
+    for group, bank in (("domain", banks.MAIN), *(("system", each) for each in banks.FINE_TUNED)):
+        for each in banks.domains(bank):
+            words = each.profile.text.corpus_at(each.sizes[-1:])[0, CORPUS.index("mean_tokens")]
+            spread = (each.chrf[each.sizes == 300] - each.chrf[0]).std(ddof=1)
+            points = _points(dict(zip(each.sizes, each.curve, strict=True)))
+            yield Case(group, bank, each.name, round(float(words), 2), round(float(spread), 1), points)
+    flat = [(task, scores) for task, scores in rows.by_task(rows.published()).items() if is_stalled(scores)]
+    for task, scores in flat[:: len(flat) // FLAT_CASES][:FLAT_CASES]:
+        yield Case("flat", task.system, f"{task.pair} {task.domain}", FLAT_WORDS, SEGMENT_SPREAD, _points(scores))
 
 
-def regrets(market: Market, forecasts: Mapping[str, Forecast], budget: float, value: float) -> dict[str, float]:
-    profits = market.profits(budget, value)
-    bought = {rule: follow(market, forecast, budget, value) for rule, forecast in forecasts.items()}
-    bought |= {rule: int(min(size, len(profits) - 1)) for rule, size in FIXED.items()}
-    return {rule: float(profits.max() - profits[size]) for rule, size in bought.items()}
+@cache
+def _without_system(system: str) -> Predictor:
+    whole = train(PORTABLE, banks.domains(*banks.FINE_TUNED))
+    return replace(whole, model=CurveModel([row for row in whole.model.observations if row.task.system != system]))
 
 
-def held_out(method: str, domain: MeasuredCurve, market: Market) -> Forecast:
-    predictor = train(method, independent(banks.domains(banks.MAIN), domain))
-    prior = predictor.curve(domain.profile)
+def _held_out(case: Case) -> tuple[Predictor, rows.Task]:
+    if case.group == "flat":
+        return _without_system(case.bank), rows.Task("", case.domain.split()[0])
+    [domain] = (each for each in banks.domains(case.bank) if each.name == case.domain)
+    if case.group == "domain":
+        predictor = train(DEFAULT, independent(banks.domains(case.bank), domain))
+    else:
+        predictor = train(PORTABLE, independent(banks.domains(*banks.FINE_TUNED), domain, other_system=True))
+    return predictor, predictor.task(domain.setup, domain.profile)
 
-    def forecast(scored: tuple[int, ...]) -> Curve:
-        scores = ObservedScores({size: float(market.scores[size]) for size in scored})
-        return scores.update(prior, predictor, domain.profile) if scored else prior
 
-    return cache(forecast)
+def advice(case: Case) -> Advice:
+    predictor, task = _held_out(case)
 
+    @cache
+    def forecast(seen: tuple[tuple[int, float], ...], tested: int) -> Curve:
+        return predictor.curve(task, rows.of_scores(task, dict(seen), case.error(tested)) if seen else ())
 
-def cases() -> Iterator[dict[str, float]]:
-    for domain in tqdm(banks.domains(banks.MAIN), leave=False, disable=None):
-        words = domain.profile.text.corpus_at(domain.sizes[-1:])[0, CORPUS.index("mean_tokens")]
-        market = Market.of(domain.sizes, domain.curve, float(words))
-        forecasts = {rule: held_out(method, domain, market) for rule, method in FORECASTS.items()}
-        yield from (regrets(market, forecasts, budget, value) for budget, value in product(BUDGETS, VALUES))
+    def advise(have: int, seen: Mapping[int, float], tested: int, left: float, worth: float) -> tuple[int, bool]:
+        curve = forecast(tuple(seen.items()), tested if seen else 0).after(have)
+        segments, to_test = len(case.scores) - 1 - have, 0 if seen else tested
+        quote = Quote.typical(Terms(RATE, test_sentences=to_test), segments, to_test, case.words)
+        savings = Savings(curve, curve, Stakes(max_cost_per_point=worth), editing_cost=0)
+        chosen = Choices(quote, savings, tested - to_test).recommend(affordable(left, RATE))
+        return chosen.sentences, chosen.action == "pilot"
+
+    return advise
 
 
 def main() -> None:
     keep_freed_memory()
-    found = list(cases())
-    rows = [(rule, f"{np.mean([case[rule] for case in found]):.0f}") for rule in found[0]]
-    write_csv(banks.RESULTS / "tables" / "decisions.csv", [("rule", "regret"), *rows])
+    write_csv(replay.FOLDER / "cases.csv", [[each.name for each in fields(Case)], *map(astuple, cases())])
+    (replay.FOLDER / "dap.csv").unlink(missing_ok=True)
+    replay.write_losses("dap", advice)
 
 
 if __name__ == "__main__":

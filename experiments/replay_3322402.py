@@ -16,7 +16,7 @@ from dap.planning.recommendation import Footing, Prices, recommend
 from dap.predictors import storage
 from dap.predictors.predictor import independent, train
 
-CURVES = Path(dap.__file__).parent.parent / "results" / "curves"
+CURVES = Path(dap.__file__).resolve().parent.parent / "results" / "curves"
 BANKS = (
     "t5-small.en-de",
     "flan-t5-small.de-en",

@@ -51,7 +51,7 @@ def _places(rows: Sequence[Observation]) -> tuple[list[Task], np.ndarray, np.nda
     return [row.task for row in rows], sizes, effects.lowness(starts)
 
 
-def _stalled(scores: dict[int, float]) -> bool:
+def is_stalled(scores: dict[int, float]) -> bool:
     return scores[max(scores)] - scores[0] < _STALLED
 
 
@@ -72,7 +72,7 @@ class CurveModel:
     def _responding(self) -> list[Observation]:
         """The rows of the process. A bank's flat curve is among them, as its text explains it."""
         kept = self._published[:: max(1, -(-len(self._published) // _MOST_PUBLISHED))]
-        responding = {task for task in kept if not _stalled(self.curves[task])}
+        responding = {task for task in kept if not is_stalled(self.curves[task])}
         return [
             row for row in self.observations if row.size and (row.task.study == OWN_STUDY or row.task in responding)
         ]
@@ -131,7 +131,7 @@ class CurveModel:
 
     def _stall(self, task: Task, sizes: np.ndarray) -> tuple[float, Normal]:
         """The chance that the system gains nothing or loses, as published ones did, and its response if so."""
-        stalled = {each for each in self._published if _stalled(self.curves[each])}
+        stalled = {each for each in self._published if is_stalled(self.curves[each])}
         studies = {each.study for each in self.curves}
         rates = {name: np.mean([each in stalled for each in self.curves if each.study == name]) for name in studies}
         usual = np.mean(list(rates.values()))  # each study counts once

@@ -122,10 +122,10 @@ def _anyway(plan: Plan) -> Iterator[str]:
     text, whole = plan.forecast.text, plan.total.words + plan.later.words
     if text and plan.quote.terms.rate is not None and whole >= _MUCH * text.words and plan.payback.words:
         extra = max(0, plan.payback.cost - whole * plan.choices.savings.editing_cost)
+        share, words = whole / text.words, plan.payback.words * extra / plan.payback.cost
         yield (
-            f"The batch is {whole / text.words:.0%} of your text. If that must be translated anyway, only {money(extra)} "
-            f"over post-editing is a cost, which {roughly(plan.payback.words * extra / plan.payback.cost)} words "
-            "pay back."
+            f"The batch is {share:.0%} of your text. If that must be translated anyway, only {money(extra)} over "
+            f"post-editing is a cost, which {roughly(words)} words pay back."
         )
 
 
