@@ -49,7 +49,8 @@ class Predictor:
         self, setup: Setup, profile: Profile | None, pilot: Pilot | None = None, segments: int = ENOUGH_SEGMENTS
     ) -> Task:
         """For a text of so many distinct segments. A published method's ranges are those of a text that is unknown."""
-        task, features = task_of(setup), {}
+        task = task_of(setup)
+        features = {"newly_prompted": np.ones(())} if task.way == MATCHES and setup not in self.setups else {}
         if profile and not self.method:
             features |= probe.of_text(profile.text, segments)
             if len(profile.segments) and setup in self.probes:

@@ -57,9 +57,11 @@ RESPONSE = (
     Effect("curve", ("repetition",)),
     Effect("curve", ("length",)),
     Effect("curve", ("published",), _SLOPE),
-    # No bank shows these two, so their guesses stand: a short text, and another metric than chrF.
+    # No bank shows these, so their guesses stand: a short text, another metric than chrF, and matches for a new
+    # system. The banks' prompted models are weak, and strong ones are reported to respond a third as much.
     Effect("curve", ("short",)),
     Effect("curve", ("other_metric",), _SLOPE),
+    Effect("curve", ("newly_prompted",), 0.8),
 )
 LEVEL = (
     Effect("probe", ("encoder",), 3),
@@ -131,9 +133,8 @@ def design(tasks: Sequence[Task], sizes: np.ndarray, low: np.ndarray, known: Col
     flat = {"low": low, "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3)}
     flat["rare"] = np.array([is_rare(task.pair) for task in tasks], float)
     flat["published"] = np.array([task.study != OWN_STUDY for task in tasks], float)
-    flat |= {
-        name: np.array([task.features.get(name, 0) for task in tasks], float) for name in ("short", "other_metric")
-    }
+    for name in ("short", "other_metric", "newly_prompted"):
+        flat[name] = np.array([task.features.get(name, 0) for task in tasks], float)
     columns = {name: values[:, None] for name, values in flat.items()} | {"bends": bends(sizes)}
     columns |= {name: _feature(tasks, name) if name in known else np.zeros((len(tasks), 1)) for name in FEATURES}
     return Design(labels, columns)

@@ -139,16 +139,19 @@ class CurveModel:
         chance *= _TRUST / (_TRUST + (len(self.measured(task)) if self.knows(task) else 0))
         seen = _responses([row for row in self.observations if row.size and row.task in stalled])[0]
         mean, variance = (seen.mean(), seen.var()) if stalled else (0, 1)
-        shape = 1 + effects.bends(sizes) @ effects.bends(sizes).T / 20
-        return chance, Normal(np.full(len(sizes), mean), variance * shape)
+        bends = self.spreads_given(self._known(task))["curve * bends"] * effects.bends(sizes)
+        return chance, Normal(np.full(len(sizes), mean), variance + bends @ bends.T)
+
+    def _known(self, task: Task) -> Collection[str]:
+        """No bank shows what a text says of a language that is still to be learnt, so published runs answer for it."""
+        return () if effects.is_rare(task.pair) and not self.knows(task) else task.features
 
     def _response(self, task: Task, sizes: np.ndarray, starts: np.ndarray, others: Sequence[Observation]) -> Normal:
         """[starts, sizes], given every other task's rows. It is linear in `lowness`, so two values of that give all."""
         rows, count = [*self._responding, *others], len(sizes)
         tasks, places, low = _places(rows)
         asked = [*tasks, *[task] * (2 * count)], np.r_[places, sizes, sizes], np.r_[low, np.repeat([0, 1], count)]
-        # No bank shows what a text says of a language that is still to be learnt, so published runs answer for it.
-        known = () if effects.is_rare(task.pair) and not self.knows(task) else task.features
+        known = self._known(task)
         kernel = Kernel(effects.RESPONSE, effects.design(*asked, known=known))
         ends, _ = kernel.prior(self.spreads_given(known)).given(*_responses(rows))
         low = effects.lowness(starts)[:, None, None]

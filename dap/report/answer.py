@@ -136,7 +136,8 @@ def in_money(plan: Plan) -> Iterator[str]:
         yield from _anyway(plan)
         if any(plan.by_volume.values()):
             yield _by_volume(plan)
-        yield borrowed(stakes)
+        if plan.payback.words:
+            yield borrowed(stakes)
 
 
 def _size_answer(plan: Plan, batch: Point) -> str:
@@ -194,7 +195,7 @@ def among_ways(plan: Plan) -> Iterator[str]:
 
 def sentences(plan: Plan) -> list[str]:
     """The first says what to do now."""
-    return list(filter(None, [headline(plan), *among_ways(plan), reason(plan), *as_asked(plan), *in_money(plan)]))
+    return list(filter(None, [headline(plan), reason(plan), *among_ways(plan), *as_asked(plan), *in_money(plan)]))
 
 
 def _trial(plan: Plan, inputs: str) -> Iterator[str]:

@@ -142,7 +142,7 @@ def _owned(plan: Plan) -> Iterator[str]:
         show, of = (metric.level, curve.score) if curve.has_level else (metric.gain, curve.gain)
         shown = [f"{show(of(size).value)} {names.get(step, 'with what to buy')}" for step, size in steps(plan).items()]
         free = curve.gain(have)
-        yield f"{metric} should be {listed(shown if curve.has_level else shown[1:])}."
+        yield f"{metric} should {f'be {listed(shown)}' if curve.has_level else f'change by {listed(shown[1:])}'}."
         yield f"The 80% range of what your own translations add is {metric.gain_range(free)}."
 
 
