@@ -1,8 +1,8 @@
 """Forecast each published curve from its starting score, and write results/folds/published-systems.csv.
 
-Its system is left out, or its study. The other systems ran on the same corpora, which no user's did, so a system is also
-forecast without the corpus's name. The rivals are the other published runs' mean gain, and a straight line through
-them in the starting score and ln n.
+Its system is left out, or its study. The other systems ran on the same corpora, which no user's did, so a system is
+also forecast without the corpus's name. The rivals are the other published runs' mean gain, and a straight line
+through them in the starting score and ln n.
 """
 
 from collections.abc import Iterator

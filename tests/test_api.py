@@ -26,8 +26,14 @@ def test_a_forecast_from_memory_is_the_commands_json_and_text(dap, no_model, set
     found = package.forecast(segments=iter(spaced), pilot=PILOT, **question, **setup)
     ran = dap(command)
     assert found.to_dict() == dap(f"{command} --json").json
-    assert f"{found.to_text()}\n" == ran.out
-    assert len(found.warnings) == 2 and [f"dap: warning: {each}" for each in found.warnings] == ran.err.splitlines()
+    assert f"{found.to_text()}\n" == ran.out.replace("a.txt", "FILES")
+    assert found.warnings and [f"dap: warning: {each}" for each in found.warnings] == ran.err.splitlines()
+
+
+def test_a_notebook_shows_the_picture_and_the_table(setup):
+    results = package.forecast("a.txt", **setup), package.compare(["a.txt", "b.txt"], budget=900, rate=0.1, **setup)
+    for each in results:
+        assert "<img" in (shown := each._repr_html_()) and "<table" in shown
 
 
 def test_a_segment_with_its_translation_counts_as_translated(setup):

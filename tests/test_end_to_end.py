@@ -48,11 +48,16 @@ def test_the_shipped_predictor_forecasts_real_text_with_the_real_model(dap):
     paragraphs = (" ".join(each.split()) for topic in topics.values() for each in topic.split("\n\n"))
     prose = sorted({each for each in paragraphs if each.endswith(".") and 40 < len(each) < 140})
     Path("python.txt").write_text("\n".join(prose), encoding="utf-8")
-    answer = dap("forecast python.txt --pair en-de --sentences 1000 --json").json
+    answer = dap("forecast python.txt --pair en-de --model t5-small --sentences 1000 --json").json
     start, point = answer["curve"]
-    assert (answer["model"], answer["segments"]) == ("google-t5/t5-small", len(prose))
+    assert (answer["model"], answer["calibrated"], answer["segments"]) == ("google-t5/t5-small", True, len(prose))
     assert 35 < start["chrf"] < 70
     assert point["gain_low"] < point["gain"] < point["gain_high"] and 0 < point["gain"] < 15
+    unnamed = dap("forecast python.txt --pair en-de --sentences 1000 --json").json
+    assert (unnamed["model"], unnamed["probe"], unnamed["calibrated"]) == ("unknown", "google-t5/t5-small", False)
+    for own, other in zip(answer["curve"], unnamed["curve"], strict=True):
+        assert other["high"] - other["low"] > 1.3 * (own["high"] - own["low"])
+    assert other["gain_low"] < point["gain_low"] and other["gain_high"] > point["gain_high"]
 
 
 def test_a_failed_download_gets_one_line(tmp_path, monkeypatch):
@@ -66,9 +71,9 @@ def test_a_failed_download_gets_one_line(tmp_path, monkeypatch):
 
 
 @pytest.mark.real_models
-def test_a_pair_that_the_default_model_never_learnt_is_refused(dap):
+def test_a_pair_that_the_model_never_learnt_is_refused(dap):
     Path("in.txt").write_text("\n".join(toy_text.sources(60)))
-    assert "never learnt en-ko" in dap("forecast in.txt --pair en-ko").refusal
+    assert "never learnt en-ko" in dap("forecast in.txt --pair en-ko --model t5-small").refusal
 
 
 @pytest.mark.parametrize("family", ["marian", "nllb"])

@@ -18,7 +18,7 @@ from dap.model.curve import Curve
 from dap.model.probe import ENOUGH_SEGMENTS
 from dap.model.worth import Worth
 from dap.observations import rows
-from dap.observations.pilots.rehearsal import Rehearsal, check_rehearsal, rehearse
+from dap.observations.pilots.rehearsal import Rehearsal, announce, check_rehearsal, rehearse
 from dap.observations.rows import FINETUNE, Observation, Task
 from dap.selection import RANDOM
 from dap.selection.candidates import Candidates, candidates_of
@@ -119,7 +119,7 @@ class CurveForecast:
         if more:
             other = replace(task, features={**task.features, **more})
             task, ran = other, other if ran is task else ran
-        top = max((row.score for row in self.evidence.observed), default=0)
+        top = max([self.pilot.bleu[0] if self.pilot else 0, *(row.score for row in self.evidence.observed)])
         shift = min(_BLEU_BELOW_CHRF, (100 - top) / 2) if self.metric == BLEU else 0
         seen = list(self._rows(task, ran, metric, shift)) if informed else []
         seen += [replace(row, task=task) for row in supposed]
@@ -212,6 +212,8 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
             )
         owned = memory.to_rehearse(evidence.pilot.pairs)
         check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)
+        if (system := baseline.system) and system.url:
+            announce(system, baseline.setup.pair, baseline.recipe, evidence.pilot.pairs, owned, evidence.glossary)
     found = CurveForecast(replace(request, evidence=evidence), text, memory)
     if not memory:
         return found

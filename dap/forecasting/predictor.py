@@ -67,7 +67,8 @@ class Predictor:
 
     def curve(self, task: Task, seen: Sequence[Observation] = (), profile: Profile | None = None) -> Curve:
         """`task` may be of an unknown system, with the features of a probe that some of the observations are of."""
-        level, has_level = self.model.level(task), self.model.knows(task) or any(row.task is task for row in seen)
+        scored = any(row.task is task and row.start is None for row in seen)
+        level, has_level = self.model.level(task), scored or self.model.knows(task)
         if task.probe != task.setup:
             probed = level.given([row for row in seen if row.task is not task])
             level, has_level = Level(probed.mean, float(np.hypot(probed.deviation, self.model.system_gap))), True

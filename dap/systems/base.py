@@ -40,6 +40,7 @@ class System:
     device: str | None = None  # None for the best that the machine has
     max_requests: int = MAX_REQUESTS  # for all that is asked of this object
     sent: list[int] = field(default_factory=lambda: [0], compare=False, repr=False)  # the count of them so far
+    announced: set[Conversation] = field(default_factory=set, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.url is not None:

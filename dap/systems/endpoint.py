@@ -94,6 +94,9 @@ class Endpoint:
                 f"this takes {total:,} requests to {self.url}, and --max-requests is {self.system.max_requests:,}; "
                 "raise it, or give fewer segments"
             )
+        if self.system.announced.issuperset(distinct):
+            return new
+        self.system.announced.update(distinct)
         if stored := len(distinct) - len(new):
             say(f"Stored replies: {stored:,}, from {self._store.folder}; delete that folder if the engine has changed.")
         if new:

@@ -12,7 +12,7 @@ def compare(dap, no_model):
 
 
 def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
-    answer = compare("a.txt b.txt --budget 1200 --json").json
+    answer = compare("a.txt b.txt --budget 1200 --words-per-year 100000000 --json").json
     a, b = answer["domains"]
     assert a["weight"] == pytest.approx(0.75, abs=0.01)
     assert a["sentences"] > 2 * b["sentences"] > 0
@@ -28,10 +28,10 @@ def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
     assert share["weight"] == 0.9 and share.items() >= point.items()
 
 
-def test_the_text_says_what_to_spend_and_why_money_is_left(compare):
+def test_the_text_says_what_to_spend_and_leaves_what_would_not_pay(compare):
     out = compare("a.txt b.txt --budget 90000").out
-    assert out.startswith("Spend ") and "all the text that is left" in " ".join(out.split())
-    assert compare("a.txt b.txt --budget 0.01").out.startswith("This budget buys no batch")
+    assert out.startswith("Spend ") and "of the 90,000.00 budget" in " ".join(out.split())
+    assert compare("a.txt b.txt --budget 0.01").out.startswith("Don't buy")
 
 
 @pytest.mark.parametrize(

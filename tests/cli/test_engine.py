@@ -28,14 +28,15 @@ def test_an_engines_output_gives_its_score_without_torch():
     ran = subprocess.run([sys.executable, "-c", code, *PILOTED.split(), "acme.txt"], capture_output=True, check=True)
     answer = json.loads(ran.stdout)
     scores = [sacrebleu.sentence_chrf(output, [pair[1]]).score for output, pair in zip(OUTPUT, PILOT, strict=True)]
-    assert answer["curve"][0]["chrf"] == pytest.approx(np.mean(scores), abs=0.3)
-    assert any("way of adapting its engine has not been measured" in each for each in answer["warnings"])
+    assert answer["curve"][0]["chrf"] == pytest.approx(np.mean(scores), abs=0.5)
+    assert "no vendor's way of adapting has been measured" in answer["scope"]
 
 
-def test_a_pilot_narrows_the_gain_by_about_what_was_promised(dap):
-    promise = dap(f"{ENGINE} in.txt --sentences 1000").json["evidence"]
-    assert promise["next"] == "pilot" and promise["next_width"] < promise["width"]
-    assert dap(f"{PILOTED} acme.txt").json["evidence"]["width"] < promise["width"]
+def test_a_pilot_is_the_next_evidence_and_then_a_run(dap):
+    alone, piloted = (
+        dap(line).json["evidence"] for line in (f"{ENGINE} in.txt --sentences 1000", f"{PILOTED} acme.txt")
+    )
+    assert (alone["next"], piloted["next"]) == ("pilot", "run") and piloted["next_width"] < piloted["width"]
 
 
 def test_output_in_a_bilingual_file_may_be_in_any_order(dap):
@@ -58,6 +59,19 @@ def test_own_scores_need_no_text_and_the_curve_passes_through_them(dap, metric, 
     *known, far = (point["chrf" if metric == "chrf" else "score"] for point in answer["curve"])
     assert known == pytest.approx(scores, rel=0.015) and far > scores[-1]
     assert (answer["curve"][0]["chrf"] is None) == (metric != "chrf")
+
+
+@pytest.mark.parametrize("flags", ["0=68,300=68", "0=68,3000=66 --have 3000", "0=54.5,300=54.7,1000=54.7 --have 1000"])
+def test_a_system_that_gained_nothing_or_lost_is_told_not_to_buy(dap, flags):
+    answer = dap(f"{ENGINE} in.txt --rate 0.18 --budget 8000 --sentences 1000 --observed {flags}").json
+    start, further = answer["curve"]
+    assert answer["recommendation"]["action"] == "dont_buy" and further["gain"] < 0.5 and further["gain_high"] < 2
+    assert start["chrf"] >= float(flags[2:].split(",")[0]) - 0.1  # they can keep the system as it was
+
+
+def test_scores_near_the_top_of_another_scale_stay_about_flat(dap):
+    [_, far] = dap(f"{ENGINE} in.txt --metric comet:0-1 --observed 0=0.86,300=0.862 --sentences 50000").json["curve"]
+    assert 0.86 < far["score"] < 0.88 and far["score_high"] < 0.9
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """Questions and prices, on invented domains and without a translation model."""
 
+import math
 import re
 import unicodedata
 from pathlib import Path
 
 import pytest
-import simulated
 import toy_text
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,10 +28,6 @@ def words(file):
     return len(Path(file).read_text().split())
 
 
-def codes(answer):
-    return [advice["code"] for advice in answer["advice"]]
-
-
 def test_the_json_has_the_documented_fields(forecast):
     answer = forecast("--json").json
     assert (answer["format"], answer["model"], answer["pair"]) == (1, "invented/model", "en-de")
@@ -46,25 +42,15 @@ def test_the_json_has_the_documented_fields(forecast):
     assert any("600 of 3,000 segments are repeats" in warning for warning in answer["warnings"])
 
 
-def test_a_warning_says_which_sizes_are_extrapolated_and_no_more(forecast):
-    def warnings(size):
-        return forecast(f"--sentences {size} --json").json["warnings"][1:]
-
-    assert warnings(1000) == []
-    assert warnings(1001) == warnings(30_001)
-    assert warnings(1001) == ["No domain was measured past 1,000 sentences, so larger sizes are extrapolated."]
-
-
 def test_the_curve_is_zero_and_exactly_the_sizes_asked_for(forecast):
     assert [point["sentences"] for point in forecast("--sentences 5000,500 --json").json["curve"]] == [0, 500, 5000]
 
 
-def test_the_text_starts_with_the_answer_and_ends_with_what_it_holds_for(forecast):
+def test_the_text_starts_with_the_answer_and_ends_with_the_next_command(forecast):
     gain = forecast("--sentences 500 --json").json["curve"][1]["gain"]
     out = forecast("--sentences 500").out
-    assert out.startswith("Buy 500 segments and a test set of 500") and f"a gain of {gain:+.1f}" in out.splitlines()[0]
-    assert "invented/model" in out and "no other engine" in " ".join(out.split())
-    assert out.isascii()
+    assert out.startswith("Buy 500 segments and a test set of ") and f"a gain of {gain:+.1f}" in " ".join(out.split())
+    assert "For invented/model, en-de" in out and "dap sample in.txt" in out.splitlines()[-1] and out.isascii()
 
 
 @pytest.mark.parametrize("goal", ["+5", "+10%", "60"])
@@ -81,10 +67,10 @@ def test_the_forecast_at_the_returned_size_is_the_first_to_reach_the_target(fore
 
 def test_a_met_target_says_dont_buy_and_a_far_one_says_cant_tell(forecast):
     met, far = (forecast(f"--target {chrf} --rate 0.1 --json").json for chrf in (20, 99))
-    assert (met["target"]["status"], met["target"]["total_cost"], codes(met)[0]) == ("met", 0, "dont_buy")
+    assert (met["target"]["status"], met["target"]["total_cost"]) == ("met", 0)
+    assert met["recommendation"]["action"] == "dont_buy"
     assert [far["target"][name] for name in ("status", "sentences", "cost")] == ["not_within_range", None, None]
-    assert "cannot_tell" in codes(far)
-    assert "chrF 99.0 is not forecast" in far["answer"] and "fall short" in far["recommendation"]["reason"]
+    assert "chrF 99.0 is not forecast" in far["answer"]
 
 
 @pytest.mark.parametrize("goal", ["+60", "+90%", "101"])
@@ -96,24 +82,20 @@ def test_a_target_above_100_is_refused(forecast, goal):
 def test_the_recommendation_prices_the_very_files_that_its_command_writes(forecast, dap, flags):
     chosen = forecast(f"--rate 0.12 {flags} --json").json["recommendation"]
     out = forecast(f"--rate 0.12 {flags}").out
-    [command] = re.findall(r"dap (sample FILES .*)\.xlf", out)
-    assert dap(f"{command.replace('FILES', 'in.txt')}.txt").status == 0
+    [command] = re.findall(r"dap (sample .*)\.xlf", out)
+    assert dap(f"{command}.txt").status == 0
     assert chosen.keys() >= POINT
     assert (chosen["words"], chosen["test_words"]) == (words("batch.txt"), words("batch.test.txt"))
     assert chosen["total_cost"] == pytest.approx(0.12 * (words("batch.txt") + words("batch.test.txt")))
-    for figure in (f"{chosen['sentences']:,} segments", f"{chosen['total_cost']:,.2f} in all"):
+    for figure in (f"{chosen['sentences']:,} segments", f"for {chosen['total_cost']:,.2f}"):
         assert figure in out.splitlines()[0]
 
 
-@pytest.mark.parametrize("flags", ["", "--have 300", "--seed 3 --test-sentences 100"])
-def test_a_budget_prices_the_very_batch_that_sample_writes(forecast, dap, flags):
-    budget = forecast(f"--rate 0.12 --budget 500 {flags} --json").json["budget"]
-    for name, size in (("batch", budget["sentences"]), ("more", budget["sentences"] + 1)):
-        assert dap(f"sample in.txt --sentences {size} --out {name}.txt {flags}").status == 0
-    assert (budget["words"], budget["test_words"]) == (words("batch.txt"), words("batch.test.txt"))
-    assert budget["cost"] == pytest.approx(0.12 * budget["words"])
-    assert budget["cost"] <= 500 < 0.12 * words("more.txt")
-    assert budget["total_cost"] == pytest.approx(budget["cost"] + budget["test_cost"])
+def test_a_budget_that_binds_has_no_room_for_one_more_segment(forecast):
+    flags = "--rate 0.12 --test-sentences 100 --max-cost-per-point 1000000 --observed 0=50,100=51,300=53 --json"
+    chosen = forecast(f"{flags} --budget 500").json["recommendation"]
+    more = forecast(f"{flags} --sentences {chosen['sentences'] + 1}").json["curve"][1]
+    assert chosen["total_cost"] <= 500 < more["cost"] + chosen["test_cost"]
 
 
 def test_a_rate_may_be_for_a_character(forecast, dap):
@@ -123,31 +105,52 @@ def test_a_rate_may_be_for_a_character(forecast, dap):
     assert point["cost"] == pytest.approx(0.02 * point["characters"])
 
 
-def test_a_budget_larger_than_the_text_buys_the_text_and_says_so(forecast):
-    answer = forecast("--rate 0.1 --budget 100000 --json").json
-    assert answer["budget"]["sentences"] == 1900
-    assert {"not_enough_text", "pilot_first"} == set(codes(answer))
+def test_a_budget_larger_than_the_text_buys_the_text_at_most_and_says_so(forecast):
+    answer = forecast("--rate 0.1 --budget 100000 --words-per-year 1000000000 --json").json
+    assert answer["recommendation"]["payback"]["sentences"] == 1900
+    assert "must be translated anyway" in answer["answer"]
 
 
 def test_a_budget_below_one_segment_buys_nothing(forecast):
-    assert forecast("--rate 1 --budget 0.5").out.startswith("Keep the money for now: a budget of 0.50 buys no segment")
+    assert forecast("--rate 1 --budget 0.5").out.startswith("Keep the money for now: 0.50 buys too few segments")
 
 
-def test_the_price_of_a_point_sets_where_returns_diminish(forecast):
-    cheap, dear, none = (forecast(f"--rate 0.1 --max-cost-per-point {n} --json").json for n in (100, 200, 0.01))
-    size = cheap["diminishing_returns"]["sentences"]
-    assert 0 < size < dear["diminishing_returns"]["sentences"]
+def test_the_price_of_a_point_sets_the_size(forecast):
+    cheap, dear, none = (
+        forecast(f"--rate 0.1 --test-sentences 0 --max-cost-per-point {n} --json").json["recommendation"]
+        for n in (100, 200, 0.01)
+    )
+    size = cheap["payback"]["sentences"]
+    assert 0 < size < dear["payback"]["sentences"] and none["action"] == "dont_buy"
     _, before, at, after = forecast(f"--rate 0.1 --sentences {size // 2},{size},{size * 2} --json").json["curve"]
     assert (at["cost"] - before["cost"]) / (at["gain"] - before["gain"]) < 100
     assert (after["cost"] - at["cost"]) / (after["gain"] - at["gain"]) > 100
-    assert codes(none) == ["dont_buy"]
 
 
-def test_a_text_that_will_gain_little_is_told_not_to_buy(forecast, monkeypatch):
-    monkeypatch.setattr(
-        "dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor(repetition=0.002)
+def test_the_words_a_year_give_months_a_net_saving_and_its_chance(forecast):
+    flags = "--rate 0.1 --sentences 500 --observed 0=50,500=60 --saving-per-point 2 --editing-cost 0.05 --json"
+    chosen = forecast(f"{flags} --words-per-year 3000000 --years 3 --fixed-cost 100").json["recommendation"]
+    payback, cost, per_word = chosen["payback"], chosen["total_cost"] + 100, 0.05 * 0.4 * (1 - math.exp(-0.2 / 0.4))
+    assert (chosen["sentences"], payback["chance"]) == (500, 1)
+    expected = cost / per_word, cost / per_word / 250_000, 9e6 * per_word - cost
+    assert (payback["words"], payback["months"], payback["net"]) == pytest.approx(expected, rel=0.02)
+    assert payback["net_low"] < payback["net"] < payback["net_high"]
+
+
+def test_without_the_words_a_year_the_answer_is_conditional(forecast):
+    answer = forecast("--rate 0.1 --json").json
+    payback, sizes = (
+        answer["recommendation"]["payback"],
+        {each["words"]: each["sentences"] for each in answer["by_volume"]},
     )
-    assert forecast("--rate 0.1 --budget 100").out.startswith("Don't buy: even at the top")
+    assert payback["words"] > 0 and (payback["months"], payback["net"], payback["chance"]) == (None, None, None)
+    assert list(sizes) == [10**5, 10**6, 10**7] and sizes[10**5] < sizes[10**6] <= sizes[10**7]
+    assert "if you will post-edit more than" in answer["answer"] and answer["answer"].count("borrowed") == 1
+    assert not answer.keys() & {"advice", "budget", "diminishing_returns"}
+
+
+def test_what_would_not_pay_at_ten_million_words_is_not_bought(forecast):
+    assert "within 10,000,000 post-edited words" in forecast("--rate 0.1 --budget 900 --fixed-cost 1000000").out
 
 
 def test_gains_count_from_what_is_translated_already(forecast):
@@ -158,10 +161,10 @@ def test_gains_count_from_what_is_translated_already(forecast):
 
 def test_translated_segments_set_have_and_are_never_quoted(forecast):
     toy_text.write_pairs(Path("done.tsv"), toy_text.pairs(2400)[:400])
-    answer = forecast("--rate 1 --budget 1000000 --json", "in.txt done.tsv").json
-    assert answer["have"] == 400
-    assert answer["budget"]["words"] + answer["budget"]["test_words"] == len(" ".join(SEGMENTS[400:]).split())
-    assert any("400 segments came with a translation" in warning for warning in answer["warnings"])
+    answer = forecast("--rate 1 --sentences 1500 --json", "in.txt done.tsv").json
+    assert (answer["have"], answer["recommendation"]["test_sentences"]) == (400, 0)
+    batch = package.sample(["in.txt", "done.tsv"], pair="en-de", sentences=1500).batch
+    assert answer["curve"][1]["words"] == len(" ".join(batch).split()) and set(batch) <= set(SEGMENTS[400:])
 
 
 def test_pairs_may_come_as_two_aligned_files(forecast):
@@ -176,7 +179,7 @@ def test_pairs_may_come_as_two_aligned_files(forecast):
 def test_a_wholly_translated_file_has_nothing_to_sell(forecast, flags):
     toy_text.write_pairs(Path("done.tsv"), toy_text.pairs(200))
     ran = forecast(f"--rate 1 --budget 100 --report plan.html {flags}", "done.tsv")
-    assert ran.out.startswith("Collect more text before you buy: every segment in these files has a translation")
+    assert ran.out.startswith(("Collect more text before you buy: every segment", "Buy nothing yet: adapt"))
 
 
 def test_a_pilot_pins_the_level_and_observed_scores_the_gain(forecast):
@@ -220,8 +223,12 @@ def test_python_gives_the_commands_answers(forecast, invented_predictor):
         ("binary.txt", "", "binary"),
         ("few.txt", "", "give at least 50"),
         ("german.txt", "", "German"),
-        ("in.txt", "--pair en-fr", "holds for invented/model en-de"),
-        ("in.txt", "--model other/model", "not other/model"),
+        ("in.txt", "--words-per-year 5000", "give --rate"),
+        ("in.txt", "--rate 1 --words-per-year 500.000", "ambiguous"),
+        ("in.txt", "--rate 1 --saving-per-point 130", "saving per point"),
+        ("in.txt", "--url http://localhost:1/v1", "--engine"),
+        ("in.txt", "--examples 2", "--adapt matches"),
+        ("in.txt", "--observed missing.json", "missing.json"),
         ("in.txt", "--predictor .", "is not a predictor"),
         ("in.txt", "--sentences -5", "--sentences"),
         ("in.txt", "--sentences 5,000", "ambiguous"),
@@ -244,7 +251,7 @@ def test_a_mistake_gets_one_line_before_any_model_loads(forecast, monkeypatch, f
     Path("binary.txt").write_bytes(bytes(range(256)) * 9)
     Path("few.txt").write_text("\n".join(SEGMENTS[:10] * 20))
     Path("german.txt").write_text("\n".join(target for _, target in toy_text.pairs(99)), encoding="utf-8")
-    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: pytest.fail("a model loaded"))
+    monkeypatch.setattr("dap.forecasting.features.FeatureExtractor.profile", lambda *_: pytest.fail("a model loaded"))
     assert message in forecast(flags, files).refusal
 
 

@@ -6,36 +6,34 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dap.model.curve import SIZES, Curve
 
-MEASURED, SCORES = np.array([0, 300, 1000]), np.array([50.0, 50.0, 54.0])
+@pytest.fixture
+def replay(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "experiments")
+    return importlib.import_module("replay")
 
 
 @pytest.fixture
-def decisions(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "experiments")
-    return importlib.import_module("decisions")
+def case(replay):
+    return replay.Case("domain", "bank", "invented", 10, 12, "0=50 300=50 1000=54")
 
 
-def forecast(*gains):
-    """Equally likely gains that come with the 1,000th segment, the central one first."""
-    return Curve.of_scores(50 + np.array(gains)[:, None] * (SIZES >= 1000), 1000)
+def test_a_loss_is_the_best_profit_less_the_rules(replay, case, monkeypatch):
+    monkeypatch.setattr(replay, "BUDGETS", [5000])
+    monkeypatch.setattr(replay, "WORTHS", [1000])
+    # The best is 1,000 segments and 500 to test on, for 1,800 and 4 points. A pilot alone wastes 300 and 500, for 960.
+    losses = [next(replay.losses(case, lambda *_, size=size: size)) for size in (1000, 10_000, 0, 300)]
+    assert losses == pytest.approx([0, 0, 2200, 2200 + 960])
 
 
-def test_regret_is_the_best_profit_less_the_rules(decisions):
-    def misled(scored):
-        assert scored in ((), (0, 300))
-        return forecast(0, 0, 0) if scored else forecast(4, 0, 8)
+def test_a_pilot_counts_toward_the_batch_and_is_measured_with_its_error(replay, case):
+    asked = []
 
-    # The best is 1,000 segments and 500 to test on, for 1,800 and 4 points. A pilot wastes 300 and 500, for 960.
-    rules = {"right": lambda scored: forecast(4, 4, 4), "misled": misled}
-    regrets = decisions.regrets(decisions.Market.of(MEASURED, SCORES, 10), rules, budget=5000, value=1000)
-    expected = {"right": 0, "misled": 2200 + 960, "buy nothing": 2200, "spend it all": 0, "buy 1,000": 0}
-    assert regrets == pytest.approx(expected | {"buy 10,000": 0})
+    def advise(have, seen, tested, left, worth):
+        asked.append((have, dict(seen), left))
+        return (700, False) if seen else (300, True)
 
-
-def test_a_pilot_counts_toward_the_batch_and_its_test_set_is_paid_for_once(decisions):
-    market = decisions.Market.of(MEASURED, SCORES, 10)
-    assert (
-        decisions.follow(market, lambda scored: forecast(4, 4, 4) if scored else forecast(4, 0, 8), 1800, 1000) == 1000
-    )
+    assert replay.follow(case, advise, 1800, 1000) == 1000
+    have, seen, left = asked[1]
+    assert (have, seen[0], left) == (300, 50, 1800 - 960)
+    assert 0 < abs(seen[300] - 50) < 3 * np.hypot(12 / np.sqrt(500), 0.3)

@@ -22,7 +22,7 @@ from dap.observations.pilots.likeness import bare
 from dap.selection.random import shuffled
 from dap.systems import System, load_chat, load_translator
 from dap.systems.device import keep_freed_memory
-from dap.systems.endpoint import about_tokens
+from dap.systems.endpoint import Endpoint, about_tokens
 from dap.systems.pace import Pace, say
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
@@ -173,7 +173,6 @@ def _with_terms(setup: Setup, pairs: Pairs, glossary: Glossary | None) -> tuple[
     both = zip(pairs, _unadapted(setup, pairs), strict=True)
     shown = [replace(each, terms=glossary.terms_in(source)) for (source, _), each in both]
     places = [at for at, each in enumerate(shown) if each.terms]
-    say(f"Pilot segments that hold a term of the glossary: {len(places):,} of {len(pairs):,}.")
     return places, prompts([pairs[at] for at in places], [shown[at] for at in places], setup.pair, setup.recipe)
 
 
@@ -205,6 +204,14 @@ def _with_matches(
     added = _added_tokens(matched, after[:, 1], prompts(pairs, [Shown(()) for _ in pairs], pair, recipe))
     sentences = len(memory) or len(pairs) - 1
     return Rehearsal(sentences, before, after[:, 0], closeness, added, with_glossary if glossary else None)
+
+
+def announce(system: System, pair: Pair, recipe: Recipe, pairs: Pairs, memory: Pairs, terms: Glossary | None) -> None:
+    """What a pilot and its rehearsal will take of an endpoint, before the pilot is paid for."""
+    setup, pairs = _setup(system, pair, recipe), sorted(pairs)
+    shown = [*_unadapted(setup, pairs), *choose_examples(pairs, memory or pairs, recipe.examples, pair, pairs)]
+    asked = [*prompts(2 * pairs, shown, pair, setup.recipe), *_with_terms(setup, pairs, terms)[1]]
+    Endpoint(system).announce([each.turns for each in asked])
 
 
 def _fine_tuned(
@@ -247,6 +254,9 @@ def rehearse(
     """
     setup = _setup(system, pair, recipe)
     check_rehearsal(setup, pairs, memory)
+    if glossary:
+        termed = sum(bool(glossary.terms_in(source)) for source, _ in pairs)
+        say(f"Pilot segments that hold a term of the glossary: {termed:,} of {len(pairs):,}.")
     order = sorted(range(len(pairs)), key=pairs.__getitem__)
     before = None if outputs is None else chrf_of(outputs, [reference for _, reference in pairs])[order]
     given = (system, setup, [pairs[at] for at in order], memory, before, glossary)

@@ -8,7 +8,7 @@ from dap.errors import DapError
 from dap.forecasting.predictor import train
 from dap.observations.bank.records import Pilot
 from dap.research.evaluation import splitters, tables
-from dap.research.evaluation.experiments import EXPERIMENTS, PILOT_RIVAL, REHEARSAL_TEST
+from dap.research.evaluation.experiments import EXPERIMENTS, PILOT_RIVAL, REHEARSAL_TEST, Given
 from dap.research.evaluation.held_out import HeldOut
 from dap.research.evaluation.running import Evaluator
 from dap.text.languages import Pair
@@ -34,7 +34,7 @@ def test_a_held_out_domains_scores_reach_neither_its_forecast_nor_its_ranges(exp
     changed = [with_curve(DOMAINS[0], [0, 300, 1000], [5, 60, 95]), *DOMAINS[1:]]
     before, after = (
         {
-            domain.name: train("default", fold.training).curve(domain.profile).paths
+            domain.name: Given().curve(train("default", fold.training), domain).scores
             for fold in EXPERIMENTS[experiment].split(domains)
             for domain in fold.held_out
         }
@@ -144,5 +144,5 @@ def test_coverage_worked_by_hand():
     }
     sizes, measured = np.array([0, 300, 1000, 3000]), np.array([40, 42, 45, 49])
     held = HeldOut("a", 0, sizes, sizes > 300, measured, measured, {key: np.array(v) for key, v in ranges.items()})
-    assert tables.coverage([held], of_gain=False).tolist() == [[0.5, 8]]
-    assert tables.coverage([held], of_gain=True).tolist() == [[0.5, 2.5]]
+    assert tables.coverage([held], of_gain=False).tolist() == [[0.5, 8, 8 + 10 * 1 / 2]]
+    assert tables.coverage([held], of_gain=True).tolist() == [[0.5, 2.5, 2.5 + 10 * 1 / 2]]

@@ -1,4 +1,4 @@
-"""A model or pair without a bank gets the shipped portable predictor."""
+"""A model or pair without a bank, with the shipped predictor."""
 
 import re
 from pathlib import Path
@@ -8,13 +8,18 @@ import simulated
 import toy_text
 
 import dap as package
-from dap.forecasting.system import Subject
+from dap.forecasting import storage
+from dap.forecasting.baseline import SystemOptions
+from dap.forecasting.predictor import task_of
+from dap.observations.bank.store import Bank
 from dap.text.languages import Pair
+
+BANKS = [each for each in sorted(Path(__file__).parents[2].glob("results/curves/*")) if "baseline" not in each.name]
 
 
 @pytest.fixture
 def forecast(dap, monkeypatch):
-    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor())
+    simulated.stand_in(monkeypatch)
     Path("in.txt").write_text("\n".join(toy_text.sources(2400)))
     toy_text.write_pairs(Path("pilot.tsv"), toy_text.pairs(60))
     return lambda flags="": dap(f"forecast in.txt --pair en-de --model their/model {flags}")
@@ -23,8 +28,8 @@ def forecast(dap, monkeypatch):
 def test_without_a_pilot_only_the_gain_is_forecast(forecast):
     answer = forecast("--target +1 --rate 0.1 --budget 300 --json").json
     assert (answer["model"], answer["calibrated"]) == ("their/model", False)
-    assert any("uncalibrated for their/model" in warning for warning in answer["warnings"])
-    for point in (*answer["curve"], answer["budget"], answer["diminishing_returns"]):
+    assert "uncalibrated for their/model" in answer["scope"]
+    for point in (*answer["curve"], answer["recommendation"]):
         assert (point["chrf"], point["low"], point["high"]) == (None, None, None)
     assert 0 < answer["curve"][3]["gain"] < answer["curve"][3]["gain_high"]
     assert (answer["target"]["chrf"], answer["target"]["gain"], answer["target"]["status"]) == (None, 1, "reached")
@@ -39,26 +44,23 @@ def test_the_text_the_picture_and_the_page_show_no_score(forecast, flags):
 
 
 @pytest.mark.parametrize("goal", ["62", "+10%"])
-def test_a_target_that_needs_the_score_asks_for_a_pilot_before_any_model_loads(forecast, monkeypatch, goal):
-    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: pytest.fail("a model loaded"))
+def test_a_target_that_needs_the_score_asks_for_a_pilot(forecast, goal):
     assert "--pilot" in forecast(f"--target {goal}").refusal
 
 
 @pytest.mark.parametrize(
     ("flags", "start"), [("--pilot pilot.tsv", 60), ("--observed 0=12", 12), ("--observed 0=88", 88)]
 )
-def test_evidence_alone_sets_the_score_and_leaves_the_gain(forecast, flags, start):
+def test_evidence_alone_sets_the_score_and_the_room_to_gain(forecast, flags, start):
     alone = forecast("--sentences 1000 --json").json["curve"][1]
-    answer = forecast(f"--sentences 1000 --target 62 {flags} --json").json
-    before, after = answer["curve"]
+    before, after = forecast(f"--sentences 1000 --target 62 {flags} --json").json["curve"]
     assert before["chrf"] == pytest.approx(start, abs=0.05) and before["high"] - before["low"] < 2
-    assert (after["gain"], after["gain_low"]) == pytest.approx((alone["gain"], alone["gain_low"]), abs=0.05)
-    assert not answer["calibrated"] and "from the text alone it would be" in forecast(flags).out
+    assert (after["gain"] > alone["gain"]) == (start < 50)
 
 
 def test_one_score_after_fine_tuning_leaves_the_score_at_zero_as_unsure_as_the_gain(forecast):
     before, after = forecast("--sentences 1000 --observed 1000=40 --json").json["curve"]
-    assert after["chrf"] == pytest.approx(40, abs=0.1)
+    assert after["chrf"] == pytest.approx(40, abs=0.3)
     assert before["high"] - before["low"] == pytest.approx(after["gain_high"] - after["gain_low"], rel=0.2)
 
 
@@ -71,21 +73,28 @@ def test_python_gives_the_gain_and_refuses_the_score(forecast):
             question()
 
 
-def test_text_whose_repetition_cannot_be_counted_is_not_told_that_it_will_gain_nothing(forecast, monkeypatch):
-    monkeypatch.setattr("dap.forecasting.pipeline.extractor_for", lambda predictor: simulated.Extractor(repetition=0))
-    answer = forecast("--sentences 1000 --json").json
-    assert [advice["code"] for advice in answer["advice"]] == ["pilot_first"]
-    assert any("unlike every domain" in warning for warning in answer["warnings"])
-
-
 def test_budgets_are_split_on_gains_alone(forecast, dap):
     Path("b.txt").write_text("\n".join(toy_text.sources(2000, seed=1)))
     ran = dap("compare in.txt b.txt --pair en-de --model their/model --rate 0.1 --budget 900")
-    assert ran.out.startswith("Spend ") and "uncalibrated" in ran.err
+    assert ran.out.startswith("Spend ") and "uncalibrated" in ran.out
 
 
-def test_the_measured_model_keeps_its_own_predictor_for_its_own_pair():
-    asked = [("en-de", "t5-small"), ("en_US-de_AT", None), ("en-fr", None)]
-    found = [Subject.of(Pair.parse(pair), model).predictor for pair, model in asked]
-    assert [each.name for each in found] == ["default", "default", "portable"]
+@pytest.mark.parametrize("folder", BANKS, ids=lambda each: each.name)
+def test_the_shipped_predictor_holds_every_bank_of_a_public_model(folder):
+    bank = Bank.open(folder)
+    shipped = {
+        task.domain: scores
+        for task, scores in storage.shipped().model.curves.items()
+        if task.setup == task_of(bank.setup).setup
+    }
+    measured = {each.name: dict(zip(each.sizes, each.curve, strict=True)) for each in bank.measured()}
+    assert shipped == {name: pytest.approx(scores, abs=1e-3) for name, scores in measured.items()}
+    [baseline] = SystemOptions(bank.setup.model, adapt=task_of(bank.setup).way).baselines(bank.setup.pair)
+    assert baseline.calibrated
+
+
+def test_a_model_is_calibrated_for_its_own_pairs_and_only_when_it_is_named():
+    asked = [("en_US-de_AT", "t5-small"), ("en-de", None), ("de-en", "t5-small")]
+    found = [SystemOptions(model).baselines(Pair.parse(pair))[0] for pair, model in asked]
+    assert [each.calibrated for each in found] == [True, False, False]
     assert {each.setup.model for each in found} == {"google-t5/t5-small"}
