@@ -23,13 +23,9 @@ RESPONSE = (
     Effect("way", ("repetition",), _SLOPE),
     Effect("way", ("repetition", "trend")),
     Effect("way", ("length",), _SLOPE),
-    Effect("way", ("length", "trend")),
-    Effect("way", ("repetition", "length")),
     Effect("way", ("entropy",), _SLOPE),
     Effect("way", ("clustering",), _SLOPE),
-    Effect("way", ("repetition", "clustering")),
     Effect("way", ("misses",), _SLOPE),
-    Effect("way", ("misses", "trend")),
     Effect("probe", ("encoder",), _SLOPE),
     # A low start is mostly a free translation or a weak model. In a rare language it is something to learn.
     Effect("all", ("low",)),
