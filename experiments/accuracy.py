@@ -6,7 +6,7 @@ import errors
 import markdown
 import numpy as np
 from banks import read
-from errors import held_and_width, with_interval
+from errors import with_interval
 
 from dap.research.evaluation import tables
 from dap.research.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
@@ -14,11 +14,6 @@ from dap.research.evaluation.held_out import HeldOut
 
 PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
 LARGEST = 30_000
-# The law of the gain was chosen before these were measured. The correction for the kind of text was not.
-UNSEEN_IN_DESIGN = (
-    *("crmhelp", "customs", "dangerousgoods", "gdpr", "healthapp", "iconography"),
-    *("investing", "marketing", "privacy", "shopadmin", "statcodes", "swissgov"),
-)
 
 
 def size_factor(curves: list[HeldOut]) -> float:
@@ -31,35 +26,24 @@ def rivals(experiment: str) -> Iterator[list[str]]:
     stored = {name: curves for (_, name), curves in read(experiment).items()}
     others = stored.keys() - {"default", "mean-curve"}
     best = {min(others, key=lambda name: errors.mean(stored[name], measure)) for measure in tables.MEASURES}
-    yield ["Predictor", "RMSE of chrF", "RMSE of the gain", "To `mean-curve`'s", "Sentences for a gain, out by"]
+    yield ["Predictor", "Score: mean RMSE", "Pooled", "Gain: mean RMSE", "Pooled", "To `mean-curve`'s"]
     for name in ("default", *sorted(best), "mean-curve"):
-        curves, ranged = stored[name], np.isfinite(stored[name][0].ranges["low"]).any()
-        row = [f"`{name}`", *(f"{errors.mean(curves, measure):.3f}" for measure in tables.MEASURES)]
-        row.append(with_interval(errors.ratio(curves, stored["mean-curve"], "gain_rmse")))
-        yield [*row, f"{size_factor(curves):.1f} times" if ranged else ""]
+        curves = stored[name]
+        both = (100 * of(curves, measure) for measure in tables.MEASURES for of in (errors.mean, errors.pooled))
+        ratio = with_interval(errors.ratio(curves, stored["mean-curve"], "gain_rmse"))
+        yield [f"`{name}`", *(f"{each:.1f}" for each in both), ratio]
 
 
 def evidence(experiment: str) -> Iterator[list[str]]:
     suffix = SUFFIXES[experiment]
-    yield ["Given", "RMSE of chrF", "chrF inside its range", "Width", "Gain inside its range", "Width"]
+    yield ["Given", "Score: mean RMSE", "Held", "Width", "Interval score", "Gain: held", "Width", "Interval score"]
     cases = [("Nothing, with `mean-curve`", experiment, "mean-curve"), ("The text alone", experiment, "default")]
     cases += [(f"A pilot of {PILOT_PAIRS} pairs", f"pilot{suffix}", "default")]
     cases += [] if suffix else [("The score at 0", "zero-anchor", "default")]
     for given, name, predictor in (*cases, (f"The scores at 0 and {OBSERVED}", f"observed{suffix}", "default")):
         curves = read(name)[PAIR, predictor]
-        yield [
-            given,
-            f"{errors.mean(curves, 'rmse'):.3f}",
-            *held_and_width(curves, False),
-            *held_and_width(curves, True),
-        ]
-
-
-def unseen(experiment: str) -> Iterator[list[str]]:
-    yield ["Predictor", "chrF", "Gain"]
-    for name in ("default", "dap", "mean-curve"):
-        curves = [each for each in read(experiment)[PAIR, name] if each.domain in UNSEEN_IN_DESIGN]
-        yield [f"`{name}`", *(f"{errors.mean(curves, measure):.3f}" for measure in tables.MEASURES)]
+        error = 100 * errors.mean(curves, "rmse")
+        yield [given, f"{error:.1f}", *errors.ranges(curves, False), *errors.ranges(curves, True)]
 
 
 def by_size(experiment: str) -> Iterator[list[object]]:
@@ -100,16 +84,18 @@ def from_own_scores(experiment: str) -> Iterator[list[str]]:
 def page() -> Iterator[str]:
     sizes = markdown.listed(size for each in read("all-domains")[PAIR, "default"] for size in each.sizes)
     yield (
-        f"For {PAIR}, at sizes {sizes}. Brackets hold 95% bootstrap intervals over domains. A gain really reached is "
-        "one that an anchor has and no smaller one had; a forecast that never gets there misses by any factor."
+        f"For {PAIR}, in points, at sizes {sizes}. Brackets hold 95% bootstrap intervals over domains. A gain really "
+        "reached is one that an anchor has and no smaller one had; a forecast that falls short misses by any factor."
     )
     for experiment, suffix in SUFFIXES.items():
         yield f"## {experiment}"
         yield markdown.table(list(rivals(experiment)))
+        factors = (f"{size_factor(read(experiment)[PAIR, name]):.1f}" for name in ("default", "mean-curve"))
+        yield "The size for a gain really reached is out by a median {} times, and `mean-curve`'s by {}.".format(
+            *factors
+        )
         yield "The 80% ranges, with widths in points. Gains and errors count from the last size given."
         yield markdown.table(list(evidence(experiment)))
-        yield f"RMSE on the domains measured after the law of the gain was chosen: {', '.join(UNSEEN_IN_DESIGN)}."
-        yield markdown.table(list(unseen(experiment)))
         yield "The ranges from the text alone, by size."
         yield markdown.table(list(by_size(experiment)))
         yield f"The further gain from {LATE:,} to {LATER:,} sentences, in points, from the text alone."

@@ -11,6 +11,7 @@ from dap.research.evaluation.tables import read_curves
 RESULTS = Path(__file__).parent.parent / "results"
 MAIN = "t5-small.en-de"
 FINE_TUNED = (MAIN, "flan-t5-small.de-en", "smollm2-135m.en-de", "t5-base.en-de", "t5-small.en-fr", "t5-small.en-ro")
+MATCHED = ("smollm2-360m-matches.en-de", "smollm2-1.7b-matches.en-de")
 
 
 def bank(name: str) -> Bank:

@@ -8,12 +8,12 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dap.report.axis import Axis
+from dap.report.plot import SizeAxis
 from dap.storage.writing import write_bytes
 
 
-def size_axis(panel: Axes, largest: int) -> Axis:
-    axis = Axis(int(largest))
+def size_axis(panel: Axes, largest: int) -> SizeAxis:
+    axis = SizeAxis(int(largest))
     panel.set_xticks(axis.place(np.array(axis.ticks)), map(str, axis.ticks), fontsize=7)
     panel.set_xlim(-0.04, 1.04)
     return axis

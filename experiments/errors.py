@@ -35,10 +35,10 @@ def with_interval(figures: Sequence[float], style: str = ".2f") -> str:
     return "{} ({} to {})".format(*(format(figure, style) for figure in figures))
 
 
-def held_and_width(curves: Sequence[HeldOut], of_gain: bool) -> list[str]:
-    """The share of results inside their range, with its interval; the mean width and interval score, over domains."""
-    held, width, score = coverage(curves, of_gain).T
-    return [with_interval((held.mean(), *interval(np.mean, held)), ".0%"), f"{width.mean():.1f}", f"{score.mean():.1f}"]
+def ranges(curves: Sequence[HeldOut], of_gain: bool) -> list[str]:
+    """The share of results inside their range, and its width and interval score, as means over domains."""
+    held, width, score = coverage(curves, of_gain).mean(0)
+    return [f"{held:.0%}", f"{width:.1f}", f"{score:.1f}"]
 
 
 def sampling_floor(domains: Sequence[MeasuredCurve]) -> float:

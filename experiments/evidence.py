@@ -1,79 +1,146 @@
-"""Write results/tables/evidence.md: what each level of evidence, and a bank of two domains, does for the gain."""
+"""Write results/tables/evidence.md: the gain's error by evidence and by system, and what the advice loses."""
 
+import csv
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
+import banks
 import errors
 import markdown
+import matches
+import numpy as np
+import published_systems
+import replay
 from banks import read
 
 from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 
+Rows = Iterator[list[object]]
 MAIN = "en-de"
 LEVELS = {  # the experiments with the domain left out, and with its model too
-    "The source text": ("all-domains", "portable"),
-    "A pilot, and an engine's output": ("engine-output", "engine-output-portable"),
-    "A pilot, and the model": ("pilot-gain", "pilot-gain-portable"),
+    "Source text": ("all-domains", "portable"),
+    "An engine's output on 300 pairs": ("engine-output", "engine-output-portable"),
+    "The model and 300 pairs": ("pilot-gain", None),
     "A rehearsal on 500 pairs": ("rehearsal", "rehearsal-portable"),
 }
-TRAINED_ON = {
-    "portable": "Other models' banks",
-    "pooled-2": "All other banks, and two of its domains",
-    "pooled": "All other banks, and all of it",
-}
+SYSTEMS = {MAIN: "t5-small en-de", "en-fr": "t5-small en-fr", "en-ro": "t5-small en-ro", "en-de t5-base": "t5-base"}
+SYSTEMS |= {"de-en": "Flan-T5-small", "en-de SmolLM2-135M-Instruct": "SmolLM2-135M"}
+TRAINED_ON = {"portable": "None", "pooled-2": "Two", "pooled": "All the others"}
+RANGES = ["Held", "Width", "Interval score"]
+BANDS = (0, 20, 35, 50, 60, 100)  # of the starting score
+FIXED = {"Spend it all": np.inf, "Buy 10,000": 10_000, "Buy 1,000": 1000, "Buy nothing": 0}
 
 
-def ours(experiment: str) -> str:
-    return "portable" if experiment == "portable" else "default"
+def held_out(experiment: str, pairs: list[str], predictor: str = "") -> list[HeldOut]:
+    stored, name = read(experiment), predictor or ("portable" if experiment == "portable" else "default")
+    return [replace(each, domain=f"{pair} {each.domain}") for pair in pairs for each in stored[pair, name]]
 
 
-def held_out(experiment: str, banks: list[str], predictor: str) -> list[HeldOut]:
-    stored = read(experiment)
-    return [replace(each, domain=f"{bank} {each.domain}") for bank in banks for each in stored[bank, predictor]]
+def scored(own: list[HeldOut], rival: list[HeldOut]) -> list[object]:
+    ratio = errors.with_interval(errors.ratio(own, rival, "gain_rmse"))
+    return [f"{100 * errors.mean(own, 'gain_rmse'):.1f}", ratio, *errors.ranges(own, of_gain=True)]
 
 
-def levels(across: bool, banks: list[str]) -> Iterator[list[str]]:
-    yield ["Given", "Domains", "RMSE", "`mean-curve`", "Ratio", "Inside its range", "Width"]
-    for given, experiments in LEVELS.items():
-        name = experiments[across]
-        own, rival = (held_out(name, banks, predictor) for predictor in (ours(name), "mean-curve"))
-        yield [
-            given,
-            str(len(own)),
-            *(f"{errors.mean(each, 'gain_rmse'):.3f}" for each in (own, rival)),
-            errors.with_interval(errors.ratio(own, rival, "gain_rmse")),
-            *errors.held_and_width(own, True),
-        ]
+def levels() -> Rows:
+    yield ["Left out", "Given", "Error", "To `mean-curve`'s", *RANGES]
+    mean = held_out("all-domains", [MAIN], "mean-curve")
+    cases = [("The domain", given, own, [MAIN]) for given, (own, _) in LEVELS.items()]
+    cases += [("Its family", "Source text", "families", [MAIN])]
+    cases += [("The domain and system", given, name, list(SYSTEMS)) for given, (_, name) in LEVELS.items() if name]
+    yield ["The domain", "Nothing: `mean-curve`", *scored(mean, mean)]
+    for left_out, given, name, pairs in cases:
+        yield [left_out, given, *scored(held_out(name, pairs), held_out(name, pairs, "mean-curve"))]
 
 
-def pooling(banks: list[str]) -> Iterator[list[str]]:
-    yield ["Trained on", *banks]
-    for name, trained_on in TRAINED_ON.items():
-        yield [trained_on, *(f"{errors.mean(read(name)[bank, ours(name)], 'gain_rmse'):.3f}" for bank in banks)]
+def systems() -> Rows:
+    names = [name for _, name in LEVELS.values() if name]
+    yield ["System left out", "Domains", "Source text", "An engine's output", "A rehearsal"]
+    for pair, system in SYSTEMS.items():
+        found = [(held_out(name, [pair]), held_out(name, [pair], "mean-curve")) for name in names]
+        cells = (
+            f"{errors.ratio(own, rival, 'gain_rmse')[0]:.2f}, {errors.ranges(own, True)[0]}" for own, rival in found
+        )
+        yield [system, len(found[0][0]), *cells]
+
+
+def pooling() -> Rows:
+    yield ["Domains of its own bank", *SYSTEMS.values()]
+    for name, own in TRAINED_ON.items():
+        yield [own, *(f"{100 * errors.mean(held_out(name, [pair]), 'gain_rmse'):.1f}" for pair in SYSTEMS)]
+
+
+def _published(label: str, runs: list[dict[str, str]]) -> list[object]:
+    gain, own, low, high, mean, line = np.array(
+        [[run[name] for run in runs] for name in published_systems.GAINS], float
+    )
+    own, mean, line = (np.sqrt(np.mean((each - gain) ** 2)) for each in (own, mean, line))
+    miss = np.maximum(low - gain, 0) + np.maximum(gain - high, 0)
+    ranges = f"{np.mean(miss == 0):.0%}", f"{np.mean(high - low):.1f}", f"{np.mean(high - low + 10 * miss):.1f}"
+    return [label, f"{len(runs):,}", f"{own:.1f}", f"{own / mean:.2f}", f"{line / mean:.2f}", *ranges]
+
+
+def published() -> Iterator[str]:
+    runs = list(csv.DictReader(published_systems.FILE.read_text(encoding="utf-8-sig").splitlines()))
+    header = ["Runs", "Error", "To the mean's", "A line's, to the mean's", *RANGES]
+    folds = {name: [run for run in runs if run["left_out"] == name] for name in published_systems.LEFT_OUT}
+    yield markdown.table([["Left out", *header], *(_published(f"The {name}", own) for name, own in folds.items())])
+    for name, own in folds.items():
+        parts = {f"{a} to {b}": [run for run in own if a <= float(run["start"]) < b] for a, b in pairwise(BANDS)}
+        parts |= {study: [run for run in own if run["study"] == study] for study in sorted({r["study"] for r in own})}
+        yield f"With the {name} left out:"
+        yield markdown.table([["Starting score, or study", *header], *(_published(*each) for each in parts.items())])
+
+
+def matched() -> Iterator[str]:
+    stored, rows = read("matches"), [["Left out", "Given", "Error", "To `mean-curve`'s", *RANGES]]
+    curves = [["Bank", "Domain", "Memory", "chrF at 0", "Gain", "From text", "Its range", "The best match alone"]]
+    for bank, left_out in matches.LEFT_OUT.items():
+        own = {name: stored[bank, name] for name in (matches.TEXT, matches.REHEARSED, matches.CONTROL)}
+        for given, name in (("Source text", matches.TEXT), ("A rehearsal", matches.REHEARSED)):
+            rows.append([left_out, given, *map(str, scored(own[name], stored[bank, f"{name} mean-curve"]))])
+        control = scored(own[matches.CONTROL], stored[bank, f"{matches.TEXT} mean-curve"])[:2]
+        rows.append([left_out, "Control: the best match's own score", *map(str, control), "", "", ""])
+        for held, alone in zip(own[matches.TEXT], own[matches.CONTROL], strict=True):
+            gains = (f"{each[-1] - each[0]:+.1f}" for each in (held.measured, held.predicted))
+            ends = " to ".join(f"{held.ranges[end][-1]:+.1f}" for end in ("gain_low", "gain_high"))
+            known = [bank, held.domain, f"{held.sizes[-1]:,}", f"{held.measured[0]:.1f}"]
+            curves.append([*known, *gains, ends, f"{alone.predicted[-1] - alone.predicted[0]:+.1f}"])
+    yield from (markdown.table(each, left=2) for each in (rows, curves))
+
+
+def advice() -> Rows:
+    cases = replay.cases()
+    losses = {"DaP": replay.read_losses("dap"), "Release 0.1.0": replay.read_losses("3322402")}
+    for rule, size in FIXED.items():
+        losses[rule] = [np.mean(list(replay.losses(case, lambda *_, size=size: size))) for case in cases]  # type: ignore[misc]
+    parts = {"Every case": [True] * len(cases), "A new domain": [case.group == "domain" for case in cases]}
+    for bank in banks.FINE_TUNED:
+        if sum(own := [(case.group, case.bank) == ("system", bank) for case in cases]) >= 8:
+            parts[f"A new system: {bank}"] = own
+    parts["Flat or harmed"] = [case.group == "flat" for case in cases]
+    yield ["Curves", "Number", *losses]
+    for name, own in parts.items():
+        yield [name, sum(own), *(f"{np.mean(each, where=own):,.0f}" for each in losses.values())]
 
 
 def page() -> Iterator[str]:
     yield (
-        f"The gain's RMSE is over sizes of {GAIN_FROM:,} and more, on a scale of 0 to 1. Ranges are the gain's, "
-        "at every size, with widths in points. Brackets hold 95% bootstrap intervals over domains. A pilot is a "
-        "domain's first training pairs. A rehearsal is its anchor at 300, scored on 200 test pairs; the truth is then "
-        "the other test pairs."
+        f"An error is the gain's RMSE in chrF points over sizes of {GAIN_FROM:,} and more, as a mean over domains. "
+        "Ranges are the gain's, at every size. Brackets hold 95% bootstrap intervals over domains."
     )
-    yield f"## The domain left out: {MAIN}"
-    yield markdown.table(list(levels(False, [MAIN])))
-    banks = list(dict.fromkeys(bank for bank, _ in read("portable")))
-    yield "## The domain and its model left out"
-    yield "The portable predictor reads nothing of a model, so the two rows with a pilot are the same."
-    for shown in (banks, *([bank] for bank in banks)):
-        yield f"### {shown[0] if len(shown) == 1 else 'Every bank'}"
-        yield markdown.table(list(levels(True, shown)))
-    yield "## What a bank of one's own adds"
-    yield "The gain's RMSE from the source text alone, with the domain left out of every bank."
-    yield markdown.table(list(pooling(banks)))
+    yield from ("## Levels of evidence", markdown.table(list(levels()), left=2))
+    yield from ("## Each system", "The error as a share of `mean-curve`'s, and the gains that the range held.")
+    yield markdown.table(list(systems()))
+    yield from ("## What a bank of one's own adds", "The error from source text alone, beside the other models' banks.")
+    yield markdown.table(list(pooling()))
+    yield from ("## Published systems", "The error is pooled over runs.", *published())
+    yield from ("## Matches in the prompt", "Only each curve's largest size counts.", *matched())
+    yield from ("## The advice", "The mean loss, in money.", markdown.table(list(advice())))
 
 
 def main() -> None:
-    markdown.write("evidence", "Levels of evidence", page())
+    markdown.write("evidence", "Evidence, systems and advice", page())
 
 
 if __name__ == "__main__":

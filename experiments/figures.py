@@ -33,8 +33,7 @@ def curves(experiment: str, pair: str) -> Figure:
             panel.plot(x, np.mean([held.predicted for held in seeds], 0), label=name)
         panel.plot(x, first.measured, "o-", color="black", markersize=3, linewidth=0.8, label="measured")
     figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
-    band = "; the band is default's 80% range" * bool(np.isfinite(first.ranges["low"]).all())
-    figure.suptitle(f"Mean sentence chrF by sentences translated, {pair}, with the domain left out{band}")
+    figure.suptitle(f"Mean sentence chrF by sentences, {pair}, with the domain left out, and default's 80% range")
     return figure
 
 

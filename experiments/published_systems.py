@@ -20,7 +20,8 @@ from dap.systems.device import keep_freed_memory
 
 FILE = banks.RESULTS / "folds" / "published-systems.csv"
 LEFT_OUT = {"system": "system", "system and corpus name": "system", "study": "study"}
-COLUMNS = ("left_out", "study", "system", "start", "sentences", "measured", "default", "low", "high", "mean", "line")
+GAINS = ("measured", "default", "low", "high", "mean", "line")
+COLUMNS = ("left_out", "study", "system", "start", "sentences", *GAINS)
 
 
 def _terms(start: float | None, size: int) -> list[float]:

@@ -92,6 +92,10 @@ def cases() -> list[Case]:
     ]
 
 
+def read_losses(name: str) -> list[float]:
+    return [float(row.rpartition(",")[2]) for row in (FOLDER / f"{name}.csv").read_text().splitlines()[1:]]
+
+
 def write_losses(name: str, advice: Callable[[Case], Advice]) -> None:
     """A row for each case, with its mean loss. It resumes."""
     file = FOLDER / f"{name}.csv"

@@ -38,8 +38,8 @@ ABOUT = {
         "their score plus the training domains' mean gain."
     ),
     "portable": (
-        "Each domain of one bank is forecast from the other banks, less that domain. `portable` forecasts no level, so "
-        f"its RMSE of chrF starts from a pilot of {PILOT_PAIRS} pairs, as does that of `{PILOT_RIVAL}`."
+        "Each domain of one bank is forecast from the other banks, less that domain. Its level is unknown, so "
+        f"the RMSE of chrF starts from a pilot of {PILOT_PAIRS} pairs, as does that of `{PILOT_RIVAL}`."
     ),
 }
 WITHOUT_PAGE = ["pooled", "pooled-2"]  # evidence.md lays these out

@@ -8,8 +8,9 @@ import banks
 import numpy as np
 from scipy.stats import norm
 
-from dap.model.curve import RANGE, RUN_NOISE
+from dap.model.curve import RANGE
 from dap.model.worth import Lead, Worth
+from dap.observations.rows import RUN_NOISE
 from dap.selection import COVERAGE, RANDOM
 
 _LOG_LEADS = np.linspace(-2, 3, 101)

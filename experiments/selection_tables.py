@@ -1,7 +1,7 @@
-"""Fit the shipped lead of `coverage`, and write results/tables/selection.md and its figure. It takes some minutes."""
+"""Fit the shipped lead of `coverage`, and write results/tables/selection.md and its figure."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import banks
 import drawing
@@ -12,8 +12,10 @@ from selection_leads import fit, leads, runs, within_range, words_saved, worth
 from selection_runs import HELD_OUT, ORDERS, SETTLED_ON
 
 from dap.forecasting.choosing import LEAD
-from dap.forecasting.predictor import independent, train
+from dap.forecasting.predictor import train
 from dap.model.worth import Lead
+from dap.research.evaluation.experiments import Given
+from dap.research.evaluation.splitters import independent
 from dap.selection import COVERAGE, RANDOM
 from dap.storage.writing import write_json
 
@@ -45,7 +47,7 @@ def saved_table() -> str:
 def forecasts(name: str, fitted: Lead) -> Iterator[list[float]]:
     """For each run: its measured gain and lead, the forecast gain with its range, and the forecast lead."""
     [domain] = (each for each in banks.domains(banks.MAIN) if each.name == name)
-    drawn = train("default", independent(banks.domains(banks.MAIN), domain)).curve(domain.profile)
+    drawn = Given().curve(train("default", independent(banks.domains(banks.MAIN), domain)), domain)
     chosen, own = worth(name, fitted).curve(drawn), runs(name, COVERAGE)
     for (size, lead), sentences, chrf in zip(leads(name, COVERAGE).items(), own.sentences, own.chrf, strict=True):
         gain = chosen.gain(int(sentences))
@@ -123,8 +125,14 @@ def page() -> Iterator[str]:
     yield forecast_table()
 
 
+def shipped_lead() -> Lead:
+    """From the held-out domains alone, and at most what saves their median share of words."""
+    fitted, saved = fit(HELD_OUT), np.median([words_saved(each, COVERAGE, 1000) for each in HELD_OUT])
+    return replace(fitted, median=min(fitted.median, round(float(1 / (1 - saved)), 3)))
+
+
 def main() -> None:
-    write_json(LEAD, asdict(fit(SETTLED_ON + HELD_OUT)))
+    write_json(LEAD, asdict(shipped_lead()))
     drawing.save(figure(), "selection")
     markdown.write("selection", "Chosen batches", page())
 

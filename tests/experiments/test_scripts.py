@@ -1,6 +1,7 @@
 """The committed tables are what the scripts make of the committed folds, and those are what `dap evaluate` gives."""
 
 import importlib
+import re
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +21,6 @@ def script(monkeypatch):
 
 @pytest.mark.parametrize("name", sorted(file.stem for file in ROOT.glob("experiments/*.py")))
 def test_a_script_loads(script, name):
-    if name == "bench_translation":
-        pytest.importorskip("ctranslate2")
     assert script(name).__doc__
 
 
@@ -32,6 +31,21 @@ def test_the_tables_follow_from_the_folds(script, monkeypatch, name):
         monkeypatch.setattr(script(module), "write_bytes", written.__setitem__)
     script(name).main()
     assert written and [path.name for path, content in written.items() if path.read_bytes() != content] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/accuracy.md"])
+def test_the_docs_quote_the_tables(page):
+    """A row of figures is a row of a table in results/, and a figure in a sentence stands in one that it links to."""
+    text = (ROOT / page).read_text(encoding="utf-8")
+    text = text[text.index("# Accuracy") :].partition("## Limits")[0]
+    for section in text.split("\n## "):
+        names = re.findall(r"results/(tables/[\w-]+\.md)", section)
+        tables = "".join((RESULTS / name).read_text(encoding="utf-8") for name in names)
+        if "pilot_checks.csv" not in section:
+            rows = [line for line in section.splitlines() if re.search(r"\| [+-]?\d", line)]
+            assert [row for row in rows if row not in tables] == []
+            figures = re.findall(r"(?<![\w.-])(\d+\.\d+|\d+%)(?![\w.]\w|B)", section)
+            assert set(figures) - {"80%", "95%"} - set(re.findall(r"\d+\.\d+|\d+%", tables)) <= {"0.12"}  # the rate
 
 
 def test_one_call_gives_the_published_protocols_folds(dap):
