@@ -12,7 +12,8 @@ from dap.text.segments import count_words, normalise
 _TAG = re.compile(TAG)
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
 _PLAIN_FORMS = {"'": "‘’‚‛ʼ´", '"': "“”„‟«»", "-": "‐‑‒–—−", "...": "…", "": "\u00ad\u200b\ufeff"}
-_TYPOGRAPHY = str.maketrans({sign: plain for plain, signs in _PLAIN_FORMS.items() for sign in signs})
+_PLAIN = {sign: plain for plain, signs in _PLAIN_FORMS.items() for sign in signs}
+_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
 # Wherever a sentence splitter or a CAT tool may cut.
 _CUT = re.compile(r"""[.!?:;。！？](?:["')\]]*+ |(?<=[。！？])[。！？"」』)]*+ ?)""")
 _MOST_CUTS = 12  # that are tried within one translated segment
@@ -21,7 +22,7 @@ _FEWEST_WORDS = 3  # of a sentence that shows where it was cut from
 
 def spelling(segment: str) -> str:
     """With plain quotes and dashes, which word processors and translators' tools change unasked."""
-    return segment if segment.isascii() else segment.translate(_TYPOGRAPHY)
+    return segment if segment.isascii() else _TYPOGRAPHIC.sub(lambda sign: _PLAIN[sign[0]], segment)
 
 
 def _bare(text: str) -> str:

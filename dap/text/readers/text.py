@@ -25,7 +25,7 @@ class Text:
     matched: frozenset[str] = frozenset()
     returned: frozenset[str] = frozenset()
     test: frozenset[str] = frozenset()  # the sources of a test set that DaP wrote, once any of it is translated
-    repeats: int = 0  # segments that are equal to an earlier one
+    repeats: int = 0  # segments that are equal to an earlier one, or differ from it in quotes or dashes alone
     left_out: int = 0  # distinct segments that are paid for, but have no translation of their own
     overlap: Overlap = field(default_factory=Overlap, compare=False, repr=False)
 
@@ -52,10 +52,14 @@ def settled(
 
     `batch` and `test` are sources that DaP handed out, and `drafts` those of them that came back unfinished.
     """
+    spellings: dict[str, str] = {}
+    for source in text.untranslated:
+        spellings.setdefault(spelling(source), source)
+    if respelt := len(text.untranslated) - len(spellings):
+        text = replace(text, untranslated=list(spellings.values()), repeats=text.repeats + respelt)
     if not (translations or text.translated or drafts):
         return text
     untranslated = set(text.untranslated)
-    spellings = {spelling(source): source for source in text.untranslated}
 
     def as_in_text(source: str) -> str:
         return source if source in untranslated else spellings.get(spelling(source), source)
