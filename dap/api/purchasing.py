@@ -29,11 +29,11 @@ class Purchase:
 
     def to_text(self) -> str:
         """What `dap plan` prints."""
-        from dap.report.split import next_steps
+        from dap.report.split import next_steps, written_files
         from dap.report.terminal import split_text
 
         planned = self._planned
-        steps = [*(f"Wrote {path}" for path in self._written), *next_steps(planned, self._ordered)]
+        steps = [*written_files(self._written), *next_steps(planned, self._ordered)]
         return split_text(planned.split, planned.settings.currency, planned.spent, steps)
 
     def _repr_html_(self) -> str:
@@ -56,6 +56,23 @@ def plan(
 
     With `out`, write the next batches there and record them. With `reissue`, write there what is still out.
     """
+    from dap.purchase.settings import in_keys
+
+    try:
+        return _plan(Path(file), path_of(out), path_of(reissue), batch_format, path_of(report), rehearse, device)
+    except DapError as error:
+        raise DapError(in_keys(str(error))) from error
+
+
+def _plan(
+    file: Path,
+    out: Path | None,
+    reissue: Path | None,
+    suffix: str,
+    page: Path | None,
+    rehearse: bool,
+    device: str | None,
+) -> Purchase:
     from dap.purchase import jobs
     from dap.purchase.pipeline import plan_purchase
     from dap.purchase.settings import read_settings
@@ -63,25 +80,27 @@ def plan(
     from dap.storage.settings import Rule
     from dap.storage.writing import write_together
 
-    settings, page = read_settings(Path(file)), path_of(report)
-    Rule(str, choices=jobs.BATCH_FORMATS).check(batch_format, "--batch-format")
+    settings = read_settings(file)
+    Rule(str, choices=jobs.BATCH_FORMATS).check(suffix, "--batch-format")
     outputs.check(None, page, [])
     for flag, folder in (("--out", out), ("--reissue", reissue)):
         if folder:
-            jobs.check_folder(flag, Path(folder), settings)
+            jobs.check_folder(flag, folder, settings)
     with jobs.opened_books(settings, writing=bool(out)) as resumed:
         planned = plan_purchase(settings, rehearse, device)
-        batches, orders = jobs.new_jobs(planned.jobs, settings, Path(out), batch_format) if out else ({}, {})
-        again, remarks = jobs.reissued(planned.books, Path(reissue), batch_format) if reissue else ({}, [])
+        batches, orders = jobs.new_jobs(planned.jobs, settings, out, suffix) if out else ({}, {})
+        for line in planned.lines:
+            batches |= jobs.owned_files(line.account, line.owned, out, suffix) if out else {}
+        again, remarks = jobs.reissued(planned.books, reissue, suffix) if reissue else ({}, [])
         planned = replace(planned, warnings=resumed + planned.warnings + remarks)
-        files = batches | again | outputs.purchase_file(planned, page, bool(orders)) | orders
+        files = batches | again | outputs.purchase_file(planned, page, bool(out)) | orders
         try:
             write_together(files, jobs.journal_of(settings) if orders else None)
         except BaseException:
             with suppress(DapError):  # the page may say already that the batches are written
                 write_together(outputs.purchase_file(planned, page, ordered=False))
             raise
-    return Purchase(planned, sorted(batches | again), bool(orders))
+    return Purchase(planned, sorted(batches | again), bool(out))
 
 
 def sample(

@@ -1,11 +1,9 @@
 """Where a purchase stands in one language: for each domain, what is translated, what is out, and what is on sale."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from dap.errors import DapError
 from dap.purchase.deliveries import Files, Matcher, delivered, read_memory, read_returned, reads_as
 from dap.purchase.orders import Order, OrderFiles, recovered
 from dap.purchase.sampling import Origins
@@ -13,12 +11,10 @@ from dap.purchase.settings import Domain, Settings
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, Text, read_text
 from dap.text.readers.document import Unit, counted
-from dap.text.readers.overlap import Overlap
+from dap.text.readers.overlap import Overlap, spelling
 from dap.text.readers.text import settled
 from dap.text.sentences import split_sentences
 from dap.text.writers import Entry
-
-_READING_FLAG = re.compile(r"--((?:source|target)-column|format|sheet|split|encoding)\b")
 
 
 @dataclass(frozen=True)
@@ -49,6 +45,7 @@ class Account:
     waiting: bool  # for an order of which nothing has come back
     unrecorded: list[str]  # sources that came back, or are in a file that did, but are in no order
     chosen: set[str]  # sources of its batches that were no random draw
+    inputs: list[str]  # the files of the memory and the deliveries that are its own, for `dap adapt`
 
     @property
     def pilot(self) -> dict[str, str]:
@@ -65,18 +62,10 @@ class _Files:
     held: set[str]  # its segments, and the paragraphs that they were cut from
 
 
-def _as_keys(message: str) -> str:
-    """A reader's flag is a key in a plan."""
-    return _READING_FLAG.sub(lambda flag: f"the key {flag[1].replace('-', '_')}", message)
-
-
 def _read_domain(domain: Domain, settings: Settings, pair: Pair) -> _Files:
     origins = Origins()
-    try:
-        text = read_text(domain.files, ReadOptions(pair, settings.encoding, **domain.reading), observe=origins)
-    except DapError as error:
-        raise DapError(_as_keys(str(error))) from error
-    text = replace(text, name=domain.name, warnings=list(map(_as_keys, text.warnings)))
+    text = read_text(domain.files, ReadOptions(pair, settings.encoding, **domain.reading), observe=origins)
+    text = replace(text, name=domain.name)
     if len(settings.languages) > 1 and not reads_as(list(text.translated.values()), pair.target):
         everything = [*text.untranslated, *text.translated]
         bare = Text(text.segments, text.words, everything, {}, text.warnings, 0, text.files, text.name)
@@ -101,7 +90,8 @@ class Ledger:
     def __init__(self, settings: Settings, pair: Pair, orders: OrderFiles) -> None:
         self._pair = pair
         self._domains = [_read_domain(domain, settings, pair) for domain in settings.domains]
-        self._holders = {source: each.domain.name for each in reversed(self._domains) for source in each.held}
+        first = {spelling(source): each.domain.name for each in reversed(self._domains) for source in each.held}
+        self._holders = {source: first[spelling(source)] for each in self._domains for source in each.held}
         memory, of_memory = read_memory(settings.memory, settings, pair)
         outputs, of_outputs = read_memory(settings.engine_output, settings, pair)
         returned, of_returned = read_returned(settings, pair)
@@ -113,7 +103,8 @@ class Ledger:
         self._orders, self._elsewhere = in_language(orders.own), in_language(orders.others)
         matcher = Matcher(self._orders, self._holders)
         returned = {name: matcher.matched(units, split=True) for name, units in returned.items()}
-        self._memory = _units(memory, matcher)
+        self._memory, self._returned = _units(memory, matcher), returned
+        self._memory_inputs = list(memory if settings.languages[1:] else map(str, settings.memory))
         self._delivered, undelivered = delivered(returned)
         self._unordered = self._in_no_order(list(chain(*returned.values())))
         self.engine_output = {unit.source: unit.target for unit in _units(outputs, matcher) if unit.target}
@@ -158,6 +149,8 @@ class Ledger:
             if shared := sum(self._holders[source] != each.domain.name for source in each.text.untranslated):
                 count = counted(shared, "segment")
                 yield f"{each.domain.name} shares {count} with an earlier domain, which alone may buy them."
+        if settings.engine_output and not settings.languages[1:] and not self.engine_output:
+            yield "engine_output holds no translations with their sources; give bilingual files, such as the batches."
         if strays := sum(source in self._delivered and source not in self._holders for source in self._unordered):
             yield (
                 f"{settings.returned} holds {counted(strays, 'translation')} into {self._pair.target} of no "
@@ -193,6 +186,8 @@ class Ledger:
         barred.update(source for source in text.untranslated if self._holders[source] != name)
         missing = {key for each in out for key in each.batch}
         chosen = (order.part(order.batch[len(order.batch) - order.chosen :]) for order in orders)
+        own = batch | test | files.held
+        deliveries = (file for file, units in self._returned.items() if any(unit.source in own for unit in units))
         return Account(
             domain=files.domain,
             pair=self._pair,
@@ -205,6 +200,7 @@ class Ledger:
             waiting=any(each.waiting for each in out),
             unrecorded=unrecorded,
             chosen={entry.source for entry in chain(*chosen)},
+            inputs=[*self._memory_inputs, *deliveries],
         )
 
     def _translations(self, files: _Files, memory: Sequence[Unit], bought: set[str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The books of a whole plan: every account, what is spent and what is still out. They need no forecast."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dap.purchase.accounts import Account, Ledger, Outstanding
 from dap.purchase.orders import read_orders
@@ -36,14 +36,21 @@ def read_books(settings: Settings) -> Books:
     orders = read_orders(settings)
     accounts, engine_output, outstanding = [], {}, []
     spent, warnings = sum(units(order.cost) for order in orders.own), list(orders.warnings)
+    dropped = dict.fromkeys(Pair.parse(order.pair) for order in orders.own if not settings.pair_for(order.target))
+    # Files in a language that has left the plan are still in that language.
+    known = replace(
+        settings, languages=[*settings.languages, *(replace(settings.languages[0], pair=p) for p in dropped)]
+    )
     for language in settings.languages:
-        ledger = Ledger(settings, language.pair, orders)
+        ledger = Ledger(known, language.pair, orders)
         own = ledger.accounts()
         accounts += own
         spent += sum(_unrecorded_cost(account, language.rates) for account in own)
         engine_output[language.pair] = ledger.engine_output
         outstanding += ledger.outstanding
         warnings += ledger.warnings
+    for pair in dropped:
+        outstanding += Ledger(replace(known, domains=[]), pair, orders).outstanding
     if unrecorded := sum(len(account.unrecorded) for account in accounts):
         warnings.append(
             f"{counted(unrecorded, 'returned segment')} are in no order of {settings.orders}, "

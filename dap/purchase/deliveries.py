@@ -101,7 +101,9 @@ def read_returned(settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
     files, warnings = _read(_Inbox, [settings.returned], settings, Pair(source, pair.target))
     own, skipped = {}, []
     for file, units in files:
-        if not any(unit.target or unit.role for unit in units):
+        if ".owned-" in file.name:
+            skipped.append(f"Skipped {file.name}, which is an engine's to translate; list it under engine_output.")
+        elif not any(unit.target or unit.role for unit in units):
             if not file.target_languages or pair in map(settings.pair_for, file.target_languages):
                 skipped.append(f"Skipped {file.name}, which holds no translations.")
         elif codes := _TARGET_IN_NAME.findall(file.name) or file.target_languages:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from dap.errors import DapError
@@ -12,6 +12,7 @@ from dap.purchase.accounts import Account
 from dap.purchase.books import Books
 from dap.purchase.orders import Order, digest
 from dap.purchase.rates import NO_MATCH, UNIT, Rates, units
+from dap.purchase.sampling import holds
 from dap.purchase.settings import Settings
 from dap.storage.destinations import check_destination
 from dap.storage.writing import finish_writing
@@ -113,6 +114,18 @@ def new_jobs(
         files |= _batches(order, order.batch, order.test, folder / order.name, suffix)
         orders[order.file] = order.content()
     return files, orders
+
+
+def owned_files(account: Account, parts: Mapping[str, list[str]], folder: Path, suffix: str) -> dict[Path, bytes]:
+    """The sources of a memory's pilot and test set, unless they are there already. They are no order."""
+    files, pair = {}, account.pair
+    for part, sources in parts.items():
+        stem = f"{account.domain.name}.{pair}.owned-{part}"
+        paths = (folder / f"{name}.{suffix}" for name in chain([stem], (f"{stem}-{number}" for number in count(2))))
+        if not (path := next(each for each in paths if not each.exists() or holds(each, sources))).exists():
+            entries = [account.origins.entry(number, source) for number, source in enumerate(sources, 1)]
+            files[path] = render(Batch("batch", entries, pair.source, pair.target), path)
+    return files
 
 
 def reissued(books: Books, folder: Path, suffix: str) -> tuple[dict[Path, bytes], list[str]]:

@@ -56,6 +56,12 @@ class Origins:
         return Entry(number, source, f"{file}, {place}".encode(errors="replace").decode(), markup)
 
 
+def owned_sources(partition: Partition) -> dict[str, list[str]]:
+    """Of the pilot and the test set that a memory gives, for an engine to translate."""
+    drawn = drawn_from_memory(partition)
+    return {part: [source for source, _ in getattr(drawn, part)] for part in ("pilot", "test")} if drawn else {}
+
+
 def choose(
     text: Text, pair: Pair | None, sentences: int, have: int, seed: int, test_sentences: int | None, order: Strategy
 ) -> Sample:
@@ -64,8 +70,7 @@ def choose(
     if pair:
         check_language(text.untranslated, pair.source, f"the source text of {text.name}")
     partition = Partition.of(text, size(seed, "the seed"))
-    drawn = drawn_from_memory(partition)
-    owned = {part: [source for source, _ in getattr(drawn, part)] for part in ("pilot", "test")} if drawn else {}
+    owned = owned_sources(partition)
     size(sentences, least=0 if owned else 1)
     if sentences and not text.untranslated:
         raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
@@ -103,6 +108,12 @@ def _earlier(path: Path) -> Text | None:
         return read_text([path], ReadOptions(format=writer_for(path), split="none"))
     except DapError:
         return None
+
+
+def holds(path: Path, sources: Sequence[str]) -> bool:
+    """Whether the file is a batch of just these, translated or not."""
+    earlier = _earlier(path) if path.is_file() else None
+    return earlier is not None and {*earlier.untranslated, *earlier.translated} == set(sources)
 
 
 def _paid_for(earlier: Text | None, sources: Sequence[str]) -> str | None:
@@ -151,12 +162,10 @@ def write(
             return f"is translated line by line in {sibling}"
         return _paid_for(_earlier(path), text.untranslated) or unless_forced(force)(path)
 
-    earlier = _earlier(test_file) if sample.test and test_file.is_file() else None
-    same = earlier is not None and {*earlier.untranslated, *earlier.translated} == set(sample.test)
-    kept = same and objection(test_file) is not None
+    kept = bool(sample.test) and holds(test_file, sample.test) and objection(test_file) is not None
     parts = {out: ("batch", sample.batch, sample.bought + 1)} if sample.batch else {}
     for part, sources in sample.owned.items():
-        if not (path := owned_file(out, part)).is_file() or (there := _earlier(path)) is None or there.own != sources:
+        if not holds(path := owned_file(out, part), sources):
             parts[path] = ("batch", sources, 1)
     if sample.test and not kept:
         parts[test_file] = ("test", sample.test, 1)

@@ -36,6 +36,7 @@ _READING = ("source_column", "target_column", "format", "sheet", "split")
 _DOMAIN = {"files": _ANY, "volume": _AMOUNT, **dict.fromkeys(_READING, _TEXT)}
 _DOMAIN |= dict.fromkeys(("observed", "pilot", *_STAKES), _ANY)
 _LOWEST_MATCH = 50
+_KEY_OF_FLAG = {f"--{key.replace('_', '-')}": key for key in (*_KEYS, *_DOMAIN)} | {"--pair": "targets"}
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,15 @@ class Settings:
         """The plan's pair that comes nearest to a code, as `en-de_de` to `de`. Of equals, it is the first."""
         gaps = {each.pair: gap for each in self.languages if (gap := distance(target, each.pair.target)) is not None}
         return min(gaps, key=gaps.__getitem__, default=None)
+
+
+def in_keys(message: str) -> str:
+    """What is a flag of the other commands is a key in a plan."""
+
+    def key(flag: re.Match[str]) -> str:
+        return f"the key {_KEY_OF_FLAG[flag[0]]}" if flag[0] in _KEY_OF_FLAG else flag[0]
+
+    return re.sub(r"(?<!\S)--[a-z-]+", key, message)
 
 
 def _paths(given: Any, key: str, plan: Path) -> list[Path]:
@@ -148,7 +158,7 @@ def _language(stored: dict[str, Any], target: str, plan: Path) -> Language:
     try:
         return Language(_pair(stored["source"], target, plan), rates, SystemOptions(**own), glossary)
     except DapError as error:
-        raise DapError(re.sub(r"--(\w+)", r"the key '\1'", f"in {plan}, for {target}: {error}")) from error
+        raise DapError(f"in {plan}, for {target}: {error}") from error
 
 
 def _observed(given: Any, where: str, plan: Path) -> Observed:

@@ -30,8 +30,10 @@ def plan_text(plan: Plan, inputs: str) -> str:
 
 def split_text(split: Split, currency: str = "", spent: float = 0, steps: Sequence[str] = ()) -> str:
     first, *rest = worded.headline(split, currency, spent)
-    blocks = ["\n".join(filter(None, [first, _paragraph([*rest, *worded.systems(split)])]))]
-    blocks.append(f"{table(worded.rows(split), left=3)}\n{worded.legend(split)}")
-    notes = {split.label(share): worded.notes(share) for share in split.shares}
-    blocks.append("\n".join(_paragraph([f"{label}:", *said]) for label, said in notes.items() if said))
-    return "\n\n".join(filter(None, [*blocks, "\n".join(steps)]))
+    blocks = [
+        "\n".join(filter(None, [first, _paragraph(rest)])),
+        f"{table(worded.rows(split), left=3)}\n{worded.legend(split)}",
+        "\n".join(_paragraph([each]) for each in (*worded.systems(split), *worded.notes(split, [first]))),
+        "\n".join(steps),
+    ]
+    return "\n\n".join(filter(None, blocks))

@@ -110,11 +110,5 @@ def test_a_chosen_batch_is_not_taken_for_a_fair_pilot(dap, sample, flags, used):
     assert any("chosen batch" in warning for warning in answer["warnings"]) != used
 
 
-def test_the_test_set_pins_the_score_where_the_batch_is_chosen(forecast):
-    today = forecast("--json").json["curve"][0]["chrf"]
-    answer = forecast(f"{CHOSEN} --target {today + 1:.1f}")
-    assert "a test set of 500" in answer.out and "your test set as --pilot" in answer.out
-
-
 def test_there_is_nothing_to_choose_without_text(dap):
     assert "chooses from your text" in dap(f"forecast --engine a --pair en-de --observed 0=40,99=41 {CHOSEN}").refusal

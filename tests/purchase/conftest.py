@@ -1,7 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import toy_text
+
+from dap.decision.rule import Choices
 
 PLAN = """budget = 3000
 currency = "EUR"
@@ -33,3 +36,16 @@ def write_plan(dap, no_model, invented_predictor):
 
     write()
     return write
+
+
+@pytest.fixture
+def pilots_first(monkeypatch):
+    """Whatever the model forecasts, a first purchase starts with a pilot of 300."""
+    recommend = Choices.recommend
+
+    def piloting(self, *arguments):
+        found = recommend(self, *arguments)
+        first = found.sentences > 300 and not self.savings.curve.have
+        return replace(found, action="pilot", sentences=300) if first else found
+
+    monkeypatch.setattr(Choices, "recommend", piloting)

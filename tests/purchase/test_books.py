@@ -280,6 +280,23 @@ def test_what_is_out_is_written_again_at_no_cost_even_for_a_domain_that_has_left
     assert (buyer.still_out(), buyer.spent(), buyer.books().warnings) == ({}, words(batch, test), [])
 
 
+def test_a_language_that_leaves_the_plan_keeps_its_orders(buyer):
+    buyer.configure(targets=["de", "fr"], farm=FARM)
+    german, french = buyer.order(20)
+    buyer.configure(farm=FARM)
+    buyer.give_back(french, most=12, translation=lambda _: "C'est fait.")
+    assert (buyer.still_out(), buyer.spent()) == ({FIRST: 20, "farm.en-fr.1": 8}, words(german, french))
+    assert delivered(buyer) == {}
+
+
+def test_segments_that_differ_in_their_quotes_alone_are_sold_once(buyer):
+    buyer.write("farm/text.txt", ['It\'s "new".', "It’s “new”.", "It's old."])
+    buyer.write("town/text.txt", ["It’s old.", "It is old."])
+    buyer.configure(farm=FARM, town='files = "town"')
+    assert buyer.on_sale() == ['It\'s "new".', "It's old.", "It is old."]
+    assert read(buyer.folder / "farm").repeats == 1
+
+
 @pytest.mark.parametrize("plan", ["plan.toml", "plan-2027.toml"])
 @pytest.mark.parametrize("case", ["plain", "region", "engine-region"])
 def test_orders_and_batches_of_format_1_still_count(tmp_path, case, plan):

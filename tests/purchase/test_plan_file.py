@@ -32,6 +32,15 @@ from dap.purchase.settings import read_settings
         ('["farm"]', '["farm"]\nvolume = 1\n[domains.town]\nfiles = "town"', "volume"),
         ("[rates]", 'memory = ["gone.tmx"]\n[rates]', "memory"),
         ("[rates]", 'model = "a"\nengine = "b"\n[rates]', "engine"),
+        ("[rates]", 'url = "http://localhost:1/v1"\n[rates]', "the key url needs"),
+        ("[rates]", 'adapt = "lora"\n[rates]', "the key adapt"),
+        ("[rates]", "examples = 2\n[rates]", "give the key adapt"),
+        ("[rates]", 'glossary = "gone.tbx"\n[rates]', "glossary"),
+        ("[rates]", 'metric = "comet"\n[rates]', "comet"),
+        ("[rates]", "words_per_year = 500.000\n[rates]", "500.000 is ambiguous"),
+        ("[rates]", "years = { fr = 2 }\n[rates]", "years"),
+        ('["farm"]', '["farm"]\nwords_per_year = 1\n[domains.town]\nfiles = "town"', "words_per_year"),
+        ('["farm"]', '["farm"]\nobserved = "plan.toml"', "result.json"),
     ],
 )
 def test_a_mistake_names_its_key(dap, write_plan, old, new, named):
@@ -63,9 +72,9 @@ def test_advice_on_a_domains_table_names_the_plans_key_and_no_flag(dap, write_pl
 def test_the_start_that_init_writes_is_a_plan_with_every_comment_turned_on_too(dap, write_plan):
     assert "exists" in dap("plan --init farm").refusal
     assert dap("plan new.toml --init farm town").status == 0
-    assert [each["domain"] for each in dap("plan new.toml --json").json["batches"]] == ["farm", "town"]
+    assert [each.name for each in read_settings(Path("new.toml")).domains] == ["farm", "town"]
     text = Path("new.toml").read_text()
-    for key in ("max_cost_per_point", "engine =", "minimum", "matches", "repetitions", "post_editing", "volume"):
+    for key in ("years", "editing", "fixed", "engine =", "minimum", "matches", "repetitions", "post_editing", "words_"):
         text = text.replace(f"# {key}", key)
     Path("new.toml").write_text(text)
     assert [(each["engine"], each["weight"]) for each in dap("plan new.toml --json").json["batches"]] == [

@@ -33,6 +33,7 @@ class PilotText:
     outputs: list[str] | None  # an engine's translation for each pair
     warnings: list[str]
     rows: list[int]  # where each pair stood among the pilot's rows, from 0
+    sources: Sequence[str] = ()  # of all its pairs, even past the most that are used
 
 
 def check_language_once(segments: Sequence[str], language: str, what: str) -> None:
@@ -149,4 +150,4 @@ def read_pilot(
         if not is_repetitive(outputs, wanted):
             check_language_once(written if any(written) else outputs, pair.target, "the engine's output")
     pairs = [(source, units[rows[source]].target) for source in sources]
-    return PilotText(pairs, outputs, warnings, [rows[source] for source in sources])
+    return PilotText(pairs, outputs, warnings, [rows[source] for source in sources], list(rows))
