@@ -52,7 +52,6 @@ _GERMAN_RANKED = re.compile(
 
 
 def _is_ordinal(sentence: str, following: str, language: str) -> bool:
-
     if language not in _BEFORE_ORDINAL or not (number := _ORDINAL.search(sentence)):
         return False
     if following[0].islower() or _GERMAN_RANKED.match(following):

@@ -13,13 +13,8 @@ from dap.text.readers.document import Document
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
-# Almost any bytes are valid Windows-1252, so it competes with the code pages of the pair's languages.
-_CODE_PAGES = {
-    "cp1250": "bs cs hr hu pl ro sk sl sr", "cp1251": "be bg kk ky mk mn ru sr tg tt uk", "cp1253": "el",
-    "cp1254": "az tr", "cp1255": "he yi", "cp1256": "ar fa ur", "cp1257": "et lt lv", "cp1258": "vi", "cp874": "th",
-    "cp932": "ja", "cp949": "ko", "gb18030": "zh", "big5hkscs": "yue zh",
-}  # fmt: skip
-_WITHOUT_A_PAIR = {"ru", "ja", "ko", "zh"}
+# Almost any bytes are valid Windows-1252, so it competes with the code pages that Windows has elsewhere.
+_CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)), "gb18030", "big5hkscs")
 # UTF-8 that is no text in Windows-1252: a Latin letter, punctuation, or two letters of another script.
 _UTF_8 = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|(?:[\xc6-\xef][\x80-\xbf]{1,2}){2}")
 
@@ -27,24 +22,18 @@ _UTF_8 = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|(?:[\xc
 def _encoding(document: Document, declared: str | None) -> str:
     import chardet
 
-    sample, pair = document.head(_WINDOW + 4), document.options.pair
-    languages = {pair.base.source, pair.base.target} if pair else _WITHOUT_A_PAIR
-    rivals = [page for page, written in _CODE_PAGES.items() if languages.intersection(written.split())]
-    candidates = ["ascii", *_UNICODE, "cp1252", *rivals]
+    sample, candidates = document.head(_WINDOW + 4), ["ascii", *_UNICODE, *_CODE_PAGES]
     answer = chardet.detect(sample, max_bytes=_WINDOW, include_encodings=candidates, compat_names=False)
     found = answer["encoding"] or "ascii"  # None is binary data, which is refused by name when it is read
     if found in ("ascii", *_UNICODE):
         return found.replace("ascii", "utf-8")
     if declared and not declared.lower().startswith(("utf", "ascii", "us-")):
         return declared
-    if (pair or answer["confidence"] > 0.1) and sample.decode(found, "replace") != sample.decode("cp1252", "replace"):
-        raise DapError(f"{document.name} is not UTF-8 or Windows-1252, and may be {found}; {_ADVICE}")
-    if mixed := _UTF_8.search(sample):
-        stray = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        line = sample.count(b"\n", 0, mixed.start()) + 1
+    if _UTF_8.search(sample) or sample.decode(found, "replace") != sample.decode("cp1252", "replace"):
+        line = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise DapError(
-            f"{document.name} mixes encodings: line {line} has UTF-8, and line {stray} has bytes that are not; "
-            "save its parts as UTF-8 before joining them, or name the one encoding with --encoding"
+            f"{document.name} is neither UTF-8, as line {line} shows, nor Windows-1252; it may be in another code "
+            f"page, or be joined from files in two encodings; {_ADVICE}"
         )
     document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
     return "cp1252"

@@ -1,6 +1,5 @@
 import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -110,15 +109,15 @@ def test_length_limits_name_the_line(save: Save) -> None:
         read_text([save("a.txt", "b" * (limits.LINE_CHARACTERS + 1))], AUTO)
 
 
-@given(st.text("a é€’ßÃ©+~{\n", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+@given(st.text("a é€’ßÃ©+~{\n", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 @example("é\x1b[0m", "utf-8")
 @example("Café", "cp1252")
+@example(" costs £5", "cp1252")
+@example(" São Paulo’s", "cp1252")
 @example("5 €", "utf-8")
 def test_short_files_are_decoded_exactly(tmp_path_factory, text, encoding):
     path = tmp_path_factory.getbasetemp() / "short.txt"
-    path.write_bytes(content := f"a{text}".encode(encoding))
-    with suppress(UnicodeError):  # such as "Ã©", whose bytes are also "é" in UTF-8
-        text = content.decode("utf-8-sig")[1:]
+    path.write_bytes(f"a{text}".encode(encoding))
     assert " ".join(read_lines(path, AUTO)).split() == f"a{text}".split()
 
 
@@ -131,6 +130,7 @@ def test_another_code_page_is_not_taken_for_windows_1252(save, language, line, e
     into = ReadOptions(Pair("en", language))
     for inputs, options, targets in [
         ([path], ReadOptions(Pair(language, "en")), None),
+        ([path], AUTO, None),
         ([english], into, path),
         ([save("c.tsv", f"Shut it\t{line}".encode(encoding))], into, None),
     ]:
@@ -144,7 +144,7 @@ def test_another_code_page_is_not_taken_for_windows_1252(save, language, line, e
 @pytest.mark.parametrize(("before", "after"), [(30, 1), (1, 30)])
 def test_a_file_of_two_encodings_is_refused(save, line, before, after):
     path = save("a.txt", f"{line}\n".encode() * before + "Größe ändern\n".encode("cp1252") * after)
-    with pytest.raises(DapError, match=f"line 1 has UTF-8, and line {before + 1} has bytes that are not"):
+    with pytest.raises(DapError, match=f"neither UTF-8, as line {before + 1} shows.* two encodings"):
         read_text([path], ReadOptions(Pair("en", "de")))
 
 
