@@ -375,10 +375,11 @@ def test_pdf_columns_that_are_drawn_row_by_row_are_read_downwards(save, columns,
 
 
 def test_a_raised_number_in_a_pdf_joins_no_sentences(save):
-    text = "The pump is old.<super>1</super> So is the hose on it.<super>12,13</super> Both leak."
+    text = "The pump is old.<super>1</super> So is the hose on it.<super>12,13</super> Both leak"
+    text += " since 2020.<super>4</super> Ask for part 7.5 Basic."
     story = [platypus.Paragraph(text, getSampleStyleSheet()["BodyText"])]
     platypus.SimpleDocTemplate(content := io.BytesIO()).build(story)
-    expected = ["The pump is old.1", "So is the hose on it.12,13", "Both leak."]
+    expected = ["The pump is old.1", "So is the hose on it.12,13", "Both leak since 2020.4", "Ask for part 7.5 Basic."]
     assert segments(save("a.pdf", content.getvalue())) == expected
 
 

@@ -16,9 +16,11 @@ from dap.errors import DapError
 from dap.text.readers import limits
 from dap.text.readers.document import Document, NotSourceTextError, Unit
 from dap.text.readers.documents.page_layout import HYPHEN, LIST_MARK, PrintedLine, paragraphs
+from dap.text.sentences import LOWERED, RAISED
 
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\\r\\n{HYPHEN}]*{HYPHEN}?")
 _WORD = re.compile(r"\S+")
+_AFTER_STOP = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?][)"”’]))\d+(?:[,–-] ?\d+)*""")
 _MARGIN = 0.12  # of the page's height, at the top and at the bottom
 _CELL_GAP = 1.2  # in heights of the line; even justified text has narrower spaces
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": ""})
@@ -59,6 +61,16 @@ def _baseline_and_size(page: pypdfium2.PdfTextPage, index: int) -> tuple[float, 
     return y.value, raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
 
 
+def _with_citations(page: pypdfium2.PdfTextPage, line: str, start: int) -> str:
+    """Marks the numbers that stand higher than the full stop before them. The line begins at that index."""
+
+    def marked(number: re.Match[str]) -> str:
+        (below, size), (above, _) = (_baseline_and_size(page, start + number.start() + step) for step in (-1, 0))
+        return f"{RAISED}{number[0]}{LOWERED}" if above - below > size / 6 else number[0]
+
+    return _AFTER_STOP.sub(marked, line)
+
+
 def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[PrintedLine]:
     _, floor, _, ceiling = page.get_bbox()
     with closing(page.get_textpage()) as layer:
@@ -71,7 +83,8 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[PrintedLine]:
             cuts = [index for index, left, gap in found if gap >= _CELL_GAP or edges[left] >= max(3, len(rows) / 5)]
             for start, stop in pairwise([first, *cuts, last]):
                 end = start + len(text[start:stop].rstrip())
-                words = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+                words = _with_citations(layer, text[start:end], start)
+                words = words.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
                 if not (words := words.translate(_LIGATURES).strip()):
                     continue
                 # Any one character may be a footnote's mark or a name in another font.
