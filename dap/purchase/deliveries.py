@@ -52,7 +52,9 @@ class _Inbox(Walk):
         except DapError as error:
             if isinstance(error, NotSourceTextError) or document.is_batch or document.format in ("xliff", "tmx", "po"):
                 raise
-            self.warnings.append(f"Skipped {document.name}, which cannot be read as a batch: {error}.")
+            self.warnings.append(
+                f"Skipped {document.name}, which is no batch: {str(error).removeprefix(f'{document.name}: ')}."
+            )
         else:
             yield from super()._kept(document, iter(units))
 
@@ -198,20 +200,23 @@ def delivered(files: Files) -> tuple[dict[str, str], list[str]]:
         "take the file that is wrong out of the folder."
         for names, count in Counter(disputed.values()).items()
     ]
+    copies: Counter[str] = Counter()  # by file, like the drafts
+    drafts: Counter[str] = Counter()
     for name, units in files.items():
-        drafts = [unit for unit in units if unit.target and unit.source not in versions]
-        if copies := sum(spelling(unit.target) == spelling(unit.source) for unit in drafts):
-            warnings.append(
-                f"{name}: {counted(copies, 'target is a copy', 'targets are copies')} of the source, and so not "
-                "delivered; ask the vendor for the translations."
-            )
-        if unfinished := len(drafts) - copies:
-            warnings.append(
-                f"{name}: {counted(unfinished, 'translation is', 'translations are')} marked as unfinished, as by the "
-                'state "needs-review-translation" or "new", and so not delivered; have the vendor confirm them, or '
-                'set the state to "translated".'
-            )
-        if not any(unit.target for unit in units):
-            warnings.append(f"{name}: none of its targets is filled in.")
+        for unit in (unit for unit in units if unit.target and unit.source not in versions):
+            (copies if spelling(unit.target) == spelling(unit.source) else drafts)[name] += 1
+    if copies:
+        warnings.append(
+            f"{', '.join(copies)}: {counted(copies.total(), 'target is a copy', 'targets are copies')} of the source, "
+            "and so not delivered; ask the vendor for the translations."
+        )
+    if drafts:
+        warnings.append(
+            f"{', '.join(drafts)}: {counted(drafts.total(), 'translation is', 'translations are')} marked as "
+            'unfinished, as by the state "needs-review-translation" or "new", and so not delivered; have the vendor '
+            'confirm them, or set the state to "translated".'
+        )
+    if empty := [name for name, units in files.items() if not any(unit.target for unit in units)]:
+        warnings.append(f"{', '.join(empty)}: no target is filled in.")
     agreed = {source: next(iter(each.values())) for source, each in versions.items() if source not in disputed}
     return agreed, warnings

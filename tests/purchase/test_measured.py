@@ -121,7 +121,9 @@ def test_an_endpoint_is_rehearsed_with_matches_and_the_glossary(dap):
     def answer(body):
         *_, example, _, asked = (turn["content"] for turn in body["messages"])
         source = next(source for source, _ in PAIRS if source in asked)
-        return completion(vendor.translate(source) if "Bauer" in asked or source[:8] in example else poorly(source))
+        return completion(
+            vendor.translate(source) if "= Bauer" in str(body) or source[:8] in example else poorly(source)
+        )
 
     Path("farm.txt").write_text("\n".join(source for source, _ in PAIRS))
     toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:200])

@@ -32,11 +32,11 @@ def test_an_unrelated_memory_changes_no_gain(forecast):
     assert forecast("--have 700")["have"] == forecast("--have 700")["have_relevant"] == 700
 
 
-@pytest.mark.parametrize(("others", "least"), [(0, 400), (1200, 250)])
+@pytest.mark.parametrize(("others", "least"), [(0, 350), (1200, 200)])
 def test_a_memory_counts_for_its_part_that_is_like_the_text(forecast, others, least):
-    toy_text.write_pairs(Path("text/memory.tsv"), toy_text.pairs(2400)[2000:] + foreign(others))
+    toy_text.write_pairs(Path("text/memory.tsv"), toy_text.pairs(2350)[2000:] + foreign(others))
     answer = forecast()
-    assert least <= answer["have_relevant"] <= 450
+    assert least <= answer["have_relevant"] <= 400
     from_nothing = forecast(f"--have 0 --sentences {answer['have_relevant']}")
     assert answer["memory"]["gain"] == pytest.approx(from_nothing["curve"][1]["gain"], abs=1e-3)
 
