@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--reissue", type=Path, metavar="FOLDER", help="write what is still out there again, at no new cost")
     add("--batch-format", choices=BATCH_FORMATS, default=BATCH_FORMATS[0], help="of the batches (default: xlf)")
     add("--report", type=Path, metavar="FILE", help="write the plan as one .html page")
-    add("--rehearse", action="store_true", help="fine-tune on the batches that came back; takes minutes for each")
+    add("--rehearse", action="store_true", help="measure what your translations gain; takes minutes for each domain")
     add("--device", type=device_name, help=DEVICE_HELP)
     add("--json", action="store_true", help="print JSON")
 

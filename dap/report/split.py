@@ -215,7 +215,7 @@ def _trials(purchase: PurchasePlan, written: bool) -> Iterator[str]:
     if any(line.lacks_engine_output for line in lines):
         if not written:
             yield f"Write your memory's pilot and test set with: {_plan_command(purchase, '--out FOLDER')}"
-        yield "The owned-pilot and owned-test files are for your engine to translate: list those under engine_output."
+        yield "Have your engine translate the owned-pilot and owned-test files, and list its files as engine_output."
     tuned = [line for line in lines if line.item.forecast.baseline.way == FINETUNE]
     yield from (f"Adapt with: {_adapt_command(purchase, line)}" for line in tuned)
     if tuned:
