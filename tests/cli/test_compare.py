@@ -31,7 +31,7 @@ def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
 def test_the_text_says_what_to_spend_and_leaves_what_would_not_pay(compare):
     out = compare("a.txt b.txt --budget 90000").out
     assert out.startswith("Spend ") and "of the 90,000.00 budget" in " ".join(out.split())
-    assert compare("a.txt b.txt --budget 0.01").out.startswith("Don't buy")
+    assert compare("a.txt b.txt --budget 0.01").out.startswith("Keep the money")
 
 
 @pytest.mark.parametrize(
