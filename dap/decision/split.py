@@ -139,7 +139,7 @@ def split_budget(items: Sequence[LineItem], question: Question) -> Split:
         nets = [_nets_within(each, allowances, words * scale) for each, scale in zip(choices, scales, strict=True)]
         return np.array(nets) * np.where([each.stakes.max_cost_per_point or 0 for each in items], scales, 1)[:, None]
 
-    words = supposed_words(lambda each: values(each).any())
+    words = supposed_words(lambda each: bool(values(each).any()))
     worth = values(words)
     taken = knapsack(worth)
     held, shares = [int(allowances[step]) for step in taken], {}

@@ -201,8 +201,8 @@ def _adapt_command(purchase: PurchasePlan, line: Line) -> str:
     settings, domain, pair = purchase.settings, line.account.domain, line.account.pair
     [system] = (language.system for language in settings.languages if language.pair == pair)
     named = {"engine": system.engine} if system.engine else {"model": system.model, "predictor": system.predictor}
-    flags = {"pair": pair, **(named if any(named.values()) else {"model": "YOUR_MODEL"}), "prompt": system.prompt}
-    flags |= {**domain.reading, "encoding": settings.encoding, "seed": settings.seed}
+    flags: dict[str, object] = {"pair": pair, **(named if any(named.values()) else {"model": "YOUR_MODEL"})}
+    flags |= {"prompt": system.prompt, **domain.reading, "encoding": settings.encoding, "seed": settings.seed}
     flags["out"] = settings.path.parent / "adapted" / f"{domain.name}.{pair}.{line.item.forecast.have}"
     words = [*domain.files, *line.account.inputs]
     words += [word for flag, value in flags.items() if value for word in (f"--{flag.replace('_', '-')}", value)]
