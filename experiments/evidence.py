@@ -1,7 +1,7 @@
 """Write results/tables/evidence.md: the gain's error by evidence and by system, and what the advice loses."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -109,19 +109,25 @@ def matched() -> Iterator[str]:
     yield from (markdown.table(each, left=2) for each in (rows, curves))
 
 
-def advice() -> Rows:
+def _buying(size: float) -> Callable[[float, float], float]:
+    return lambda budget, worth: size
+
+
+def advice() -> Iterator[str]:
     cases = replay.cases()
-    losses = {"DaP": replay.read_losses("dap"), "Release 0.1.0": replay.read_losses("3322402")}
-    for rule, size in FIXED.items():
-        losses[rule] = [np.mean(list(replay.losses(case, lambda *_, size=size: size))) for case in cases]  # type: ignore[misc]
+    losses = {"DaP": replay.read_losses("dap"), "3322402": replay.read_losses("3322402")}
+    losses |= {rule: np.array([replay.loss(case, _buying(size)) for case in cases]) for rule, size in FIXED.items()}
     parts = {"Every case": [True] * len(cases), "A new domain": [case.group == "domain" for case in cases]}
     for bank in banks.FINE_TUNED:
         if sum(own := [(case.group, case.bank) == ("system", bank) for case in cases]) >= 8:
             parts[f"A new system: {bank}"] = own
     parts["Flat or harmed"] = [case.group == "flat" for case in cases]
-    yield ["Curves", "Number", *losses]
-    for name, own in parts.items():
-        yield [name, sum(own), *(f"{np.mean(each, where=own):,.0f}" for each in losses.values())]
+    for at, account in enumerate(("The adapted system is always deployed:", "The buyer keeps the better system:")):
+        rows = [["Curves", "Number", *losses, "DaP's to 3322402's"]]
+        for name, own in parts.items():
+            means = [each[own, at].mean() for each in losses.values()]
+            rows.append([name, str(sum(own)), *(f"{mean:,.0f}" for mean in means), f"{means[0] / means[1]:.2f}"])
+        yield from (account, markdown.table(rows))
 
 
 def page() -> Iterator[str]:
@@ -136,7 +142,7 @@ def page() -> Iterator[str]:
     yield markdown.table(list(pooling()))
     yield from ("## Published systems", "The error is pooled over runs.", *published())
     yield from ("## Matches in the prompt", "Only each curve's largest size counts.", *matched())
-    yield from ("## The advice", "The mean loss, in money.", markdown.table(list(advice())))
+    yield from ("## The advice", "The mean loss, in money.", *advice())
 
 
 def main() -> None:

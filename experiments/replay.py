@@ -2,14 +2,15 @@
 
 A rule's loss is the money that it loses against the best purchase in hindsight, at each budget and worth of a point.
 Every purchase, the best one too, pays for the same test set, and stops at the budget or at the largest size measured.
-A pilot is scored on that test set, with its sampling error and the noise of a run.
+A pilot is scored on that test set, with its sampling error and the noise of a run. There are two accounts: in one the
+adapted system is always deployed, and in the other the buyer keeps the old one if that is better.
 """
 
 import csv
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 
@@ -53,11 +54,12 @@ class Case:
         return float(self.scores[size] + (luck * self.error(tested) if size else 0))
 
     def profits(self, budget: float, worth: float) -> np.ndarray:
-        """For each size that the budget covers with its test set."""
+        """[accounts, sizes that the budget covers with its test set]"""
         test = self.totals(TEST_SEGMENTS)[self.tested(budget)]
         words = self.totals(len(self.scores) - 1)
         words = words[: max(1, np.sum(words + test <= round(budget / RATE, 6)))]
-        return worth * (self.scores[: len(words)] - self.scores[0]) - RATE * (words + test * (words > 0))
+        gains = self.scores[: len(words)] - self.scores[0]
+        return worth * np.array([gains, gains.clip(0)]) - RATE * (words + test * (words > 0))
 
 
 Advice = Callable[[int, Mapping[int, float], int, float, float], tuple[int, bool]]
@@ -77,11 +79,13 @@ def follow(case: Case, advise: Advice, budget: float, worth: float) -> int:
     return have
 
 
-def losses(case: Case, buy: Callable[[float, float], float]) -> Iterator[float]:
-    """`buy` takes a budget and a worth to a number of segments."""
+def loss(case: Case, buy: Callable[[float, float], float]) -> np.ndarray:
+    """[accounts], as means over budgets and worths. `buy` takes those to a number of segments."""
+    losses = []
     for budget, worth in product(BUDGETS, WORTHS):
         profits = case.profits(budget, worth)
-        yield float(profits.max() - profits[int(min(buy(budget, worth), len(profits) - 1))])
+        losses.append(profits.max(1) - profits[:, int(min(buy(budget, worth), profits.shape[1] - 1))])
+    return np.mean(losses, 0)
 
 
 def cases() -> list[Case]:
@@ -92,16 +96,16 @@ def cases() -> list[Case]:
     ]
 
 
-def read_losses(name: str) -> list[float]:
-    return [float(row.rpartition(",")[2]) for row in (FOLDER / f"{name}.csv").read_text().splitlines()[1:]]
+def read_losses(name: str) -> np.ndarray:
+    """[cases, accounts]"""
+    return np.loadtxt(FOLDER / f"{name}.csv", delimiter=",", skiprows=1, usecols=(3, 4))
 
 
 def write_losses(name: str, advice: Callable[[Case], Advice]) -> None:
     """A row for each case, with its mean loss. It resumes."""
     file = FOLDER / f"{name}.csv"
-    done = file.read_text().splitlines() if file.exists() else ["group,bank,domain,loss"]
+    done = file.read_text().splitlines() if file.exists() else ["group,bank,domain,loss,loss_if_kept"]
     for case in cases()[len(done) - 1 :]:
-        advise = advice(case)
-        loss = np.mean(list(losses(case, lambda budget, worth: follow(case, advise, budget, worth))))  # noqa: B023
-        done.append(f"{case.group},{case.bank},{case.domain},{loss:.1f}")
+        deployed, kept = loss(case, partial(follow, case, advice(case)))
+        done.append(f"{case.group},{case.bank},{case.domain},{deployed:.1f},{kept:.1f}")
         file.write_text("\n".join([*done, ""]))

@@ -23,7 +23,7 @@ from dap.systems import DEFAULT_MODEL
 from dap.text.languages import Pair
 
 PAGE = RESULTS.parent / "docs" / "walkthrough.md"
-DOMAIN, MEMORY, TEXT = "erp", 800, 6000  # segments
+DOMAIN, MEMORY, TEXT = "erp", 800, 6800  # segments
 
 
 def _translate(batch: Path, translations: dict[str, str]) -> None:
@@ -38,7 +38,7 @@ def _translate(batch: Path, translations: dict[str, str]) -> None:
 def story(corpus: Sequence[tuple[str, str]], owned: int, model: str) -> Iterator[tuple[str, str]]:
     """Each command with what it prints, in the working folder. The first pairs are the memory."""
     Path("memory.tmx").write_bytes(training_files(list(corpus[:owned]), Pair("en", "de"), "")["train.tmx"])
-    lines_file(Path("screens.txt"), [source for source, _ in corpus])
+    lines_file(Path("screens.txt"), [source for source, _ in corpus[owned:]])
     for command in re.findall("^    dap (.*)", PAGE.read_text(encoding="utf-8").replace("\\\n", ""), re.MULTILINE):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             run([model if word == DEFAULT_MODEL else word for word in shlex.split(command)])

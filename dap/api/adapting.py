@@ -110,7 +110,7 @@ class Settings(Reading, total=False):
 def _parted(settings: Settings) -> "tuple[Any, Outlay]":
     from dap.decision.outcome import Outlay
 
-    prices = {name: value for name, value in settings.items() if name not in Reading.__annotations__}
+    prices: dict[str, Any] = {name: value for name, value in settings.items() if name not in Reading.__annotations__}
     return {name: value for name, value in settings.items() if name not in prices}, Outlay.of(**prices)
 
 

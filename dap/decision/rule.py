@@ -18,7 +18,7 @@ SEGMENT_SPREAD = 12.0  # chrF: a usual standard deviation of one segment's gain
 _PILOTS = (PILOT_SEGMENTS, 1000, 3000)
 _FEWEST = 50  # segments; a run on fewer is a step or two of training
 _LEAST_GAIN = 0.5  # points; two runs of one recipe differ by about so much, so nobody could tell less from nothing
-_PILOT_PART = 3  # a pilot is at most one such part of the batch that it decides
+_PILOT_PART = 3  # a pilot is at most one such part of the batch that it decides, and half of its cost
 _CLEAR = 1.5  # standard errors: a pilot's forecast gain must be so large, or its test set cannot measure it
 _WAIT = 0.01  # of the further saving, which a pilot holds up by about a week in two years
 _OUTCOMES = 10  # equally likely results of a pilot
@@ -78,9 +78,12 @@ class Choices:
         return np.unique(np.geomspace(most if self.exact else fewest, most, 120).round().astype(int))
 
     def sizes(self, money: int | None) -> np.ndarray:
-        """0, and those that are forecast to gain something or to reach the target."""
-        sizes = self._on_offer(money)
-        return np.r_[0, sizes[(self.savings.curve.central_gains(sizes) >= _LEAST_GAIN) | (sizes == self.most)]]
+        """0, and those that reach the target or should gain something. Only stated stakes can make a long shot pay."""
+        sizes, curve = self._on_offer(money), self.savings.curve
+        gains = (
+            curve.drawn_gains(sizes).clip(0).mean(0) if self.savings.stakes.is_stated else curve.central_gains(sizes)
+        )
+        return np.r_[0, sizes[(gains >= _LEAST_GAIN) | (sizes == self.most)]]
 
     def _cost(self, units: np.ndarray) -> np.ndarray:
         return units * self.quote.rate + self.savings.stakes.fixed_cost * (units > 0)
@@ -107,7 +110,8 @@ class Choices:
         nets = np.array([like.mean(0) for like in np.array_split(worth[seen.argsort()], _OUTCOMES)])
         nets -= self._cost(units[within])
         planned = min(best, int(sizes[-1])) or int(sizes[nets[-1].argmax()])
-        value = np.maximum(nets.max(1), -first * quote.rate).mean() if planned >= _PILOT_PART * pilot else -np.inf
+        is_small = planned >= _PILOT_PART * pilot and quote.later_units(pilot, np.array(planned)) >= first
+        value = np.maximum(nets.max(1), -first * quote.rate).mean() if is_small else -np.inf
         return float(value), Recommendation("pilot", "pays", pilot, tested, planned, planned)
 
     def _refusal(self, money: int | None) -> Recommendation:

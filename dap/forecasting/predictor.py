@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -75,8 +74,7 @@ class Predictor:
         if not (self.method and profile):
             return replace(self.model.curve(task, level, seen), has_level=has_level)
         point = self.point(profile)
-        expected = partial(np.interp, xp=SIZES, fp=point.scores[0])
-        curve = self.model.curve(task, replace(level, mean=float(point.scores[0, 0])), seen, expected)
+        curve = self.model.curve(task, replace(level, mean=float(point.scores[0, 0])), seen, point.scores[0])
         return curve if seen else replace(curve, scores=np.vstack([point.scores, curve.scores[1:]]))
 
 

@@ -32,7 +32,7 @@ MANIFEST = "predictor.json"
 SHIPPED = Path(__file__).parent / "shipped"
 _OF_TEXT, _OF_MODEL = {"repetition", "length"}, {"entropy", "clustering", "encoder"}
 # What forecasts usually know. Spreads for any other set of features are fitted when they are needed.
-_USUALLY_KNOWN = (set(), {"misses"}, _OF_TEXT, _OF_TEXT | {"misses"}, _OF_TEXT | _OF_MODEL, set(FEATURES))
+_USUALLY_KNOWN = ((), {"misses"}, _OF_TEXT, _OF_TEXT | {"misses"}, _OF_TEXT | _OF_MODEL, FEATURES)
 
 
 def _to_format_2(manifest: Manifest) -> Manifest:
@@ -165,7 +165,7 @@ def load(path: Path) -> Predictor:
         if not observations:
             raise ValueError("it lists no curve")
         spreads = {key: {name: float(each) for name, each in own.items()} for key, own in stored["spreads"].items()}
-        model = CurveModel([*observations, *rows.published()], spreads)
+        model = CurveModel([*observations, *rows.published()], dict(spreads))
         predictor = Predictor(stored["method"], setups, model, probes, arrays, tuple(stored["features"]))
     except (OSError, ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error

@@ -1,8 +1,9 @@
 """From everything that has been observed to the curves that one task may have."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -19,8 +20,6 @@ _UNKNOWN_START = 50.0
 _STALLED = 0.5  # points; a published run that gained less did not respond
 _MOST_PUBLISHED = 200  # curves. Evenly spaced ones tell what all do, and the cost grows with the cube of their number.
 _TRUST = 2  # a setup with so many curves of its own has half the chance to stall
-
-Scores = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -133,9 +132,9 @@ class CurveModel:
         """The chance that the system gains nothing or loses, as published ones did, and its response if so."""
         stalled = {each for each in self._published if is_stalled(self.curves[each])}
         studies = {each.study for each in self.curves}
-        rates = {name: np.mean([each in stalled for each in self.curves if each.study == name]) for name in studies}
-        usual = np.mean(list(rates.values()))  # each study counts once
-        chance = float(usual if task.study == OWN_STUDY else rates.get(task.study, usual))
+        rates = {name: fmean(each in stalled for each in self.curves if each.study == name) for name in studies}
+        usual = fmean(rates.values())  # each study counts once
+        chance = usual if task.study == OWN_STUDY else rates.get(task.study, usual)
         chance *= _TRUST / (_TRUST + (len(self.measured(task)) if self.knows(task) else 0))
         seen = _responses([row for row in self.observations if row.size and row.task in stalled])[0]
         mean, variance = (seen.mean(), seen.var()) if stalled else (0, 1)
@@ -159,9 +158,9 @@ class CurveModel:
         return Normal(mix @ ends.mean, mix @ ends.covariance @ mix.swapaxes(1, 2))
 
     def curve(
-        self, task: Task, level: Level, seen: Sequence[Observation] = (), expected: Scores | None = None
+        self, task: Task, level: Level, seen: Sequence[Observation] = (), expected: np.ndarray | None = None
     ) -> Curve:
-        """Given further observations, of this task or of others. `expected` replaces the model's own mean.
+        """Given further observations, of this task or of others. Scores `expected` at `SIZES` replace the mean.
 
         The start and whether the system stalls are taken on a grid. Given both, the response is normal.
         """
@@ -170,8 +169,8 @@ class CurveModel:
         starts = (level.mean + level.deviation * _STARTS).clip(0, effects.TOP)
         sizes = np.r_[[row.size for row in own], _KNOTS]
         usual = self._response(task, sizes, starts, [row for row in seen if row.task is not task and row.size])
-        if expected:
-            mean = effects.response(expected(np.zeros(1)), expected(sizes), effects.unit(task, sizes))
+        if expected is not None:
+            mean = effects.response(expected[0], np.interp(sizes, SIZES, expected), effects.unit(task, sizes))
             usual = Normal(np.broadcast_to(mean, usual.mean.shape), usual.covariance)
         chance, stalled = self._stall(task, sizes)
         kinds = Normal(

@@ -136,11 +136,9 @@ def _target(plan: Plan) -> Fields | None:
 
 
 def _way(plan: Plan, plans: Sequence[Plan]) -> Fields:
-    fields = {"adapt": plan.forecast.baseline.way, "recommendation": _recommendation(plan)}
-    fields |= {
-        "payback": payback_fields(ways.whole_payback(plan, plans)) if plan.quote.terms.rate is not None else None
-    }
-    fields |= {"ahead_from": None if plan is plans[0] else ways.overtakes(plan, plans[0])}
+    fields: Fields = {"adapt": plan.forecast.baseline.way, "recommendation": _recommendation(plan)}
+    fields["payback"] = None if plan.quote.terms.rate is None else payback_fields(ways.whole_payback(plan, plans))
+    fields["ahead_from"] = None if plan is plans[0] else ways.overtakes(plan, plans[0])
     return fields | {"curve": [_point(plan, point) for point in plan.points]}
 
 

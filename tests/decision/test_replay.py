@@ -22,8 +22,10 @@ def test_a_loss_is_the_best_profit_less_the_rules(replay, case, monkeypatch):
     monkeypatch.setattr(replay, "BUDGETS", [5000])
     monkeypatch.setattr(replay, "WORTHS", [1000])
     # The best is 1,000 segments and 500 to test on, for 1,800 and 4 points. A pilot alone wastes 300 and 500, for 960.
-    losses = [next(replay.losses(case, lambda *_, size=size: size)) for size in (1000, 10_000, 0, 300)]
+    losses = [replay.loss(case, lambda *_, size=size: size)[0] for size in (1000, 10_000, 0, 300)]
     assert losses == pytest.approx([0, 0, 2200, 2200 + 960])
+    harmed = replay.Case("flat", "system", "invented", 10, 12, "0=50 1000=48")
+    assert replay.loss(harmed, lambda *_: 1000) == pytest.approx([1800 + 2000, 1800])
 
 
 def test_a_pilot_counts_toward_the_batch_and_is_measured_with_its_error(replay, case):
