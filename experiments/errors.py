@@ -1,14 +1,22 @@
 """Errors by domain from the stored folds, and their comparison over domains."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from dap.observations.bank.records import MeasuredCurve
-from dap.research.evaluation.bootstrap import interval
 from dap.research.evaluation.experiments import PILOT_PAIRS
 from dap.research.evaluation.held_out import HeldOut
 from dap.research.evaluation.tables import by_domain, coverage
+
+_RESAMPLES = 4000
+
+
+def interval(statistic: Callable[[np.ndarray], float], rows: np.ndarray, seed: int = 0) -> tuple[float, float]:
+    """The 95% percentile interval of a statistic of [domains, ...] rows. A domain's sentences share its errors."""
+    picks = np.random.default_rng(seed).integers(len(rows), size=(_RESAMPLES, len(rows)))
+    low, high = np.quantile([statistic(rows[pick]) for pick in picks], [0.025, 0.975])
+    return float(low), float(high)
 
 
 def mean(curves: Sequence[HeldOut], measure: str) -> float:

@@ -29,7 +29,7 @@ class Shown:
     terms: Pairs = ()  # of a glossary
 
 
-class Memory:
+class ExamplePool:
     """Translated pairs to draw examples from. A segment is never shown itself, nor its own translation."""
 
     def __init__(self, pairs: Pairs) -> None:
@@ -84,11 +84,11 @@ def choose_examples(segments: Pairs, memory: Pairs, count: int, pair: Pair, spar
     General examples make up for the matches that the memory lacks, so that learning the form of a reply is no gain.
     Where DaP has too few of its own, the `spare` pairs that are least like the segment stand in.
     """
-    matched, general = Memory(memory).closest(segments, count), general_examples(pair)
+    matched, general = ExamplePool(memory).closest(segments, count), general_examples(pair)
     if all(len(each.examples) == count for each in matched):
         return matched
     chosen = []
-    for segment, own, unlike in zip(segments, matched, Memory(spare).farthest(segments, count), strict=True):
+    for segment, own, unlike in zip(segments, matched, ExamplePool(spare).farthest(segments, count), strict=True):
         barred = set(map(_digest, filter(None, segment)))
         others = [each for each in [*general, *unlike] if barred.isdisjoint(map(_digest, each))]
         others = [each for each in others if each not in own.examples]

@@ -95,7 +95,7 @@ class Adaptation:
         return f"{opening}<pre>{escape(next_steps(self.folder, self._record))}</pre>"
 
 
-class Settings(Reading, total=False):
+class AdaptKeywords(Reading, total=False):
     """The flags for reading, and the prices for the page's payback."""
 
     rate: float | None
@@ -107,7 +107,7 @@ class Settings(Reading, total=False):
     saving_per_point: float | None
 
 
-def _parted(settings: Settings) -> "tuple[Any, Outlay]":
+def _parted(settings: AdaptKeywords) -> "tuple[Any, Outlay]":
     from dap.decision.outcome import Outlay
 
     prices: dict[str, Any] = {name: value for name, value in settings.items() if name not in Reading.__annotations__}
@@ -227,7 +227,7 @@ def adapt(
     seed: int = 0,
     encoding: str | None = None,
     source_column: str | None = None,
-    **settings: Unpack[Settings],
+    **settings: Unpack[AdaptKeywords],
 ) -> Adaptation:
     """Fine-tune `model` on the translations in files or `segments` and prove the gain, or export them for `engine`.
 
@@ -280,7 +280,7 @@ def score(
     seed: int = 0,
     encoding: str | None = None,
     source_column: str | None = None,
-    **settings: Unpack[Settings],
+    **settings: Unpack[AdaptKeywords],
 ) -> Evaluation:
     """Score translations against references, and test their gain over `baseline`'s. Each is a file or a list.
 

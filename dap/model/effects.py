@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from dap.model.process import Design, Effect
+from dap.model.process import DesignMatrix, Effect
 from dap.observations.rows import MATCHES, OWN_STUDY, Task
 from dap_features.closeness import CLOSENESS
 from dap_features.profile import GRID
@@ -121,7 +121,9 @@ def _feature(tasks: Sequence[Task], name: str) -> np.ndarray:
     return column
 
 
-def design(tasks: Sequence[Task], sizes: np.ndarray, low: np.ndarray, known: Collection[str] = FEATURES) -> Design:
+def design(
+    tasks: Sequence[Task], sizes: np.ndarray, low: np.ndarray, known: Collection[str] = FEATURES
+) -> DesignMatrix:
     """A row for each task, size and `lowness`. Features that are not `known` are left to the effects."""
     labels: dict[str, Sequence[object]] = {"all": [""] * len(tasks), "curve": tasks}
     for label in ("way", "study", "system", "pair", "setup", "family", "domain", "probe"):
@@ -133,4 +135,4 @@ def design(tasks: Sequence[Task], sizes: np.ndarray, low: np.ndarray, known: Col
         flat[name] = np.array([task.features.get(name, 0) for task in tasks], float)
     columns = {name: values[:, None] for name, values in flat.items()} | {"bends": bends(sizes)}
     columns |= {name: _feature(tasks, name) if name in known else np.zeros((len(tasks), 1)) for name in FEATURES}
-    return Design(labels, columns)
+    return DesignMatrix(labels, columns)

@@ -26,7 +26,7 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Design:
+class DesignMatrix:
     labels: Mapping[str, Sequence[object]]  # [rows] each
     columns: Mapping[str, np.ndarray]  # [rows, width] each
 
@@ -54,7 +54,7 @@ def _same(labels: Sequence[object]) -> np.ndarray:
 
 
 class Kernel:
-    def __init__(self, effects: Sequence[Effect], design: Design) -> None:
+    def __init__(self, effects: Sequence[Effect], design: DesignMatrix) -> None:
         self._effects, self._same = (
             effects,
             {label: _same(design.labels[label]) for label in {e.label for e in effects}},

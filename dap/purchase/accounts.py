@@ -7,7 +7,7 @@ from itertools import chain
 from dap.purchase.deliveries import Files, Matcher, delivered, read_memory, read_returned, reads_as
 from dap.purchase.orders import Order, OrderFiles, recovered
 from dap.purchase.sampling import Origins
-from dap.purchase.settings import Domain, Settings
+from dap.purchase.settings import DomainSettings, Settings
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, Text, read_text
 from dap.text.readers.document import Unit, counted
@@ -34,7 +34,7 @@ class Outstanding:
 class Account:
     """A domain in one language."""
 
-    domain: Domain
+    domain: DomainSettings
     pair: Pair
     text: Text  # its translations include the memory's and those that came back
     origins: Origins
@@ -56,13 +56,13 @@ class Account:
 class _Files:
     """A domain's own files."""
 
-    domain: Domain
+    domain: DomainSettings
     text: Text
     origins: Origins
     held: set[str]  # its segments, and the paragraphs that they were cut from
 
 
-def _read_domain(domain: Domain, settings: Settings, pair: Pair) -> _Files:
+def _read_domain(domain: DomainSettings, settings: Settings, pair: Pair) -> _Files:
     origins = Origins()
     text = read_text(domain.files, ReadOptions(pair, settings.encoding, **domain.reading), observe=origins)
     text = replace(text, name=domain.name)

@@ -26,7 +26,7 @@ _PATIENCE = 30  # seconds to wait for another process that is ordering
 
 
 @dataclass(frozen=True)
-class Job:
+class TranslationJob:
     """What to order now for one domain in one language."""
 
     account: Account
@@ -56,7 +56,7 @@ def _amount(price: int) -> str:
     return f"{(price * Decimal(repr(UNIT))).normalize():f}"
 
 
-def _analysis(job: Job) -> Iterator[Sequence[object]]:
+def _analysis(job: TranslationJob) -> Iterator[Sequence[object]]:
     """Rows by band."""
     yield "match", "segments", "words", "rate", "cost"
     segments, total, priced = [*job.batch, *job.test], job.cost, 0
@@ -84,7 +84,7 @@ def _batches(order: Order, batch: Sequence[str], test: Sequence[str], stem: Path
     return files
 
 
-def _order(job: Job, settings: Settings, folder: Path) -> Order:
+def _order(job: TranslationJob, settings: Settings, folder: Path) -> Order:
     account = job.account
     names = (f"{account.domain.name}.{account.pair}.{number}" for number in count(1))
     name = _free_name(names, folder, settings.returned, *settings.path.parent.glob("*.orders"))
@@ -103,7 +103,7 @@ def _order(job: Job, settings: Settings, folder: Path) -> Order:
 
 
 def new_jobs(
-    jobs: Sequence[Job], settings: Settings, folder: Path, suffix: str
+    jobs: Sequence[TranslationJob], settings: Settings, folder: Path, suffix: str
 ) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
     """The files for the translators and the orders, each under a name that no file has."""
     files, orders = {}, {}

@@ -22,7 +22,7 @@ from dap.forecasting.request import Evidence, Request, check_source
 from dap.observations.pilots.reading import PilotText, read_pilot
 from dap.purchase.accounts import Account
 from dap.purchase.books import Books, read_books
-from dap.purchase.jobs import Job
+from dap.purchase.jobs import TranslationJob
 from dap.purchase.rates import NO_MATCH, UNIT, Rates, units
 from dap.purchase.sampling import owned_sources
 from dap.purchase.settings import Language, Settings, in_keys
@@ -60,7 +60,7 @@ class PurchasePlan:
     books: Books
     lines: list[Line]
     split: Split  # of what is left, with a share for each line
-    jobs: list[Job]
+    jobs: list[TranslationJob]
     warnings: list[str]
 
     @property
@@ -160,11 +160,11 @@ def _lines(books: Books, language: Language, question: Question, rehearse: bool,
         yield ways[0]
 
 
-def _jobs(lines: list[Line], split: Split) -> Iterator[Job]:
+def _jobs(lines: list[Line], split: Split) -> Iterator[TranslationJob]:
     for line, plan in zip(lines, (share.plan for share in split.shares), strict=True):
         if (size := plan.now.sentences) and (offered := plan.quote.selection):
             batch, test = offered.pool[:size], offered.test[: plan.test.sentences]
-            yield Job(line.account, line.rates, line.bands, batch, test, plan.forecast.chosen(size))
+            yield TranslationJob(line.account, line.rates, line.bands, batch, test, plan.forecast.chosen(size))
 
 
 def plan_purchase(settings: Settings, rehearse: bool = False, device: str | None = None) -> PurchasePlan:

@@ -48,7 +48,7 @@ class Language:
 
 
 @dataclass(frozen=True)
-class Domain:
+class DomainSettings:
     name: str
     files: list[Path]
     volume: float | None
@@ -64,7 +64,7 @@ class Settings:
     budget: float
     currency: str
     languages: list[Language]
-    domains: list[Domain]
+    domains: list[DomainSettings]
     memory: list[Path]
     returned: Path
     engine_output: list[Path]
@@ -168,7 +168,7 @@ def _observed(given: Any, where: str, plan: Path) -> Observed:
     return _paths(given, where, plan)
 
 
-def _domain(name: str, stored: dict[str, Any], languages: Mapping[str, Language], plan: Path) -> Domain:
+def _domain(name: str, stored: dict[str, Any], languages: Mapping[str, Language], plan: Path) -> DomainSettings:
     where, table = f"[domains.{name}] of {plan}", stored["domains"][name]
     check_domain_name(name)
     if not (files := _paths(checked(table, _DOMAIN, where, ["files"])["files"], f"files in {where}", plan)):
@@ -186,7 +186,7 @@ def _domain(name: str, stored: dict[str, Any], languages: Mapping[str, Language]
             [pilots[language.pair]] = _paths(own.pop("pilot"), f"pilot in {where}", plan)
         stakes[language.pair] = Stakes(**own)
     reading = {key: table[key] for key in _READING if key in table}
-    return Domain(name, files, table.get("volume"), stakes, observed, pilots, reading)
+    return DomainSettings(name, files, table.get("volume"), stakes, observed, pilots, reading)
 
 
 def _check_all_or_none(key: str, given: Mapping[str, object], plan: Path) -> None:

@@ -73,11 +73,11 @@ def reason(plan: Plan) -> str:
         bounds = {plan.choices.largest(plan.money): "the budget", plan.choices.largest(None): "the forecast's reach"}
         bounds |= {plan.quote.segments: "your text", plan.choices.most or 0: "your question"}
         limit = f" It is as large as {bounds[batch.sentences]} allows." if batch.sentences in bounds else ""
-        return f"That {effect(plan, batch)}.{limit}"
+        return f"The batch {effect(plan, batch)}.{limit}"
     whole = counted(batch.sentences, "segment")
     whole += "" if plan.quote.terms.rate is None else f" for {money(plan.payback.cost)} in all"
     if chosen.action == "pilot":
-        first = f"It should gain {plan.metric.gain(plan.now.gain.value)}, and shows whether to go on"
+        first = f"The pilot should gain {plan.metric.gain(plan.now.gain.value)}, and shows whether to go on"
         return f"{first} to {whole}, which {effect(plan, batch)}."
     return f"{'After that, buying' if chosen.planned else 'Buying'} {whole} {effect(plan, batch)}."
 
@@ -195,7 +195,7 @@ def among_ways(plan: Plan) -> Iterator[str]:
 
 def sentences(plan: Plan) -> list[str]:
     """The first says what to do now."""
-    return list(filter(None, [headline(plan), reason(plan), *among_ways(plan), *as_asked(plan), *in_money(plan)]))
+    return list(filter(None, [headline(plan), reason(plan), *as_asked(plan), *in_money(plan), *among_ways(plan)]))
 
 
 def _trial(plan: Plan, inputs: str) -> Iterator[str]:

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from dap.model.process import Design, Effect, Kernel, Normal
+from dap.model.process import DesignMatrix, Effect, Kernel, Normal
 
 
 def test_a_kernel_is_the_sum_of_its_effects_worked_by_hand():
-    design = Design({"all": "aaa", "domain": "xxy"}, {"size": np.array([[1.0], [2.0], [3.0]])})
+    design = DesignMatrix({"all": "aaa", "domain": "xxy"}, {"size": np.array([[1.0], [2.0], [3.0]])})
     prior = Kernel([Effect("all", ("size",)), Effect("domain")], design).prior({"all * size": 2, "domain": 3})
     assert prior.covariance.tolist() == [[13, 17, 12], [17, 25, 24], [12, 24, 45]]
 
@@ -21,6 +21,6 @@ def test_the_spreads_of_two_effects_are_recovered():
     rng, domains = np.random.default_rng(0), np.arange(300) // 3
     values = rng.normal(0, 2, 100)[domains] + rng.normal(0, 0.5, 300)
     kernel = Kernel(
-        [Effect("domain", guess=1), Effect("row", guess=1)], Design({"domain": domains, "row": range(300)}, {})
+        [Effect("domain", guess=1), Effect("row", guess=1)], DesignMatrix({"domain": domains, "row": range(300)}, {})
     )
     assert kernel.fit(values, np.full(300, 1e-3)) == pytest.approx({"domain": 2, "row": 0.5}, rel=0.15)
