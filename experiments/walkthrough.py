@@ -40,11 +40,12 @@ def story(corpus: Sequence[tuple[str, str]], owned: int, model: str) -> Iterator
     Path("memory.tmx").write_bytes(training_files(list(corpus[:owned]), Pair("en", "de"), "")["train.tmx"])
     lines_file(Path("screens.txt"), [source for source, _ in corpus[owned:]])
     for command in re.findall("^    dap (.*)", PAGE.read_text(encoding="utf-8").replace("\\\n", ""), re.MULTILINE):
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
+        with contextlib.redirect_stdout(io.TextIOWrapper(printed := io.BytesIO(), "utf-8")) as stream:
             run([model if word == DEFAULT_MODEL else word for word in shlex.split(command)])
+            stream.flush()
         if command.startswith("sample"):
             _translate(Path("batch.xlf"), dict(corpus))
-        yield " ".join(command.split()), printed.getvalue()
+        yield " ".join(command.split()), printed.getvalue().decode()
 
 
 def main(corpora: str) -> None:
