@@ -61,7 +61,7 @@ def _sampling_error(values: np.ndarray) -> float:
 
 def of_pilot(task: Task, scores: np.ndarray, doubted: bool = False) -> Observation:
     """From the unadapted system's score on each pair. A pilot is `doubted` if the checks warned of it."""
-    doubt = _DOUBT * scores.mean() if doubted else ROUNDING_NOISE
+    doubt = max(_DOUBT * scores.mean() if doubted else 0, ROUNDING_NOISE)
     return Observation(task, 0, float(scores.mean()), float(np.hypot(_sampling_error(scores), doubt)))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dap.decision.payback import Payback
 from dap.decision.plan import Plan
@@ -14,9 +13,10 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.metrics.scale import CHRF, Metric
 from dap.observations.pilots.corrections import recurring_corrections
 from dap.purchase.pipeline import PurchasePlan
-from dap.report import answer, basis, tables, wording
+from dap.report import answer, basis, tables
 from dap.report import split as worded
 from dap.report.plot import money_picture, picture
+from dap.report.templates import filled
 from dap.text.languages import english_name
 
 _HARDEST, _SIMILAR = 8, 3
@@ -62,11 +62,7 @@ def _corrections(forecast: CurveForecast) -> list[list[str]]:
 
 
 def rendered(template: str, metric: Metric, **values: object) -> bytes:
-    environment = Environment(loader=PackageLoader("dap.report", ""), autoescape=True, undefined=StrictUndefined)
-    environment.filters |= {"money": wording.money, "signed": metric.gain, "gain_range": metric.gain_range}
-    environment.filters |= {"count": "{:,}".format, "roughly": wording.roughly, "chance": wording.chance}
-    environment.filters["break_even"] = wording.break_even
-    html = environment.get_template(template).render(metric=metric, **values)
+    html = filled(template, {"signed": metric.gain, "gain_range": metric.gain_range}, metric=metric, **values)
     return html.encode(errors="replace")  # a file's name need not be valid Unicode
 
 

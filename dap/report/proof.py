@@ -161,17 +161,19 @@ def _beside(proof: Proof, expected: Estimate) -> str:
 
 
 def _rendered(template: str, proof: Proof, expectation: Expectation, **more: object) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from dap.report.templates import filled
 
     ranges = {"Measured": Estimate(gain.value, gain.low, gain.high)} if (gain := proof.gain) else {}
     if expectation.gain:
         ranges["Forecast"] = expectation.gain
     ends = [0, *(end for each in ranges.values() for end in (each.low, each.value, each.high))]
     low, width = min(ends), max(ends) - min(ends) or 1
-    environment = Environment(loader=PackageLoader("dap.report", ""), autoescape=True, undefined=StrictUndefined)
-    environment.filters["signed"] = lambda value: _number(proof, value, "+")
-    environment.filters["place"] = lambda value: round(3 + 94 * (value - low) / width, 2)  # percent of the picture
-    return environment.get_template(template).render(
+    return filled(
+        template,
+        {
+            "signed": lambda value: _number(proof, value, "+"),
+            "place": lambda value: round(3 + 94 * (value - low) / width, 2),  # percent of the picture
+        },
         metric=_metric(proof),
         origin=origin(proof),
         headline=headline(proof),

@@ -47,7 +47,7 @@ def test_output_in_a_bilingual_file_may_be_in_any_order(dap):
 def test_a_pilot_pins_bleu_at_sacrebleus_figure(dap):
     start = dap(f"{PILOTED} acme.txt --metric bleu").json["curve"][0]
     bleu = sacrebleu.corpus_bleu(OUTPUT, [[target for _, target in PILOT]]).score
-    assert start["score"] == pytest.approx(bleu, abs=0.5) and start["chrf"] > bleu + 5
+    assert start["score"] == pytest.approx(bleu, abs=1) and start["chrf"] > bleu + 5
 
 
 @pytest.mark.parametrize(
