@@ -79,12 +79,7 @@ results: .venv/installed
 # Run nothing else beside it. docs/speed.md says what CORPORA is.
 bench: .venv/installed
 	tools/install.sh bench
-	$(BIN)/python experiments/bench_forecast.py $(CORPORA)
-	$(BIN)/python experiments/bench_translation.py $(CORPORA)
-	$(BIN)/python experiments/bench_matching.py $(CORPORA)
-	$(BIN)/python experiments/bench_selection.py $(CORPORA)
-	$(BIN)/python experiments/bench_plan.py $(CORPORA)
-	$(BIN)/python experiments/bench_anchor.py $(CORPORA)
+	$(BIN)/python experiments/bench.py $(CORPORA)
 
 # The README's picture.
 picture: demo

@@ -12,10 +12,13 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -25,21 +28,25 @@ from unittest.mock import patch
 from filelock import FileLock
 
 from dap.adaptation.finetuning import fine_tune
+from dap.adaptation.matches import choose_examples, conversation
 from dap.metrics.chrf import chrf
 from dap.selection import select
 from dap.storage.writing import write_csv
-from dap.systems import DEFAULT_MODEL, default_recipe, hub, load_translator, weights
+from dap.systems import DEFAULT_MODEL, System, default_recipe, hub, load_chat, load_translator, weights
+from dap.systems.base import Conversation, Replies, messages
 from dap.systems.device import fast_precision, keep_freed_memory
-from dap.systems.recipe import Recipe, instruction
+from dap.systems.recipe import MATCHES, Recipe, instruction
 from dap.text.languages import Pair
 from dap.text.matching import Memory
 from dap.text.readers import ReadOptions, read_pairs
+from dap.text.readers.limits import ENTRIES_PER_FILE
 
 TABLE = Path(__file__).parent.parent / "results" / "benchmarks" / "speed.csv"
 # Short, medium and long sentences, each with the sample that the stock side of a forecast reads.
 DOMAINS = {"subtitles": 288, "medical": 200, "law": 254}
 EN_DE, PREFIX, SMOL = Pair("en", "de"), "translate English to German: {text}", "HuggingFaceTB/SmolLM2-{}-Instruct"
 AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+LATENCY = 0.5  # seconds that the mock endpoint takes
 T = TypeVar("T")
 Pairs = list[tuple[str, str]]
 Figures = Iterator[tuple[str, float, float]]
@@ -65,13 +72,14 @@ def apart(work: Callable[..., T], *arguments: Any, **environment: str) -> T:
         return process.submit(work, *arguments).result()
 
 
-def command(*arguments: str | Path) -> Timed:
-    """A `dap` command, with its answer if that is JSON. Runs on Linux and macOS."""
-    with subprocess.Popen([sys.executable, "-m", "dap", *arguments], stdout=subprocess.PIPE) as run:
+def command(*arguments: str | Path, refused: str = "") -> Timed:
+    """A `dap` command, with its answer if that is JSON. `refused` is part of an expected error. Not for Windows."""
+    errors = subprocess.STDOUT if refused else None
+    with subprocess.Popen([sys.executable, "-m", "dap", *arguments], stdout=subprocess.PIPE, stderr=errors) as run:
         assert run.stdout is not None
         printed, (_, status, usage) = run.stdout.read(), os.wait4(run.pid, 0)
-    if status:
-        sys.exit(f"dap {arguments[0]} failed")
+    if bool(status) != bool(refused) or refused.encode() not in printed:
+        sys.exit(f"dap {arguments[0]} {'was not refused as expected' if refused else 'failed'}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Timed(json.loads(printed) if "--json" in arguments else {}, usage.ru_utime + usage.ru_stime, peak / 1e6)
 
@@ -256,17 +264,79 @@ def matching(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     yield "100,000 segments against 100,000: seconds, beside RapidFuzz on words", *apart(_matching, corpora)
 
 
+def refusal(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    with (path := folder / "text.txt").open("w", encoding="utf-8") as file:
+        file.writelines(islice(cycle(f"{each}\n" for each in sources(corpora, "medical")), ENTRIES_PER_FILE + 1))
+    with path.open(encoding="utf-8") as file:
+        counting = clocked(sum, (1 for _ in file))[0]
+    refusing = command("inspect", path, refused="over the limit").cpu
+    yield "ten million and one lines: seconds, beside counting them in Python", counting, refusing
+
+
+def _conversations(corpora: Path) -> list[Conversation]:
+    """Of 64 short segments, with matches from a memory of 300."""
+    test, recipe = pairs(corpora, "erp", "test")[:64], Recipe(MATCHES)
+    shown = choose_examples(test, pairs(corpora, "erp")[:300], recipe.examples, EN_DE)
+    return [conversation(source, each, EN_DE, recipe) for (source, _), each in zip(test, shown, strict=True)]
+
+
+def _generating(asked: list[Conversation]) -> tuple[float, list[str]]:
+    import rivals
+
+    loop = rivals.PlainLoop(SMOL.format("360M"), "", Recipe(MATCHES), fast_precision("cpu"))
+    return clocked(loop.reply, asked)
+
+
+def _replying(asked: list[Conversation]) -> tuple[float, Replies]:
+    keep_freed_memory()
+    return clocked(load_chat(System(SMOL.format("360M"), device="cpu"), EN_DE).reply, asked, Recipe.max_tokens)
+
+
 def prompts(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    import bench_matches
+    asked, references = _conversations(corpora), [target for _, target in pairs(corpora, "erp", "test")[:64]]
+    (theirs, texts), (own, replies) = apart(_generating, asked), apart(_replying, asked)
+    yield "SmolLM2-360M with matches: seconds, beside batched generate", theirs, own
+    scores = [chrf([text or "" for text in side], references).value for side in (texts, replies.texts)]
+    yield "SmolLM2-360M with matches: chrF, beside batched generate's", scores[0], scores[1]
 
-    yield "SmolLM2-360M with matches: seconds, beside batched generate", *bench_matches.local_model(corpora)
-    yield "an endpoint: seconds by the clock, beside one request at a time", *bench_matches.endpoint(corpora)
+
+class _SlowEngine(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["content-length"]))
+        time.sleep(LATENCY)
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps({"choices": [{"message": {"content": "Antwort"}}]}).encode())
+
+    def log_message(self, *_: object) -> None:
+        pass
 
 
-CASES = {
-    case.__name__: case
-    for case in (forecast, anchor, recipe, lora, memory, translation, million, plan, matching, prompts)
-}
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+def endpoint(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    """A mock on this machine, and the same client on both sides. Both wait, so these seconds are the clock's."""
+    import openai
+
+    asked = _conversations(corpora)
+    with _Server(("127.0.0.1", 0), _SlowEngine) as server, patch.dict(os.environ, DAP_DATA=str(folder), DAP_API_KEY=""):
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        client = openai.OpenAI(base_url=url, api_key="none", http_client=openai.DefaultHttpxClient(trust_env=False))
+        began = time.monotonic()
+        for turns in asked:
+            client.post("/chat/completions", body={"model": "mock", "messages": messages(turns)}, cast_to=object)
+        between = time.monotonic()
+        load_chat(System("mock", url), EN_DE).reply(asked, Recipe.max_tokens)
+        yield "64 requests: seconds by the clock, beside one at a time", between - began, time.monotonic() - between
+        server.shutdown()
+
+
+_BY_DOMAIN, _OF_MODELS = (forecast, anchor, recipe), (lora, memory, translation, prompts, endpoint)
+CASES = {case.__name__: case for case in (*_BY_DOMAIN, *_OF_MODELS, million, plan, matching, refusal)}
 
 
 def _processor() -> str:

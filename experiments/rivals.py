@@ -1,37 +1,39 @@
 """The benchmarks' yardsticks: DaP's work as anyone would write it with the stock libraries."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 import transformers
 
+from dap.systems.base import Conversation, messages
 from dap.systems.recipe import Recipe
 
 BATCH, IGNORED = 32, -100
+T = TypeVar("T")
 
 
 class PlainLoop:
-    """The recipe in float32. `prompt` holds {text}. A language model gets it as a user's turn."""
+    """The recipe, with padded batches. `prompt` holds {text}. A language model gets it as a user's turn."""
 
-    def __init__(self, name: str, prompt: str, recipe: Recipe) -> None:
+    def __init__(self, name: str, prompt: str, recipe: Recipe, precision: str = "float32") -> None:
         self.chats = not transformers.AutoConfig.from_pretrained(name).is_encoder_decoder
         kind = transformers.AutoModelForCausalLM if self.chats else transformers.AutoModelForSeq2SeqLM
-        self.model: Any = kind.from_pretrained(name, dtype=torch.float32)
+        self.model: Any = kind.from_pretrained(name, dtype=precision)
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
         self.prompt, self.recipe = prompt, recipe
 
+    def _chat_inputs(self, asked: Sequence[Conversation]) -> Any:
+        texts = self.tokenizer.apply_chat_template([*map(messages, asked)], tokenize=False, add_generation_prompt=True)
+        return self.tokenizer(texts, return_tensors="pt", padding=True, padding_side="left")
+
     def _inputs(self, sources: Sequence[str], **settings: Any) -> Any:
-        texts, settings = [self.prompt.format(text=source) for source in sources], settings | {"padding": True}
+        texts, longest = [self.prompt.format(text=source) for source in sources], self.recipe.max_tokens
         if self.chats:
-            turns = [[{"role": "user", "content": text}] for text in texts]
-            texts = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
-            return self.tokenizer(texts, return_tensors="pt", padding_side="left", **settings)
-        return self.tokenizer(
-            texts, return_tensors="pt", truncation=True, max_length=self.recipe.max_tokens, **settings
-        )
+            return self._chat_inputs([(text,) for text in texts])
+        return self.tokenizer(texts, return_tensors="pt", padding=True, truncation=True, max_length=longest, **settings)
 
     def _batch(self, pairs: Sequence[tuple[str, str]]) -> Any:
         sources, targets = map(list, zip(*pairs, strict=True))
@@ -72,15 +74,21 @@ class PlainLoop:
                 optimiser.zero_grad()
         self.model.eval()
 
-    def translate(self, sources: Sequence[str]) -> list[str]:
+    def _generate(self, asked: Sequence[T], length: Callable[[T], int], encode: Callable[[list[T]], Any]) -> list[str]:
         """Greedily, in batches of like length."""
-        order, found = sorted(set(sources), key=len), dict[str, str]()
+        order, found = sorted(dict.fromkeys(asked), key=length), dict[T, str]()
         for at in range(0, len(order), BATCH):
-            inputs = self._inputs(batch := order[at : at + BATCH])
+            inputs = encode(batch := order[at : at + BATCH])
             output = self.model.generate(**inputs, max_new_tokens=self.recipe.max_tokens, do_sample=False, num_beams=1)
             own = output[:, inputs.input_ids.shape[1] :] if self.chats else output
             found |= dict(zip(batch, self.tokenizer.batch_decode(own, skip_special_tokens=True), strict=True))
-        return [found[source] for source in sources]
+        return [found[each] for each in asked]
+
+    def translate(self, sources: Sequence[str]) -> list[str]:
+        return self._generate(sources, len, self._inputs)
+
+    def reply(self, asked: Sequence[Conversation]) -> list[str]:
+        return self._generate(asked, lambda turns: sum(map(len, turns)), self._chat_inputs)
 
     @torch.inference_mode()
     def features(self, segments: Sequence[str]) -> tuple[list[str], list[torch.Tensor]]:
