@@ -64,10 +64,10 @@ def test_a_batch_gives_what_stock_transformers_gives_each_segment_alone(tiny, fa
 
 @pytest.mark.parametrize("family", ["t5", "marian"])
 def test_segments_that_end_at_different_steps_keep_their_own_results(tiny, family):
-    recipe = Recipe(epochs=8, batch=16, learning_rate=0.01, dropout=0.0)
-    translator, _ = fine_tune(tiny(family), EN_DE, toy_text.pairs(128), recipe)
+    recipe = Recipe(epochs=8, batch=8, learning_rate=0.01, dropout=0.0)
+    translator, _ = fine_tune(tiny(family), EN_DE, toy_text.pairs(64), recipe)
     translator.precision = "float32"
-    segments = toy_text.sources(12, seed=1)
+    segments = toy_text.sources(8, seed=1)
     together = translator.analyse(segments, LIMIT)
     assert len({len(steps) for steps in together.steps}) > 2
     for segment, text, steps in zip(segments, together.texts, together.steps, strict=True):

@@ -60,6 +60,16 @@ def test_the_cpu_can_be_chosen_on_a_machine_with_a_gpu(tiny, tiny_labse, monkeyp
     assert len(SentenceEncoder("cpu").embed(SEGMENTS)) == len(SEGMENTS)
 
 
+def test_refreshing_a_bank_and_training_a_baseline_obey_the_device(dap, tiny, tmp_path):
+    toy_text.write_pairs(tmp_path / "train.tsv", toy_text.pairs(4))
+    toy_text.write_pairs(tmp_path / "test.tsv", toy_text.pairs(4, seed=1))
+    toy_text.write_pairs(tmp_path / "many.tsv", toy_text.pairs(400))
+    files = "--domain toy --train train.tsv --test test.tsv"
+    assert dap(f"measure {files} --model {tiny('t5')} --pair en-de --sizes 0 --bank bank").status == 0
+    for line in (f"bank refresh bank {files}", "baseline train --train many.tsv --pair en-de --out new"):
+        assert "finds no device cuda:99" in dap(f"{line} --device cuda:99").err
+
+
 def full_past(rows, function, position):
     """The function on a GPU that has room for so many rows."""
 
