@@ -7,9 +7,7 @@ and comes with a translation where the format has room for one. CI reads each fo
 """
 
 import argparse
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import zipfile
@@ -20,7 +18,6 @@ from bench import timed
 from xlsxwriter import Workbook
 
 from dap.storage.writing import write_csv
-from dap.text.readers.limits import ENTRIES_PER_FILE
 
 COLUMNS = ["format", "segments", "file_mb", "cpu_seconds", "peak_mb", "cpu_ratio", "peak_ratio"]
 
@@ -141,31 +138,17 @@ def check(folder: Path) -> None:
     measure(path, 1)
 
 
-def refusal(folder: Path) -> float:
-    """CPU seconds until a file of one segment too many is refused."""
-    write(path := folder / "text.txt", "txt", ENTRIES_PER_FILE + 1)
-    start = sum(os.times()[2:4])
-    run = subprocess.run([sys.executable, "-m", "dap", "inspect", path], capture_output=True, text=True, check=False)
-    if "over the limit" not in run.stderr:
-        raise SystemExit(f"{path.name} was not refused")
-    return sum(os.times()[2:4]) - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--out", type=Path)
     task.add_argument("--check", action="store_true", help="only see that a small file of each format is read")
-    task.add_argument("--refusal", action="store_true", help="only time the refusal of too many segments")
     parser.add_argument("--formats", nargs="+", choices=LAYOUTS, default=list(LAYOUTS))
     parser.add_argument("--million", nargs="*", choices=LAYOUTS, default=list(LAYOUTS), help="formats to take that far")
     args = parser.parse_args()
-    if not args.out:
+    if args.check:
         with tempfile.TemporaryDirectory() as folder:
-            if args.check:
-                check(Path(folder))
-            else:
-                print(f"Refused in {refusal(Path(folder)):.1f} CPU seconds.")
+            check(Path(folder))
         return
     rows = [COLUMNS]
     for suffix in args.formats:
