@@ -16,7 +16,9 @@ from dap.systems.fast.loss import logits_of, summed_cross_entropy
 from dap.systems.network import IGNORED, Decoder, Tokens, pad
 
 _PAIRS_A_PART = 8
-_STATES_A_PART, _STATES_A_PART_ON_A_GPU = 10**7, 10**8  # tokens x width x layers; each takes about 50 bytes
+_FEWEST_STATES, _MOST_STATES, _STATES_ON_A_GPU = 35 * 10**5, 10**7, 10**8  # of a part: tokens x width x layers
+_BYTES_A_STATE = 110  # with the gaps that the allocator leaves
+_OTHER_BYTES = 14 * 10**8  # the libraries, the adapters with their moments, and the opening
 _TOKENS_A_PART = 256  # of prompts on a CPU, so that little is padding and the states stay in the processor's cache
 _LAST, _ONE = (slice(None), -1), (slice(1), -1)
 
@@ -73,7 +75,7 @@ class CausalNetwork:
     def _parts(self, pairs: list[tuple[Tokens, Tokens]]) -> Iterator[list[tuple[Tokens, Tokens]]]:
         """Of like length, and so few that what the backward pass needs of them is small beside the weights."""
         config = self.model.config.get_text_config()
-        states = _STATES_A_PART if self.model.device.type == "cpu" else _STATES_A_PART_ON_A_GPU
+        states = _states_a_part(self.model) if self.model.device.type == "cpu" else _STATES_ON_A_GPU
         room = states // (config.hidden_size * config.num_hidden_layers)
         pairs = sorted(pairs, key=lambda pair: -len(pair[0]) - len(pair[1]))
         while pairs:
@@ -107,6 +109,13 @@ class CausalNetwork:
         cache = DynamicCache(config=self.model.config)
         cache.layers = list(layers)
         return cache
+
+
+def _states_a_part(model: Any) -> int:
+    """As many as keep the process within 3 GB, or 1.5 times its weights. Small parts are slow."""
+    held = sum(weight.nbytes for weight in model.parameters() if not weight.requires_grad)
+    spare = max(3 * 10**9, held * 3 // 2) - held - _OTHER_BYTES
+    return min(max(spare // _BYTES_A_STATE, _FEWEST_STATES), _MOST_STATES)
 
 
 def _shared(rows: Sequence[Tokens]) -> int:

@@ -103,6 +103,15 @@ def test_lora_moves_the_adapters_as_a_stock_loop_with_peft_does(tiny, family):
     assert (adapters(tuned.model) - adapters(model)).norm() < 0.02 * (adapters(model) - before).norm()
 
 
+@pytest.mark.parametrize(("gigabytes", "width", "layers", "parts"), [(0.3, 576, 30, [8]), (3.4, 2048, 24, [2] * 4)])
+def test_a_batch_is_split_further_where_weights_leave_little_room(tiny, monkeypatch, gigabytes, width, layers, parts):
+    network = load_translator(tiny("llama"), EN_DE).network
+    network.model.config.hidden_size, network.model.config.num_hidden_layers = width, layers
+    frozen = torch.empty(int(gigabytes * 1e9), dtype=torch.uint8, device="meta")
+    monkeypatch.setattr(network.model, "parameters", lambda: iter([torch.zeros(0), frozen]))
+    assert [len(part) for part in network._parts([([1] * 15, [2] * 15)] * 8)] == parts
+
+
 def test_a_model_learns_to_end_its_turn_and_rows_that_end_early_disturb_no_other(tiny):
     pairs = [
         ("The house.", "Das Haus."),
