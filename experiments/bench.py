@@ -155,11 +155,15 @@ def _own_anchor(model: str, recipe: Recipe, train: Pairs, test: Pairs) -> tuple[
     from dap.adaptation import training
     from dap.systems import neural
 
+    def marked(*given: Any) -> float:
+        marks.append(time.process_time())
+        return train_now(*given)
+
     keep_freed_memory()
-    marks, train_now = [], training.train
+    marks, train_now = list[float](), training.train
     if os.environ.get("ATEN_CPU_CAPABILITY") == "avx2":
         patch.object(neural, "fast_precision", return_value="float32").start()
-    patch.object(training, "train", lambda *given: marks.append(time.process_time()) or train_now(*given)).start()
+    patch.object(training, "train", marked).start()
     translator = fine_tune(model, EN_DE, train, recipe, progress=lambda *_: marks.append(time.process_time()))[0]
     texts = translator.translate([each for each, _ in test], recipe)[0]
     seconds, epoch = time.process_time() - marks[0], marks[-1] - marks[-1 - len(marks[1:]) // recipe.epochs]
@@ -192,10 +196,10 @@ def lora(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
 
 
 def memory(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    """The peak comes by the second step, so one epoch is enough."""
+    """The peak comes by the second step, so one epoch is enough. A low length limit ends the chatter early."""
     flags = ["--pair", "en-de", "--domain", "short", "--sizes", "64", "--recipe"]
-    flags.append(lines_file(folder / "recipe.toml", ["epochs = 1"]))
-    for split, count in (("train", 64), ("test", 20)):
+    flags.append(lines_file(folder / "recipe.toml", ["epochs = 1", "max_tokens = 32"]))
+    for split, count in (("train", 64), ("test", 12)):
         lines = ["\t".join(pair) for pair in pairs(corpora, "subtitles", split)[:count]]
         flags += [f"--{split}", lines_file(folder / f"{split}.tsv", lines)]
     for size in ("360M", "1.7B"):
