@@ -114,27 +114,27 @@ def _parted(settings: AdaptKeywords) -> "tuple[Any, Outlay]":
     return {name: value for name, value in settings.items() if name not in prices}, Outlay.of(**prices)
 
 
-def _forecast_gain(proof: "Proof", sources: Sequence[str], warnings: list[str], **system: Any) -> Estimate | None:
-    """`sources` were trained on, and `system` is for `forecast`."""
+def _forecast_gain(
+    proof: "Proof", sources: Sequence[str], size: int | None, warnings: list[str], **system: Any
+) -> Estimate | None:
+    """For `size` segments like `sources`. `system` is for `forecast`."""
     known = proof.provenance
-    if not (sources and known.trained_on and proof.metric == "chrf"):
+    if not (sources and size and proof.metric == "chrf"):
         return None
     try:
         found = forecast(segments=[*sources, *proof.sources], pair=str(known.pair), seed=proof.seed, **system)
     except DapError as error:
         warnings.append(f"The page has no forecast: {error}.")
         return None
-    return found.gain(known.trained_on)
+    return found.gain(size)
 
 
 def _evaluation(
-    proof: "Proof", report: Path | None, sources: Sequence[str], outlay: "Outlay", warnings: list[str], **system: Any
+    proof: "Proof", report: Path | None, expected: Estimate | None, outlay: "Outlay", warnings: list[str]
 ) -> Evaluation:
     from dap.report.proof import Expectation, page
 
-    expectation = Expectation(
-        _forecast_gain(proof, sources, warnings, **system) if report else None, outlay.payback(proof), outlay.stakes
-    )
+    expectation = Expectation(expected, outlay.payback(proof), outlay.stakes)
     if report:
         write_bytes(report, page(proof, expectation, warnings))
     return Evaluation(proof, expectation, warnings)
@@ -235,6 +235,7 @@ def adapt(
     """
     from dap.adaptation.saving import check_new_folder
     from dap.observations.adapting import owned_pairs
+    from dap.selection.partition import Partition
     from dap.systems import known_model
     from dap.text.in_memory import read_either
     from dap.text.readers import ReadOptions
@@ -258,10 +259,12 @@ def adapt(
         proof, more = _fine_tune(
             setup, setup.model if is_named else known_model(setup.model), pairs, seed, device, folder
         )
-        sources, system = [source for source, _ in pairs.training], {"prompt": prompt, "device": device}
-        evaluation = _evaluation(
-            proof, page, sources, outlay, warnings + more, model=weights, predictor=predictor, **system
-        )
+        warnings, expected = warnings + more, None
+        if page:  # a memory counts by its relevance, as in a forecast
+            partition, system = Partition.of(text, seed), {"prompt": prompt, "device": device, "predictor": predictor}
+            size = round(len(pairs.training) * partition.relevant / max(len(partition.memory), 1))
+            expected = _forecast_gain(proof, partition.domain, size, warnings, model=weights, **system)
+    evaluation = _evaluation(proof, page, expected, outlay, warnings)
     return Adaptation(folder, evaluation, evaluation.warnings, _record(proof.provenance, pairs))
 
 
@@ -327,11 +330,6 @@ def score(
     )
     uploaded = report and folder and (folder / TRAINING).is_file()
     sources = list(read_text([folder / TRAINING], ReadOptions(known.pair)).translated) if folder and uploaded else []
-    return _evaluation(
-        proof,
-        path_of(report),
-        sources,
-        outlay,
-        wanted.warnings + wanted.tokenizer_warnings(language),
-        engine=known.system,
-    )
+    warnings = wanted.warnings + wanted.tokenizer_warnings(language)
+    expected = _forecast_gain(proof, sources, known.trained_on, warnings, engine=known.system)
+    return _evaluation(proof, path_of(report), expected, outlay, warnings)
