@@ -128,13 +128,15 @@ def test_the_page_stands_alone_fits_a_phone_and_marks_differences_in_text_that_s
     write("after.txt", [good, "Nein.", "Gleich"])
     toy_text.write_pairs(Path("test.tsv"), [(MARKUP, good), ("Yes.", "Ja."), ("Same", "Gleich")])
     assert dap(f"{COMMAND} --report proof.html").status == 0
-    answer = dap(f"{COMMAND} --report proof.html --json --engine '<i>a</i>'").json
+    prices = "--spent 100 --editing-cost 0.1 --words-per-year 100000"
+    answer = dap(f"{COMMAND} --report proof.html --json --engine '<i>a</i>' {prices}").json
     page, requests = browser.new_page(viewport={"width": 360, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(address := Path("proof.html").resolve().as_uri())
     assert requests == [address] and page.title() == "Proof of adaptation"
     assert "For <i>a</i>, en-de." in page.inner_text("#answer")
     assert f"{answer['gain']:+.2f}" in page.inner_text("#answer")
+    assert page.locator("#payback dt").all_inner_texts() == ["Cost", "Breaks even after", "Net saving"]
     marks = [page.locator(f"#{part} {tag}").all_inner_texts() for part in ("gained", "lost") for tag in ("del", "ins")]
     assert marks == [["riesig"], ["sehr klein"], ["Ja"], ["Nein"]]
     assert page.inner_text("#gained").count(MARKUP) == 4 and page.locator("script, img, i").count() == 0

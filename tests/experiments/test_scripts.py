@@ -11,6 +11,7 @@ from dap.research.evaluation.tables import read_curves
 
 ROOT = Path(__file__).parent.parent.parent
 RESULTS = ROOT / "results"
+SCRIPTS = sorted({file.stem for file in ROOT.glob("experiments/*.py")} - {"replay_3322402"})  # that runs in its release
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def script(monkeypatch):
     return importlib.import_module
 
 
-@pytest.mark.parametrize("name", sorted(file.stem for file in ROOT.glob("experiments/*.py")))
+@pytest.mark.parametrize("name", SCRIPTS)
 def test_a_script_loads(script, name):
     assert script(name).__doc__
 
