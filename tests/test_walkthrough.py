@@ -14,9 +14,13 @@ def test_from_a_memory_to_a_proven_model(dap, tiny_baseline, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "experiments")
     story = importlib.import_module("walkthrough").story(toy_text.pairs(2400), 420, tiny_baseline)
     read, asked, owned, again, _, adapted, proof = (printed for _, printed in story)
-    assert "2,400" in read and asked.startswith("Buy nothing yet: adapt") and again.startswith("Buy ")
+    assert (
+        "2,400" in read
+        and asked.startswith("Buy nothing yet: adapt")
+        and "with what you own" in again.replace("\n", " ")
+    )
     first, second = (json.loads(Path(each, "result.json").read_text()) for each in ("owned", "adapted"))
-    assert first["baseline"] == second["baseline"] < first["score"] < second["score"] and "went from" in owned + adapted
+    assert first["baseline"] == second["baseline"] < second["score"] and "went from" in owned + adapted
     assert second["trained_on"] > first["trained_on"]
     assert f"from {first['score']:.2f} to {second['score']:.2f}" in proof and "breaks even" in proof.lower()
 

@@ -185,7 +185,7 @@ def way(plan: Plan) -> str:
 
 
 def among_ways(plan: Plan) -> Iterator[str]:
-    for other in plan.others:
+    for other in plan.others if plan.recommendation.planned or plan.forecast.curve.have else ():
         size = ways.overtakes(other, plan)
         later = (
             f" now; {way(other)} should score higher from about {size:,} segments" if size else f", not {way(other)}"

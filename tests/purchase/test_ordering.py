@@ -24,7 +24,9 @@ def ten_segments_each(write_plan, monkeypatch):
 
     def ten(lines, _):
         free = [line for line in lines if not line.account.waiting]
-        return [jobs.TranslationJob(line.account, line.rates, {}, line.account.text.untranslated[:10], []) for line in free]
+        return [
+            jobs.TranslationJob(line.account, line.rates, {}, line.account.text.untranslated[:10], []) for line in free
+        ]
 
     monkeypatch.setattr(pipeline, "_jobs", ten)
 

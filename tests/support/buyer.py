@@ -50,7 +50,9 @@ class Buyer:
             sale = candidates_of(Partition.of(account.text), random.order, None, Orders(account.barred))
             if sale.pool:
                 test = [] if account.tested else sale.test[:tested]
-                wanted.append(jobs.TranslationJob(account, books.settings.languages[0].rates, {}, sale.pool[:size], test))
+                wanted.append(
+                    jobs.TranslationJob(account, books.settings.languages[0].rates, {}, sale.pool[:size], test)
+                )
         files, orders = jobs.new_jobs(wanted, books.settings, self.out, suffix)
         write_together(files | orders)
         return [path for path in files if not path.name.endswith(".analysis.csv")]
