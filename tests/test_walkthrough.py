@@ -24,7 +24,7 @@ def test_from_a_memory_to_a_proven_model(dap, tiny_baseline, monkeypatch):
         first["baseline"] == second["baseline"] and first["score"] != second["score"] and "went from" in owned + adapted
     )
     assert second["trained_on"] > first["trained_on"]
-    assert f"from {first['score']:.2f} to {second['score']:.2f}" in proof and "breaks even" in proof.lower()
+    assert f"from {first['score']:.2f} to {second['score']:.2f}" in proof and "It cost 1,497.78" in proof
 
 
 def test_the_page_quotes_what_the_commands_printed():
