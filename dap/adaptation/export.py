@@ -9,13 +9,13 @@ from lxml import etree
 
 from dap.systems.recipe import instruction
 from dap.text.languages import Pair
+from dap.text.readers.markup import XML_LANG
 from dap.text.segments import normalise
 from dap.text.writers.inline import FORBIDDEN_IN_XML
 
 TRAINING = "train.tmx"
 SOURCES, REFERENCES, TEST = "test/source.txt", "test/reference.txt", "test/test.tmx"
 BEFORE, AFTER = "test/before.txt", "test/after.txt"  # a model's translations
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -39,7 +39,7 @@ def _tmx(pairs: Pairs, pair: Pair) -> bytes:
     for sides in pairs:
         unit = etree.SubElement(body, "tu")
         for code, text in zip(codes, sides, strict=True):
-            etree.SubElement(etree.SubElement(unit, "tuv", {_LANGUAGE: code}), "seg").text = text
+            etree.SubElement(etree.SubElement(unit, "tuv", {XML_LANG: code}), "seg").text = text
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
@@ -61,5 +61,6 @@ def training_files(pairs: Pairs, pair: Pair, prompt: str) -> dict[str, bytes]:
 
 
 def files_of_test_set(pairs: Pairs, pair: Pair) -> dict[str, bytes]:
-    sources, references = zip(*_plain(pairs), strict=True)
-    return {TEST: _tmx(_plain(pairs), pair), SOURCES: as_lines(sources), REFERENCES: as_lines(references)}
+    pairs = _plain(pairs)
+    sources, references = zip(*pairs, strict=True)
+    return {TEST: _tmx(pairs, pair), SOURCES: as_lines(sources), REFERENCES: as_lines(references)}

@@ -14,8 +14,9 @@ from dap.errors import DapError
 from dap.estimates import Estimate, Target
 from dap.forecasting.pipeline import CurveForecast
 from dap.metrics.scale import BLEU, CHRF, Metric
-from dap.observations.rows import MATCHES, TEST_SEGMENTS
+from dap.observations.rows import MATCHES
 from dap.selection import Selection
+from dap.text.segments import TEST_SEGMENTS
 
 _USUAL_SIZES = (0, 100, 300, 1000)
 _LARGER_SIZES = (3000, 10_000, 30_000, 100_000)

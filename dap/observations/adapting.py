@@ -1,14 +1,11 @@
 """One fine-tuning run that is kept: its pairs, and the model with its scores before and after."""
 
 import hashlib
-import sys
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
@@ -18,15 +15,12 @@ from dap.observations.results import Provenance
 from dap.selection.owned import FEWEST_HELD_OUT, OwnedPairs, divide
 from dap.selection.partition import Partition
 from dap.systems import Checkpoint, Training, load_neural
+from dap.systems.pace import say
 from dap.text.in_memory import Segment, text_of
 from dap.text.readers import ReadOptions, Text, check_language, read_text
 from dap.text.segments import normalise
 
 _FIRST_NEWS, _FEWEST_STEPS = 15, 5  # seconds, and the steps that a pace is taken from
-
-
-def _say(message: str) -> None:
-    tqdm.write(message, sys.stderr)
 
 
 def _duration(seconds: float) -> str:
@@ -48,7 +42,7 @@ class Progress:
         steps, spent = done - self._first[0], time.monotonic() - self._first[1]
         if steps >= _FEWEST_STEPS and spent >= self._due and done < total:
             left = spent / steps * (total - done) + self._scoring
-            _say(f"Fine-tuning: step {done:,} of {total:,}; about {_duration(left)} left, with scoring.")
+            say(f"Fine-tuning: step {done:,} of {total:,}; about {_duration(left)} left, with scoring.")
             self._due = spent + min(max(30, spent / 2), 300)
 
 
@@ -99,7 +93,7 @@ def adapt_model(setup: Setup, name: str, pairs: OwnedPairs, seed: int, device: s
     model, pair, recipe = setup.model, setup.pair, setup.recipe
     sources, references = map(list, zip(*pairs.test, strict=True))
     baseline = load_neural(model, pair, recipe.prompt, device)
-    _say(f"Translating {len(sources):,} test segments with {name} as it is.")
+    say(f"Translating {len(sources):,} test segments with {name} as it is.")
     began = time.monotonic()
     before = baseline.translate(sources, recipe)[0]
     progress = Progress(time.monotonic() - began)
@@ -107,10 +101,10 @@ def adapt_model(setup: Setup, name: str, pairs: OwnedPairs, seed: int, device: s
     checkpoint = Checkpoint(out.resolve().with_name(f".{run[:12]}.checkpoint"))
     del baseline  # one model is in memory at a time
 
-    _say(f"Fine-tuning on {len(pairs.training):,} pairs: {recipe}.")
+    say(f"Fine-tuning on {len(pairs.training):,} pairs: {recipe}.")
     translator, training = fine_tune(model, pair, pairs.training, recipe, seed, checkpoint, device, progress)
     translator.precision = translator.held_precision  # as it will be when it is loaded again
-    _say("Translating the test segments with the adapted model.")
+    say("Translating the test segments with the adapted model.")
     after, cut = translator.translate(sources, recipe)
     warnings = list(translator.warnings)
     if training.cut or cut:

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from dap.text.segments import TEST_SEGMENTS
+
 FINETUNE, MATCHES = WAYS = "finetune", "matches"
 OWN_STUDY = "dap"  # the banks, and a user's runs
 PUBLISHED = Path(__file__).with_name("published.csv")  # experiments/published_runs.py writes it
 RUN_NOISE = 0.3  # the standard deviation of one fine-tuning run
 ROUNDING_NOISE = 0.05  # that of a typed score
 _PUBLISHED_NOISE = 1.2  # that of a published run, by the gaps between those at 6,000 and 6,600
-TEST_SEGMENTS = 500  # a forecast is of the score on a test set like this, which is a sample too
 _DOUBT = 0.12  # of a pilot's score: about what it loses if a sixth of the rows are shifted or empty
 
 
@@ -55,7 +56,7 @@ def of_scores(task: Task, scores: Mapping[int, float], noise: float = RUN_NOISE)
 
 
 def _sampling_error(values: np.ndarray) -> float:
-    """Of a sample's mean, as a measurement of a test set's."""
+    """Of a sample's mean, as a measurement of a test set's. A forecast is of that, and it is a sample too."""
     return float(values.std(ddof=1) * np.sqrt(1 / len(values) + 1 / TEST_SEGMENTS))
 
 

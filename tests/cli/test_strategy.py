@@ -53,12 +53,7 @@ def test_after_a_return_the_next_batch_is_the_rest_of_the_larger_one(sample, for
     large = sample(600, name="other/large.xlf")
     ahead = forecast(f"{CHOSEN} --have 200 --sentences 400 --json").json["curve"][1]
     sample(200)
-    files = sorted(Path("out").iterdir())
-    if marked:
-        for file in files:
-            vendor.give_back(file, "text")
-    else:
-        toy_text.write_pairs(Path("text/tm.tsv"), [(each, vendor.GERMAN[each]) for each in vendor.sources(*files)])
+    vendor.give_all_back("out", "text", marked)
     assert sample(400, name="next/batch.xlf") == large[200:]
     after = forecast(f"{CHOSEN} --sentences 400 --json").json["curve"][1]
     assert after["words"] == ahead["words"] and (not marked or after["saving"] == pytest.approx(ahead["saving"]))

@@ -45,17 +45,12 @@ def test_a_memory_counts_for_its_part_that_is_like_the_text(forecast, others, le
 @pytest.mark.parametrize("have", ["", "--have 300"])
 def test_a_returned_test_set_is_not_trained_on_or_sold_again(dap, forecast, marked, have):
     dap("sample text --pair en-de --sentences 300 --out out/first.xlf")
-    files = sorted(Path("out").iterdir())
-    if marked:
-        for file in files:
-            vendor.give_back(file, "text")
-    else:
-        toy_text.write_pairs(Path("text/tm.tsv"), [(each, vendor.GERMAN[each]) for each in vendor.sources(*files)])
+    vendor.give_all_back("out", "text", marked)
     answer = forecast(have)
     assert (answer["have"], answer["recommendation"]["test_sentences"]) == (300, 0)
     assert dap(f"sample text --pair en-de --sentences 300 {have} --out next/second.xlf").status == 0
     second = vendor.sources(*Path("next").iterdir())
-    assert len(second) == 300 and not set(second) & set(vendor.sources(*files))
+    assert len(second) == 300 and not set(second) & set(vendor.sources(*Path("out").iterdir()))
 
 
 def test_a_test_set_among_the_training_files_is_left_out(dap, forecast, tiny_baseline):

@@ -32,6 +32,16 @@ def give_back(file, folder="returned", most=None, name=None, edit=None, translat
     tree.write(Path(folder, name or Path(file).name), encoding="utf-8")
 
 
+def give_all_back(batches, folder, marked):
+    """As the files that they were or, without DaP's marks, as one memory."""
+    files = sorted(Path(batches).iterdir())
+    if marked:
+        for file in files:
+            give_back(file, folder)
+    else:
+        toy_text.write_pairs(Path(folder, "tm.tsv"), [(each, GERMAN[each]) for each in sources(*files)])
+
+
 def segment(source, target):
     """As a CAT tool splits a unit into sentences."""
     split = etree.Element(source.tag.replace("source", "seg-source"))
