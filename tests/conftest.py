@@ -9,7 +9,8 @@ import pytest
 import simulated
 from hypothesis import settings
 
-from dap.cli.main import main
+from dap.cli.main import as_flag, main
+from dap.errors import spelling
 from dap.forecasting import storage
 from dap.forecasting.predictor import train
 
@@ -21,6 +22,13 @@ settings.load_profile("quick")
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DAP_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("DAP_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(autouse=True)
+def flags_in_messages():
+    """Tests read messages as the command line spells them, unless they choose another spelling."""
+    with spelling(as_flag):
+        yield
 
 
 @dataclass

@@ -84,5 +84,5 @@ def read_glossary(path: Path, pair: Pair) -> Glossary:
     with single_file(path, options) as document:
         glossary = Glossary(_tbx_terms(document, pair), document.warnings)
     if not glossary.terms:
-        raise DapError(f"{path} has no TBX entry with terms in both {pair.source} and {pair.target}; check --pair")
+        raise DapError(f"{path} has no TBX entry with terms in both {pair.source} and {pair.target}; check ⟦pair⟧")
     return glossary

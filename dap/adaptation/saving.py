@@ -17,10 +17,10 @@ from dap.systems.recipe import Recipe
 
 def check_new_folder(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise DapError(f"{out} exists, and nothing is overwritten; choose another --out")
+        raise DapError(f"{out} exists, and nothing is overwritten; choose another ⟦out⟧")
     if out.resolve() == Path.cwd() or os.path.ismount(out.resolve()):
-        raise DapError(f"--out cannot be {out} itself; name a new folder inside it")
-    check_destination("--out", out.resolve().with_name(uuid.uuid4().hex))
+        raise DapError(f"⟦out⟧ cannot be {out} itself; name a new folder inside it")
+    check_destination("⟦out⟧", out.resolve().with_name(uuid.uuid4().hex))
 
 
 @contextmanager

@@ -120,7 +120,7 @@ def _pilot(given: Mapping[str, Any], options: "ReadOptions") -> "PilotText | Non
     if (pairs := file_or(given["pilot"])) is not None:
         return read_pilot(pairs, path_of(targets), options, file_or(given["engine_output"]), *columns)
     if name := next((name for name in of_pilot if given[name] is not None), None):
-        raise DapError(f"--{name.replace('_', '-')} goes with a pilot; give --pilot too")
+        raise DapError(f"⟦{name}⟧ goes with a pilot; give ⟦pilot⟧ too")
     return None
 
 
@@ -134,7 +134,7 @@ def _write_glossary(path: Path, found: "CurveForecast") -> None:
     from dap.observations.pilots.corrections import write_glossary
 
     if not (found.evidence.pilot and found.pilot):
-        raise DapError("--write-glossary takes its terms from a pilot; give one that is of this text as --pilot")
+        raise DapError("⟦write_glossary⟧ takes its terms from a pilot; give one that is of this text as ⟦pilot⟧")
     write_glossary(
         path, found.baseline.pair, found.evidence.pilot.pairs, [each or "" for each in found.pilot.outputs()]
     )
@@ -238,7 +238,7 @@ def forecast(
         read = [*names, *(file.name for file in (text.files if text else ())), targets, pilot_target, glossary]
         read += [each for each in (pilot, engine_output) if isinstance(each, str | os.PathLike)]
         outputs.check(path_of(plot), path_of(report), read)
-        check_destination("--write-glossary", path_of(write_glossary), (".csv",), read, lambda _: "exists")
+        check_destination("⟦write_glossary⟧", path_of(write_glossary), (".csv",), read, lambda _: "exists")
 
         forecasts = [pipeline.forecast(text, each) for each in [request.for_text(text) for request in requests]]
         plans = [make_plan(each, question) for each in forecasts]

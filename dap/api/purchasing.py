@@ -81,9 +81,9 @@ def _plan(
     from dap.storage.writing import write_together
 
     settings = read_settings(file)
-    Rule(str, choices=jobs.BATCH_FORMATS).check(suffix, "--batch-format")
+    Rule(str, choices=jobs.BATCH_FORMATS).check(suffix, "⟦batch_format⟧")
     outputs.check(None, page, [])
-    for flag, folder in (("--out", out), ("--reissue", reissue)):
+    for flag, folder in (("⟦out⟧", out), ("⟦reissue⟧", reissue)):
         if folder:
             jobs.check_folder(flag, folder, settings)
     with jobs.opened_books(settings, writing=bool(out)) as resumed:

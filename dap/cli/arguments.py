@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
+from dap.errors import spelled
 from dap.storage.settings import ambiguity
 from dap.text.segments import MAX_SENTENCES
 
@@ -48,4 +49,4 @@ def amount(text: str, zero: bool = False) -> float:
 
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
-        print(f"dap: warning: {message}", file=sys.stderr)
+        print(f"dap: warning: {spelled(message)}", file=sys.stderr)

@@ -9,6 +9,7 @@ from typing import Any
 
 from dap.cli.arguments import warn
 from dap.cli.reading import add_reading_options, reading_options
+from dap.errors import spelled
 from dap.text.languages import Pair
 from dap.text.readers import Text, check_language, read_text
 from dap.text.readers.formats import FORMATS
@@ -47,7 +48,7 @@ def _as_json(text: Text) -> dict[str, Any]:
             for file in text.files
         ],
         "limits": _limits(text),
-        "warnings": text.warnings,
+        "warnings": list(map(spelled, text.warnings)),
     }
 
 

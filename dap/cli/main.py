@@ -10,7 +10,12 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from dap.errors import DapError
+from dap.errors import DapError, spelling
+
+
+def as_flag(name: str, value: str | None) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    return flag if value is None else f"{flag} {value}"
 
 
 def _say(message: str, status: int) -> int:
@@ -30,7 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from dap.cli.commands import run
 
-        run(sys.argv[1:] if arguments is None else arguments)
+        with spelling(as_flag):
+            run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has gone, as with `| head`
         for stream in (sys.stdout, sys.stderr):

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from dap.cli.arguments import amount, warn, whole_number
 from dap.cli.reading import add_reading_options
+from dap.errors import spelled
 from dap.selection import RANDOM, STRATEGIES
 
 
@@ -72,5 +73,8 @@ def keywords(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def show(answer: Answer, as_json: bool) -> None:
-    print(json.dumps(answer.to_dict(), indent=2, allow_nan=False) if as_json else answer.to_text(), flush=True)
+    fields = answer.to_dict() if as_json else {}
+    if "warnings" in fields:
+        fields["warnings"] = list(map(spelled, fields["warnings"]))
+    print(json.dumps(fields, indent=2, allow_nan=False) if as_json else answer.to_text(), flush=True)
     warn(answer.warnings)

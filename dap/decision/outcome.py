@@ -28,7 +28,7 @@ class Outlay:
         found = cls(Terms(rate).rate, spent, Stakes(**stakes))
         priced = spent is not None or any(found.stakes.priced.values())
         if priced and rate is None and (spent is None or found.stakes.editing_cost is None):
-            raise DapError("a payback needs prices; give --rate, or --spent with --editing-cost")
+            raise DapError("a payback needs prices; give ⟦rate⟧, or ⟦spent⟧ with ⟦editing_cost⟧")
         return found
 
     def payback(self, proof: Proof) -> Payback | None:
@@ -39,7 +39,7 @@ class Outlay:
         spent, pairs = self.spent, proof.provenance.trained_on
         if spent is None:
             if not pairs:
-                raise DapError("a payback needs what the translations cost; give --spent, or --trained-on N")
+                raise DapError("a payback needs what the translations cost; give ⟦spent⟧, or ⟦trained_on=N⟧")
             segments = proof.sources if any(proof.sources) else proof.references
             spent = (self.rate or 0) * (pairs + len(segments)) * fmean(map(count_words, segments))
         gain = paired_gain(proof.before.chrf, proof.after.chrf, proof.seed)

@@ -40,7 +40,7 @@ class Stakes:
     def priced(self) -> dict[str, float | None]:
         """By flag, those that mean nothing without a rate."""
         names = ("words_per_year", "editing_cost", "fixed_cost", "max_cost_per_point", "token_price")
-        return {f"--{name.replace('_', '-')}": getattr(self, name) for name in names}
+        return {f"⟦{name}⟧": getattr(self, name) for name in names}
 
     @property
     def words(self) -> float | None:

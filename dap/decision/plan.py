@@ -203,7 +203,7 @@ def flat_quote(forecast: CurveForecast, terms: prices.Terms) -> Quote:
     if forecast.memory:
         return Quote.of(terms, on_sale(forecast), forecast.memory.partition.domain)
     if terms.rate is not None:
-        raise DapError("--rate prices the words of your text; give its files, or leave the prices out")
+        raise DapError("⟦rate⟧ prices the words of your text; give its files, or leave the prices out")
     return Quote.typical(terms, forecast.curve.horizon, tested=0)
 
 

@@ -77,9 +77,9 @@ class Question:
     goal: Goal | None = None
 
     def __post_init__(self) -> None:
-        priced = {"--budget": self.budget, **self.stakes.priced}
+        priced = {"⟦budget⟧": self.budget, **self.stakes.priced}
         if self.terms.rate is None and (flag := next((flag for flag, each in priced.items() if each), None)):
-            raise DapError(f"{flag} needs a price; give --rate too, like --rate 0.12")
+            raise DapError(f"{flag} needs a price; give ⟦rate⟧ too, like ⟦rate=0.12⟧")
 
 
 def budget_of(given: float | None) -> float | None:

@@ -94,7 +94,7 @@ def check_domains(names: Sequence[str], volumes: Sequence[float] | None) -> None
     if len(set(names)) < max(2, len(names)):
         raise DapError("give two or more different domains, each once; for a single one, use 'dap forecast'")
     if volumes and len([AMOUNT.check(volume, "a volume") for volume in volumes]) != len(names):
-        raise DapError(f"--volumes has {len(volumes)} numbers for {len(names)} domains; give one for each")
+        raise DapError(f"⟦volumes⟧ has {len(volumes)} numbers for {len(names)} domains; give one for each")
 
 
 def knapsack(values: np.ndarray) -> list[int]:

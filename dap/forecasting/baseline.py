@@ -85,17 +85,17 @@ class SystemOptions:
     max_requests: int = MAX_REQUESTS
 
     def __post_init__(self) -> None:
-        Rule(str, choices=(*WAYS, ALL)).check(self.adapt or ALL, "--adapt")
-        Rule(int, 1).check(self.max_requests, "--max-requests")
+        Rule(str, choices=(*WAYS, ALL)).check(self.adapt or ALL, "⟦adapt⟧")
+        Rule(int, 1).check(self.max_requests, "⟦max_requests⟧")
         if self.url and self.engine is None:
-            raise DapError("--url needs the name of its model; give that as --engine")
+            raise DapError("⟦url⟧ needs the name of its model; give that as ⟦engine⟧")
         if self.engine is None:
             return
         if not self.engine.strip():
-            raise DapError("--engine needs a name, like --engine acme")
+            raise DapError("⟦engine⟧ needs a name, like ⟦engine=acme⟧")
         unused = {"model": self.model, "device": self.device, "prompt": not self.url and self.prompt}
         if flag := next((flag for flag, value in unused.items() if value), None):
-            raise DapError(f"--{flag} is for a model that DaP runs, and --engine for one that it cannot; give one")
+            raise DapError(f"⟦{flag}⟧ is for a model that DaP runs, and ⟦engine⟧ for one that it cannot; give one")
 
     def _ways(self, given: Predictor | None) -> list[str]:
         if self.adapt == ALL and self.url:
@@ -110,7 +110,7 @@ class SystemOptions:
         given = storage.load(self.predictor) if self.predictor else None
         ways = self._ways(given)
         if self.examples is not None and MATCHES not in ways:
-            raise DapError("--examples counts the matches in a prompt; give --adapt matches, or leave it out")
+            raise DapError("⟦examples⟧ counts the matches in a prompt; give ⟦adapt=matches⟧, or leave it out")
         return [self._baseline(pair, way, given) for way in ways]
 
     def _baseline(self, pair: Pair, way: str, given: Predictor | None) -> Baseline:
@@ -125,7 +125,7 @@ class SystemOptions:
         if self.engine is not None:
             if predictor.method:
                 raise DapError(
-                    f"the predictor {self.predictor} has to run its model; leave out --engine or --predictor"
+                    f"the predictor {self.predictor} has to run its model; leave out ⟦engine⟧ or ⟦predictor⟧"
                 )
             name = " ".join(self.engine.split())
             system = System(name, self.url, recipe.prompt, max_requests=self.max_requests) if self.url else None
@@ -145,11 +145,11 @@ class SystemOptions:
             own = predictor.setups[0]
             raise DapError(
                 f"the predictor {self.predictor} holds for {own.model} {own.pair} with {own.recipe} alone; "
-                "correct --pair, --model, --prompt or --predictor"
+                "correct ⟦pair⟧, ⟦model⟧, ⟦prompt⟧ or ⟦predictor⟧"
             )
         if not (named or banked):
             if self.prompt:
-                raise DapError("--prompt is for an instruction-tuned model; name it with --model")
+                raise DapError("⟦prompt⟧ is for an instruction-tuned model; name it with ⟦model⟧")
             return Baseline(UNKNOWN, pair, Setup(UNKNOWN, pair, recipe), predictor, None)
         setup = banked[0] if banked else Setup(name, pair, recipe)
         system = System(weights, None, setup.recipe.prompt, self.device and device_name(self.device))

@@ -69,7 +69,7 @@ class OwnTranslations:
             pairs = [pair for pair in pairs if pair[0] in outputs]
             outputs = [outputs[source] for source, _ in pairs]
         elif outputs is not None and not pairs:
-            raise DapError("--engine-output goes with a pilot; give --pilot too, or a memory to draw one from")
+            raise DapError("⟦engine_output⟧ goes with a pilot; give ⟦pilot⟧ too, or a memory to draw one from")
         if len(pairs) < PILOT_PAIRS[0]:
             return evidence
         return replace(evidence, pilot=read_pilot(pairs, None, ReadOptions(request.baseline.pair), outputs))

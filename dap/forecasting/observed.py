@@ -25,12 +25,12 @@ def _typed(scores: Mapping[int, float], metric: Metric) -> list[Observation]:
         if not Rule(float, metric.low, metric.high).allows(score):
             raise DapError(
                 f"the score {score} at size {sentences:,} is no {metric}; "
-                f"give one from {metric.low:g} to {metric.high:g}, or state its scale with --metric"
+                f"give one from {metric.low:g} to {metric.high:g}, or state its scale with ⟦metric⟧"
             )
     if scores and metric.high >= 100 and max(scores.values()) <= 1:
         raise DapError(
             f"the observed scores look like fractions; give {metric} from {metric.low:g} to {metric.high:g}, "
-            "or state their scale, like --metric comet:0-1"
+            "or state their scale, like ⟦metric=comet:0-1⟧"
         )
     points = {sentences: metric.points(score) for sentences, score in scores.items()}
     room = min(1, (100 - max(points.values(), default=0)) / 50)  # runs differ less where there is less to gain
@@ -41,9 +41,9 @@ def _stored(path: Path, metric: Metric, baseline: Baseline) -> list[Observation]
     result = read_result(path)
     scale = Metric.parse(result.metric)
     if (scale.name.lower(), scale.low, scale.high) != (metric.name.lower(), metric.low, metric.high):
-        raise DapError(f"{path} is in {scale}, and this forecast in {metric}; give --metric {result.metric}")
+        raise DapError(f"{path} is in {scale}, and this forecast in {metric}; give ⟦metric={result.metric}⟧")
     if result.pair and result.pair.base != baseline.pair.base:
-        raise DapError(f"{path} is a result for {result.pair}, not {baseline.pair}; correct --pair or --observed")
+        raise DapError(f"{path} is a result for {result.pair}, not {baseline.pair}; correct ⟦pair⟧ or ⟦observed⟧")
     names = {baseline.name, baseline.system.model if baseline.system else ""}
     if result.system and baseline.is_named and Path(result.system).name not in {Path(each).name for each in names}:
         raise DapError(f"{path} is a result of {result.system}, not {baseline.name}; name that system, or leave it out")
@@ -65,7 +65,7 @@ def read_observed(given: Observed | None, metric: Metric, baselines: list[Baseli
         found += _typed(each, metric) if isinstance(each, Mapping) else _stored(Path(each), metric, baselines[0])
     ways = [each.way for each in baselines]
     if len(ways) > 1 and any(row.size and not row.task.way for row in found):
-        raise DapError("--observed does not say which way of adapting its scores are of; give --adapt with that way")
+        raise DapError("⟦observed⟧ does not say which way of adapting its scores are of; give ⟦adapt⟧ with that way")
     if other := next((row.task.way for row in found if row.task.way not in ("", *ways)), None):
-        raise DapError(f"--observed holds a result of another way of adapting; give --adapt {other}")
+        raise DapError(f"⟦observed⟧ holds a result of another way of adapting; give ⟦adapt={other}⟧")
     return [[row for row in found if row.task.way in ("", way)] for way in ways]

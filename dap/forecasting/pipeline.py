@@ -208,7 +208,7 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
     if evidence.rehearse:
         if not (evidence.pilot and memory):
             raise DapError(
-                "--rehearse needs about 200 pairs or more; give them as --pilot, or a memory among the files"
+                "⟦rehearse⟧ needs about 200 pairs or more; give them as ⟦pilot⟧, or a memory among the files"
             )
         owned = memory.to_rehearse(evidence.pilot.pairs)
         check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)

@@ -69,24 +69,24 @@ class Evidence:
         if self.metric not in (CHRF, BLEU) and len({row.size for row in self.observed}) < 2:
             raise DapError(
                 f"DaP has measured no curve in {self.metric}, so it needs your own scores at two sizes or more; "
-                "give them with --observed, or use --metric chrf or bleu"
+                "give them with ⟦observed⟧, or use ⟦metric=chrf⟧ or bleu"
             )
         outputs = self.engine_output is not None or (self.pilot and self.pilot.outputs is not None)
         if outputs and not (baseline.is_engine and baseline.system is None):
-            raise DapError("--engine-output is for an engine that DaP cannot run; name it with --engine, without --url")
+            raise DapError("⟦engine_output⟧ is for an engine that DaP cannot run; name it with ⟦engine⟧, without ⟦url⟧")
         if (self.pilot or self.rehearse) and not (baseline.is_named or baseline.system):
-            raise DapError("a pilot needs a system to translate it; name yours with --model or --engine")
+            raise DapError("a pilot needs a system to translate it; name yours with ⟦model⟧ or ⟦engine⟧")
         if self.rehearse and not baseline.can_rehearse:
             raise DapError(
-                "DaP cannot fine-tune an --engine, or by another toolkit's recipe; leave --rehearse out and give your "
-                "runs as --observed, or rehearse --adapt matches with --url"
+                "DaP cannot fine-tune an ⟦engine⟧, or by another toolkit's recipe; leave ⟦rehearse⟧ out and give your "
+                "runs as ⟦observed⟧, or rehearse ⟦adapt=matches⟧ with ⟦url⟧"
             )
         if self.pilot and not (outputs or baseline.system):
             raise DapError(
-                "DaP cannot run an --engine without its --url; give its translations of the pilot as --engine-output"
+                "DaP cannot run an ⟦engine⟧ without its ⟦url⟧; give its translations of the pilot as ⟦engine_output⟧"
             )
         if flag := next((flag for flag in ("ray", "glossary") if getattr(self, flag) and not self.rehearse), None):
-            raise DapError(f"--{flag} is for a rehearsal; give --rehearse too, or leave --{flag} out")
+            raise DapError(f"⟦{flag}⟧ is for a rehearsal; give ⟦rehearse⟧ too, or leave ⟦{flag}⟧ out")
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,9 @@ class Request:
         evidence = self.evidence
         if text is None:
             if not evidence.observed or evidence.pilot:
-                raise DapError("give either files or segments of your text; only --observed works without any")
+                raise DapError("give either files or segments of your text; only ⟦observed⟧ works without any")
             if self.strategy != RANDOM:
-                raise DapError(f"--strategy {self.strategy} chooses from your text; give its files, or leave it out")
+                raise DapError(f"⟦strategy={self.strategy}⟧ chooses from your text; give its files, or leave it out")
             return self
         if not evidence.pilot or not (unfit := _unfit(evidence.pilot, text, self.seed)):
             return self

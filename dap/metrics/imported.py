@@ -79,7 +79,7 @@ def _read_scores(path: Path, output: str, shared: bool) -> SegmentScores:
     text = content.decode(json.detect_encoding(content), "replace")  # PowerShell saves a command's output as UTF-16
     systems = _from_json(text, path) if re.match(r"\s*(\{|\[[-\d\s.,e]*\]\s*$)", text) else _from_lines(text, path)
     if shared and len(systems) < 2:
-        raise DapError(f"{path} holds the scores of one system; give the baseline's with --baseline-scores")
+        raise DapError(f"{path} holds the scores of one system; give the baseline's with ⟦baseline_scores⟧")
     named = [name for name in systems if Path(name) == Path(output)]
     named = named or [name for name in systems if Path(name).name == Path(output).name] or list(systems)
     if len(named) != 1:
@@ -100,11 +100,11 @@ def gain_metric(metric: str | None, imported: Sequence[SegmentScores]) -> str:
     """That of the imported scores where there are any, as --metric takes it."""
     if not imported:
         if (name := Metric.parse(metric or "chrf").name.lower()) not in ("chrf", "bleu"):
-            raise DapError(f"DaP cannot compute {metric}; give its score for each segment with --scores")
+            raise DapError(f"DaP cannot compute {metric}; give its score for each segment with ⟦scores⟧")
         return name
     if not (metric := metric or imported[0].metric):
-        raise DapError("say what --scores holds, with a name and its scale, like --metric comet:0-1")
+        raise DapError("say what ⟦scores⟧ holds, with a name and its scale, like ⟦metric=comet:0-1⟧")
     scale = Metric.parse(metric)
     if scale.name.lower() in ("chrf", "bleu"):
-        raise DapError(f"DaP computes {scale.name} itself; leave --scores out, or name them like my-{scale.name}:0-100")
+        raise DapError(f"DaP computes {scale.name} itself; leave ⟦scores⟧ out, or name them like my-{scale.name}:0-100")
     return f"{scale.name}:{scale.low:g}-{scale.high:g}"

@@ -19,7 +19,7 @@ REACH = 10  # no purchase is planned past this many times the largest size measu
 FURTHEST_TARGET = 1_000_000  # sentences
 NO_LEVEL = (
     "DaP cannot tell today's score for this system, pair and metric, so it forecasts the gain alone; ask for a gain, "
-    "like +5, or give 50 or more reference translations as --pilot, or today's score as --observed 0=SCORE"
+    "like +5, or give 50 or more reference translations as ⟦pilot⟧, or today's score as ⟦observed=0=SCORE⟧"
 )
 
 

@@ -12,10 +12,10 @@ from dap.errors import DapError
 from dap.observations.bank.records import Setup
 from dap.observations.proof import Proof, Scored
 from dap.observations.results import Provenance
+from dap.progress import say
 from dap.selection.owned import FEWEST_HELD_OUT, OwnedPairs, divide
 from dap.selection.partition import Partition
 from dap.systems import Checkpoint, Training, load_neural
-from dap.systems.pace import say
 from dap.text.in_memory import Segment, text_of
 from dap.text.readers import ReadOptions, Text, check_language, read_text
 from dap.text.segments import normalise
@@ -59,8 +59,8 @@ def owned_pairs(
     for each in filter(None, (text, given)):
         if not each.translated:
             raise DapError(
-                f"{each.name} holds no finished translations; give a bilingual file, and check --pair and "
-                f"--target-column. {' '.join(each.warnings[:1])}"
+                f"{each.name} holds no finished translations; give a bilingual file, and check ⟦pair⟧ and "
+                f"⟦target_column⟧. {' '.join(each.warnings[:1])}"
             )
         check_language(list(each.translated), options.pair.source, f"the source text of {each.name}")
         check_language(list(each.translated.values()), options.pair.target, f"the translated text of {each.name}")
@@ -70,7 +70,7 @@ def owned_pairs(
     if len(pairs.test) < (2 if given or partition.test else FEWEST_HELD_OUT):
         raise DapError(
             f"too few translations to test on ({len(pairs.test)}); give {4 * FEWEST_HELD_OUT} or more distinct pairs, "
-            "or a test set with --test"
+            "or a test set with ⟦test⟧"
         )
     if not pairs.training:
         raise DapError(f"{text.name} holds only the test set and near copies of it; give translations to train on")

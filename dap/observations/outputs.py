@@ -72,7 +72,7 @@ def _units(given: Path | Iterable[Segment], name: str, options: ReadOptions, war
     units = [unit for unit, _ in walk]
     warnings += walk.warnings
     if not any(unit.target for unit in units):
-        raise DapError(f"{name} holds no translations; fill them in, or check --pair and --target-column")
+        raise DapError(f"{name} holds no translations; fill them in, or check ⟦pair⟧ and ⟦target_column⟧")
     return units
 
 
@@ -103,7 +103,7 @@ class References:
     def tokenizer_warnings(self, language: str | None) -> list[str]:
         if language or sum(bool(_NEEDS_TOKENIZER.search(text)) for text in self.texts) <= len(self.texts) / 2:
             return []
-        return ["BLEU splits this script rightly only if --pair names the language."]
+        return ["BLEU splits this script rightly only if ⟦pair⟧ names the language."]
 
     def _places(self, units: Sequence[Unit], name: str) -> list[int]:
         if units and units[0].source and self._units[0].source:
@@ -129,7 +129,7 @@ class References:
         units = _units(given, name, replace(self._options, format=None), self.warnings)  # that is the references'
         lines = [unit.target for unit in units]
         if sum(map(is_score, lines)) > len(lines) * 0.9 and not all(map(is_score, self.texts[:20])):
-            raise DapError(f"{name} holds scores; give the translations here, and their scores with --scores")
+            raise DapError(f"{name} holds scores; give the translations here, and their scores with ⟦scores⟧")
         rows = self._places(units, name)
         texts, warnings = decode_output([lines[row] for row in rows], self.texts, name)
         self.warnings += warnings

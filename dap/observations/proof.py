@@ -52,7 +52,7 @@ class Proof:
             if each and each.imported and not self.scale.low <= each.imported.value <= self.scale.high:
                 raise DapError(
                     f"the scores average {each.imported.value:.4g}, which is off the scale {self.metric}; "
-                    "state theirs with --metric, like comet:0-100"
+                    "state theirs with ⟦metric⟧, like comet:0-100"
                 )
 
     @cached_property

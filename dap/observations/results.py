@@ -83,8 +83,8 @@ def read_result(path: Path) -> Result:
     stored = _stored(path)
     if stored.get("baseline") is None:
         raise DapError(
-            f"{path} holds no comparison; run 'dap score --json' with --baseline, the output before adapting"
+            f"{path} holds no comparison; run 'dap score --json' with ⟦baseline⟧, the output before adapting"
         )
     if stored.get("trained_on") is None:
-        raise DapError(f"{path} does not say how many pairs were trained on; run 'dap score' again with --trained-on N")
+        raise DapError(f"{path} does not say how many pairs were trained on; run 'dap score' again with ⟦trained_on=N⟧")
     return Result(**_checked(stored, _NAMES, path, needed=False), **_checked(stored, _SIZE | _FIGURES, path, True))

@@ -19,7 +19,7 @@ from dap.text.writers import Entry
 Files = Mapping[str, Sequence[Unit]]  # by name
 
 _TARGET_IN_NAME = re.compile(r"\.[a-z]{2,3}(?:_\w+)?-([a-z]{2,3}(?:_\w+)?)\.\d+[^/\\]*$")
-_FLAG_ADVICE = re.compile(r";[^;]*--(?:source-column|target-column|sheet|format|split)[^;]*?(?=\.?$)")
+_FLAG_ADVICE = re.compile(r";[^;]*⟦(?:source_column|target_column|sheet|format|split)[^;]*?(?=\.?$)")
 _ALIKE = 75  # percent of a source's characters that a vendor has left as they were
 _MOST_PIECES = 20  # that a CAT tool is taken to split one segment into
 
@@ -68,7 +68,7 @@ def _read(
         for unit, _ in walk.units():
             found[len(walk.files)].append(unit)
     except DapError as error:
-        raise DapError(_without_flags(str(error))) from error
+        raise DapError(_without_flags(error.marked)) from error
     return [(file, found[at]) for at, file in enumerate(walk.files)], list(map(_without_flags, walk.warnings))
 
 

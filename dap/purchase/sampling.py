@@ -78,15 +78,15 @@ def choose(
     test_sentences = 0 if partition.test or owned else test_sentences
     test, left, bought = sale.test, len(sale.pool), sale.skipped
     if sentences > left:
-        taken = f"the test set takes {len(test):,}" + (f" and --have {bought:,}" if bought else "")
+        taken = f"the test set takes {len(test):,}" + (f" and ⟦have={bought:,}⟧" if bought else "")
         raise DapError(
             f"you don't have that much text: {text.name} has {counted(len(text.untranslated), 'distinct segment')} to "
-            f"translate, of which {taken}; " + (f"give --sentences {left} or fewer" if left else "add more text")
+            f"translate, of which {taken}; " + (f"give ⟦sentences={left}⟧ or fewer" if left else "add more text")
         )
     if (test_sentences or 0) > len(test):
         raise DapError(
             f"the test set is a quarter of the text and at most {TEST_SEGMENTS} segments; "
-            f"give --test-sentences {len(test)} or fewer"
+            f"give ⟦test_sentences={len(test)}⟧ or fewer"
         )
     warnings = []
     if partition.test:
@@ -171,7 +171,7 @@ def write(
         parts[test_file] = ("test", sample.test, 1)
     files = {}
     for path, (name, segments, start) in parts.items():
-        check_destination("--out", path, inputs=inputs, objection=objection)
+        check_destination("⟦out⟧", path, inputs=inputs, objection=objection)
         entries = [origins.entry(number, source) for number, source in enumerate(segments, start)]
         files[path] = render(Batch(name, entries, *languages), out)
     write_together(files)

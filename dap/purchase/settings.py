@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dap.decision.payback import EDITING_SHARE, RULES, Stakes
-from dap.errors import DapError
+from dap.errors import DapError, spelled
 from dap.forecasting.baseline import SystemOptions
 from dap.forecasting.observed import Observed
 from dap.metrics.scale import Metric
@@ -36,7 +36,7 @@ _READING = ("source_column", "target_column", "format", "sheet", "split")
 _DOMAIN = {"files": _ANY, "volume": _AMOUNT, **dict.fromkeys(_READING, _TEXT)}
 _DOMAIN |= dict.fromkeys(("observed", "pilot", *_STAKES), _ANY)
 _LOWEST_MATCH = 50
-_KEY_OF_FLAG = {f"--{key.replace('_', '-')}": key for key in (*_KEYS, *_DOMAIN)} | {"--pair": "targets"}
+_KEY_OF_FLAG = {f"--{key.replace('_', '-')}": key for key in (*_KEYS, *_DOMAIN)} | {"⟦pair⟧": "targets"}
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def in_keys(message: str) -> str:
     def key(flag: re.Match[str]) -> str:
         return f"the key {_KEY_OF_FLAG[flag[0]]}" if flag[0] in _KEY_OF_FLAG else flag[0]
 
-    return re.sub(r"(?<!\S)--[a-z-]+", key, message)
+    return re.sub(r"(?<!\S)--[a-z-]+", key, spelled(message))
 
 
 def _paths(given: Any, key: str, plan: Path) -> list[Path]:

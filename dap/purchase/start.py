@@ -22,7 +22,7 @@ def write_start(plan: Path, folders: Sequence[Path]) -> None:
     text, names = files(__package__).joinpath("start.toml").read_text("utf-8").format(name=plan.name), set()
     for folder in dict.fromkeys(folders):
         if not folder.exists():
-            raise DapError(f"{folder} does not exist; give --init a folder or a file for each domain")
+            raise DapError(f"{folder} does not exist; give ⟦init⟧ a folder or a file for each domain")
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", folder.resolve().stem).strip("-")[:60] or "domain"
         name = next(each for each in chain([stem], (f"{stem}-{n}" for n in count(2))) if each.lower() not in names)
         names.add(name.lower())

@@ -39,4 +39,4 @@ def relative_name(path: Path, folder: Path) -> str:
 
 def unless_forced(force: bool) -> Callable[[Path], str | None]:
     """The objection of a command that has --force."""
-    return lambda path: None if force else "exists, and only --force replaces it"
+    return lambda path: None if force else "exists, and only ⟦force⟧ replaces it"

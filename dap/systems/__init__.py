@@ -96,6 +96,6 @@ def load_chat(system: System, pair: Pair) -> ChatModel:
     if not translator.takes_prompt:
         raise DapError(
             f"{system.model} takes no prompt of DaP's, so it cannot be shown matches or a glossary; "
-            "choose an instruction-tuned --model, or fine-tune this one"
+            "choose an instruction-tuned ⟦model⟧, or fine-tune this one"
         )
     return cast(ChatModel, translator)

@@ -24,9 +24,9 @@ def checked_url(url: str) -> str:
     except ValueError:
         is_whole = False
     if not is_whole or not url.isprintable() or " " in url.strip():
-        raise DapError("--url is not a web address; give one like http://localhost:8080/v1")
+        raise DapError("⟦url⟧ is not a web address; give one like http://localhost:8080/v1")
     if "@" in parts.netloc or parts.query or parts.fragment:
-        raise DapError("--url may hold no password and nothing after ? or #; a key goes in DAP_API_KEY")
+        raise DapError("⟦url⟧ may hold no password and nothing after ? or #; a key goes in DAP_API_KEY")
     return parts.geturl().rstrip("/").removesuffix("/chat/completions")
 
 

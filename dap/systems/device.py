@@ -43,7 +43,7 @@ def choose_device(name: str | None = None) -> str:
         reason = str(error).partition("\n")[0]
         raise DapError(
             f"torch {torch.__version__} cannot run on {name} ({reason}); "
-            "install a build of torch that supports this GPU, or give --device cpu"
+            "install a build of torch that supports this GPU, or give ⟦device=cpu⟧"
         ) from error
     return name
 
@@ -89,7 +89,7 @@ def enough_memory() -> Iterator[None]:
         if not _lacks_memory(error):
             raise
         if re.search("cuda|mps", str(error).lower()):
-            raise DapError("the GPU is out of memory; free it, or choose a smaller model or --device cpu") from error
+            raise DapError("the GPU is out of memory; free it, or choose a smaller model or ⟦device=cpu⟧") from error
         raise DapError("out of memory; free some and run the same command again, which keeps what is done") from error
 
 

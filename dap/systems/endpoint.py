@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from dap.errors import DapError
+from dap.progress import say
 from dap.systems.base import Conversation, Replies, System, messages
-from dap.systems.pace import Pace, say
+from dap.systems.pace import Pace
 from dap.systems.paid import PaidReply, ReplyStore
 from dap.systems.replies import has_thinking, translation
 
@@ -91,7 +92,7 @@ class Endpoint:
         new = [each for each in distinct if self._store.get(each) is None]
         if (total := self.system.sent[0] + len(new)) > self.system.max_requests:
             raise DapError(
-                f"this takes {total:,} requests to {self.url}, and --max-requests is {self.system.max_requests:,}; "
+                f"this takes {total:,} requests to {self.url}, and ⟦max_requests⟧ is {self.system.max_requests:,}; "
                 "raise it, or give fewer segments"
             )
         if self.system.announced.issuperset(distinct):
@@ -115,7 +116,7 @@ class Endpoint:
             self._store.forget(each for each, reply in found.items() if _failure(reply))
             raise DapError(
                 f"too many of {self.system.model}'s {len(found):,} replies hold no translation "
-                f"({_listed(found.values())}); check the model and --prompt. The others are kept"
+                f"({_listed(found.values())}); check the model and ⟦prompt⟧. The others are kept"
             )
         replies = [found[each] for each in conversations]
         if failures := _listed(replies):
@@ -191,7 +192,7 @@ class Endpoint:
         with self._lock:
             if self.system.sent[0] >= self.system.max_requests:
                 raise DapError(
-                    f"--max-requests is spent, as {self.system.model} had to be asked again with room to think; "
+                    f"⟦max_requests⟧ is spent, as {self.system.model} had to be asked again with room to think; "
                     "run the same command again, which keeps the replies so far"
                 )
             self.system.sent[0] += 1
@@ -214,9 +215,9 @@ class Endpoint:
                 ) from None
             except openai.APIConnectionError as error:
                 cause = self._quoted(error.__cause__ or error)
-                raise DapError(f"cannot reach {self.url} ({cause}); check --url. DaP uses no proxy") from None
+                raise DapError(f"cannot reach {self.url} ({cause}); check ⟦url⟧. DaP uses no proxy") from None
             except (ValueError, LookupError, TypeError, AttributeError):
-                raise DapError(f"{self.url} did not answer with a chat completion; check --url") from None
+                raise DapError(f"{self.url} did not answer with a chat completion; check ⟦url⟧") from None
             else:
                 self._paid.append(reply)
                 return reply
@@ -234,13 +235,13 @@ class Endpoint:
             return f"{self.url} refused the key in {KEY} for {self.system.model} (status {status}); check both"
         if 300 <= status < 400:
             host = self._quoted(urlsplit(error.response.headers.get("location", "")).hostname or "another path")
-            return f"{self.url} redirects to {host}, and text goes only where you name; give the final --url"
+            return f"{self.url} redirects to {host}, and text goes only where you name; give the final ⟦url⟧"
         advice = "run again later, which keeps the replies so far"
         if error.code == "insufficient_quota":
             advice = "add credit and run again, which keeps the replies so far"
         elif status in (404, 405):
-            advice = "check --engine, and that --url ends as the provider says, often in /v1"
+            advice = "check ⟦engine⟧, and that ⟦url⟧ ends as the provider says, often in /v1"
         elif status < 500 and status not in (408, 409, 429):
-            advice = "check --engine, and that the prompts fit the model's context"
+            advice = "check ⟦engine⟧, and that the prompts fit the model's context"
         words = body.get("message", body) if isinstance(body, dict) else body
         return f"{self.url} answered with status {status} ({self._quoted(words or 'no reason')}); {advice}"

@@ -34,7 +34,7 @@ def language_code(wanted: str, codes: Collection[str], warnings: list[str], targ
     if code is None:
         others = sorted(each for each in codes if distance(each, standard_language(wanted)) is not None)
         only = f", only {', '.join(others)}" if others else ""
-        raise DapError(f"the model has no language code for {wanted!r}{only}; check --pair, or choose another model")
+        raise DapError(f"the model has no language code for {wanted!r}{only}; check ⟦pair⟧, or choose another model")
     if is_near_miss(code, wanted, by_region=target):
         warnings.append(
             f"The model's nearest language to {english_name(wanted)} is its {code}, "

@@ -1,15 +1,10 @@
 """Telling the user how long work will take, from the pace that it has kept so far and never from a guess."""
 
-import sys
 import time
 
-from tqdm import tqdm
+from dap.progress import say
 
 _FIRST, _EVERY = 10.0, 60.0  # seconds before the first line, and between later ones
-
-
-def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
 
 
 def about(seconds: float) -> str:

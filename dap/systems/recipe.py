@@ -47,7 +47,7 @@ def instruction(prompt: str, pair: Pair) -> str:
     filled = prompt or DEFAULT_PROMPT
     for field, code in (("{source}", pair.source), ("{target}", pair.target)):
         if field in filled and english_name(code) == code:
-            raise DapError(f"DaP has no name for the language {code!r}; check --pair, or write it out in the prompt")
+            raise DapError(f"DaP has no name for the language {code!r}; check ⟦pair⟧, or write it out in the prompt")
         filled = filled.replace(field, english_name(code))
     return filled
 

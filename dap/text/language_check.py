@@ -56,5 +56,5 @@ def check_language(segments: Sequence[str], language: str, what: str) -> None:
     if count >= 0.6 * len(passages):
         raise DapError(
             f"{what} reads as {language_name(found)}, not {language_name(expected)}; "
-            "check --pair, and that the files or columns are not swapped"
+            "check ⟦pair⟧, and that the files or columns are not swapped"
         )

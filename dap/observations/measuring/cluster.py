@@ -30,11 +30,11 @@ def _knock(address: str) -> None:
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     if address == "local":  # Ray would start a cluster, whose head asks cloud providers' metadata servers where it is
-        raise DapError("--ray joins a running cluster; give its address, or leave --ray out to run on this machine")
+        raise DapError("⟦ray⟧ joins a running cluster; give its address, or leave ⟦ray⟧ out to run on this machine")
     try:
         import ray
     except ImportError as error:
-        raise DapError("--ray needs Ray; install DaP with its extra, as in pip install '.[ray]'") from error
+        raise DapError("⟦ray⟧ needs Ray; install DaP with its extra, as in pip install '.[ray]'") from error
     try:
         _knock(address)
         ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
@@ -87,7 +87,7 @@ def measure_on_cluster(
     Without `checkpoints`, a path for each job, they last only as long as this call.
     """
     if numbered := [job.device for job in jobs if ":" in (job.device or "")]:
-        raise DapError(f"Ray hands each run a GPU itself; give --device cuda, not {numbered[0]}")
+        raise DapError(f"Ray hands each run a GPU itself; give ⟦device=cuda⟧, not {numbered[0]}")
     failures = []
     with TemporaryDirectory() as folder, _connected(address) as ray:
         paths = [path.resolve() for path in checkpoints] or [Path(folder, str(at)) for at in range(len(jobs))]

@@ -65,5 +65,5 @@ class Domain:
         else:
             return
         raise DapError(
-            f"the bank's {self.name} was {problem}; give the same files and --scored, or another domain name"
+            f"the bank's {self.name} was {problem}; give the same files and ⟦scored⟧, or another domain name"
         )

@@ -7,10 +7,10 @@ import numpy as np
 
 from dap.adaptation.matches import Pairs, Shown, conversation
 from dap.metrics.chrf import chrf
+from dap.progress import say
 from dap.systems import ChatModel
 from dap.systems.base import Conversation, Replies
 from dap.systems.endpoint import Endpoint
-from dap.systems.pace import say
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 from dap.text.system_output import decode_output

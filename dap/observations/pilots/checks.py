@@ -50,7 +50,7 @@ def _copies(sources: Sequence[str], references: Sequence[str], outputs: Sequence
     same = _same(references, sources)
     copies = f"{sum(same):,} of the pilot's {len(sources):,} translations are copies of their source"
     if _share(same) > _SOURCE_COPIES[1] or _has_copied_stretch(same):
-        raise DapError(f"{copies}; have them translated or take them out, and check --pilot-target-column")
+        raise DapError(f"{copies}; have them translated or take them out, and check ⟦pilot_target_column⟧")
     if _share(same) > _SOURCE_COPIES[0]:
         yield f"{copies}; take out any that are only untranslated."
     same = _same(references, outputs)
@@ -90,7 +90,7 @@ def is_repetitive(outputs: Sequence[str], references: Sequence[str]) -> bool:
 
 
 def _shortfalls(sources: Sequence[str], references: Sequence[str], outputs: Sequence[str], who: str) -> Iterator[str]:
-    remedy = "check that its output was not cut off" if who == "engine" else "check --model and --pair"
+    remedy = "check that its output was not cut off" if who == "engine" else "check ⟦model⟧ and ⟦pair⟧"
     empty = sum(not output for output in outputs)
     blank = f"{empty:,} of the {who}'s {len(outputs):,} translations of the pilot {'is' if empty == 1 else 'are'} empty"
     # A model that DaP ran itself has earned its score, however bad, so only an engine's output is refused.
@@ -145,7 +145,7 @@ def _misalignments(
         if is_sound and not misfit.shift:
             yield (
                 f"{len(own):,} of the {'engine' if engine else 'model'}'s translations have next to nothing in common "
-                "with the pilot's; check --pair, and that the pilot's rows are aligned."
+                "with the pilot's; check ⟦pair⟧, and that the pilot's rows are aligned."
             )
             continue
         cause = _cause(misfit, blames_engine, sources)

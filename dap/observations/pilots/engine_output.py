@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dap.errors import DapError
+from dap.errors import DapError, settings_in
 from dap.text.readers import ReadOptions, read_lines
 from dap.text.readers.aligned import single_file
 from dap.text.readers.dispatch import identify
@@ -15,7 +15,7 @@ from dap.text.readers.walk import Walk
 from dap.text.segments import normalise
 
 _ROW_NUMBER = re.compile(r"(?:line|row) (\d+)$")
-_FLAG = re.compile(r"--(?!pair|encoding)[a-z]")  # that does not apply to an engine's output
+_OWN_SETTINGS = {"pair", "encoding"}  # no other applies to an engine's output
 _FORMS = (
     "give a text file with a line for each of the pilot's rows, or a table with one column each of source and target"
 )
@@ -70,11 +70,12 @@ def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[li
         try:
             rows = [(unit.source, unit.target) for unit, _ in walk]
         except DapError as error:
-            if not _FLAG.search(str(error)):
+            if _OWN_SETTINGS.issuperset(error.settings):
                 raise
         else:
             if any(target for _, target in rows):
-                return rows, [each for each in walk.warnings if not _FLAG.search(each) and "unfinished" not in each]
+                own = [each for each in walk.warnings if _OWN_SETTINGS.issuperset(settings_in(each))]
+                return rows, [each for each in own if "unfinished" not in each]
     raise DapError(f"cannot tell the sources and the engine's translations in {path}; {_FORMS}")
 
 

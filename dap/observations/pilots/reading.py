@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dap.errors import DapError
+from dap.errors import DapError, renamed
 from dap.observations import cache
 from dap.observations.pilots.checks import is_repetitive
 from dap.observations.pilots.engine_output import read_output
@@ -17,13 +17,13 @@ from dap.text.readers.walk import Walk
 from dap.text.system_output import decode_output
 
 PILOT_PAIRS = (20, 1000)  # fewest accepted, most used
-_COLUMN_FLAG = re.compile(r"--(?=(?:source|target)-column)")
+_OWN_COLUMNS = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
 # The readers' advice on flags that apply to the text alone, and what to do for a pilot.
 _OTHER_ADVICE = {
-    r"pick one with --sheet|--sheet reads (?:it|one)": "save the pilot's sheet as a file of its own",
-    r"give --format csv": "end its name in .csv",
-    r"give --format": "end its name as its format does",
-    r"; --split none keeps each line whole": "",
+    r"pick one with ⟦sheet⟧|⟦sheet⟧ reads (?:it|one)": "save the pilot's sheet as a file of its own",
+    r"give ⟦format=csv⟧": "end its name in .csv",
+    r"give ⟦format⟧": "end its name as its format does",
+    r"; ⟦split=none⟧ keeps each line whole": "",
 }
 
 
@@ -47,7 +47,7 @@ def check_language_once(segments: Sequence[str], language: str, what: str) -> No
 def _for_pilot(message: str) -> str:
     for advice, instead in _OTHER_ADVICE.items():
         message = re.sub(advice, instead, message)
-    return _COLUMN_FLAG.sub("--pilot-", message)
+    return renamed(message, _OWN_COLUMNS)
 
 
 def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[list[Unit], list[str]]:
@@ -55,8 +55,8 @@ def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[lis
     units = [unit for unit, _ in walk]
     if not any(unit.target for unit in units):
         raise DapError(
-            f"the pilot {path} holds no translations; give a bilingual file, or add --pilot-target, "
-            f"and check --pair and --target-column. {' '.join(walk.warnings[:1])}"
+            f"the pilot {path} holds no translations; give a bilingual file, or add ⟦pilot_target⟧, "
+            f"and check ⟦pair⟧ and ⟦target_column⟧. {' '.join(walk.warnings[:1])}"
         )
     return units, walk.warnings
 
@@ -74,11 +74,11 @@ def _from_file(
             units, warnings = _walked(path, targets, options)
         except DapError as error:
             errors.append(error)
-            if not _COLUMN_FLAG.search(str(errors[0])):
+            if _OWN_COLUMNS.keys().isdisjoint(errors[0].settings):
                 break
         else:
             return units, [_for_pilot(warning) for warning in warnings], options
-    raise DapError(_for_pilot(str(errors[0]))) from errors[0]
+    raise DapError(_for_pilot(errors[0].marked)) from errors[0]
 
 
 def _from_memory(given: Iterable[Segment]) -> list[Unit]:
@@ -100,7 +100,7 @@ def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     if (copies := sum(unit.source == unit.target for unit in unfinished)) > len(translated) / 2:
         raise DapError(
             f"{copies:,} of the {len(translated):,} translations in the pilot {name} are copies of their source; "
-            "give a translator's work, and check --pilot-target-column"
+            "give a translator's work, and check ⟦pilot_target_column⟧"
         )
     marked = "marked as fuzzy, draft or in need of review"
     if unfinished and len(unfinished) == len(translated):

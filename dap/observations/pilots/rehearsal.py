@@ -19,11 +19,12 @@ from dap.observations.measuring.cluster import measure_on_cluster
 from dap.observations.measuring.domain import Pairs
 from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
 from dap.observations.pilots.likeness import bare
+from dap.progress import say
 from dap.selection.random import shuffled
 from dap.systems import System, load_chat, load_translator
 from dap.systems.device import keep_freed_memory
 from dap.systems.endpoint import Endpoint, about_tokens
-from dap.systems.pace import Pace, say
+from dap.systems.pace import Pace
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 
@@ -58,14 +59,14 @@ def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
     """Loads no model."""
     if setup.recipe.method == "external":
         raise DapError(
-            "this predictor is for fine-tuning in another toolkit, which --rehearse cannot run; "
-            "fine-tune there, and give the scores with --observed"
+            "this predictor is for fine-tuning in another toolkit, which ⟦rehearse⟧ cannot run; "
+            "fine-tune there, and give the scores with ⟦observed⟧"
         )
     fewest, advised = (FEWEST_WITH_MEMORY, FEWEST_WITH_MEMORY) if memory else (FEWEST_PAIRS, ADVISED_PAIRS)
     if (count := len(_alike(pairs))) < fewest:
         raise DapError(
-            f"--rehearse needs a pilot of about {advised} distinct pairs, and this one has {count:,}; "
-            "add pairs, or leave --rehearse out"
+            f"⟦rehearse⟧ needs a pilot of about {advised} distinct pairs, and this one has {count:,}; "
+            "add pairs, or leave ⟦rehearse⟧ out"
         )
 
 
@@ -76,7 +77,7 @@ def trained_on(pairs: int) -> int:
 
 def _setup(system: System, pair: Pair, recipe: Recipe) -> Setup:
     if system.url and recipe.method != MATCHES:
-        raise DapError("DaP cannot fine-tune a model behind --url; give --adapt matches")
+        raise DapError("DaP cannot fine-tune a model behind ⟦url⟧; give ⟦adapt=matches⟧")
     return Setup(system.model, pair, replace(recipe, prompt=system.prompt or recipe.prompt))
 
 

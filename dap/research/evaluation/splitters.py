@@ -52,7 +52,7 @@ def _leave_out(domains: Domains, key: str) -> list[Fold]:
         if len(groups) < 2:
             raise DapError(
                 f"evaluation needs two {'domains' if key == 'name' else 'families of domains'} with size 0 and another "
-                f"size, and the bank has {len(groups)}; measure more, and name their families with --family"
+                f"size, and the bank has {len(groups)}; measure more, and name their families with ⟦family⟧"
             )
         for out in groups:
             held_out = [each for each in bank if getattr(each, key) == out]

@@ -49,5 +49,5 @@ def folds(pairs: Pairs, count: int, seed: int) -> list[Splits]:
     """Every pair is a test pair in one fold."""
     order = _shuffled(pairs, seed)
     if not 2 <= count <= min(len(order), 100):
-        raise DapError(f"--folds is {count}; give from 2 to 100, and no more than there are pairs")
+        raise DapError(f"⟦folds⟧ is {count}; give from 2 to 100, and no more than there are pairs")
     return [Splits.of(pairs, test=_among(pairs, order[fold::count]), seed=seed) for fold in range(count)]

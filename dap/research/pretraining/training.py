@@ -53,7 +53,7 @@ def _start(folder: Path, pair: Pair, splits: Splits, design: Design, schedule: S
         stored = {"pair": manifest["pair"], **manifest["design"], **manifest["training"]}
     wanted = {"pair": str(pair), **dataclasses.asdict(design), **training}
     if changed := [name.replace("_", " ") for name in wanted if wanted[name] != stored.get(name)]:
-        raise DapError(f"{folder} holds a model that differs in its {', '.join(changed)}; choose another --out")
+        raise DapError(f"{folder} holds a model that differs in its {', '.join(changed)}; choose another ⟦out⟧")
     return storage.read_vocabulary(folder)
 
 
@@ -87,7 +87,7 @@ class _Run:
             self.step += 1
             for loss in self._losses(batch):
                 if not loss.isfinite():
-                    raise DapError("the training loss is not a number; train again with a lower --learning-rate")
+                    raise DapError("the training loss is not a number; train again with a lower ⟦learning_rate⟧")
                 (loss / _tokens(batch)).backward()
             torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
             share = min(self.step / _WARM_UP, 1, math.sqrt(_FULL_RATE / self.step))
@@ -137,7 +137,7 @@ def train(
                 return history
             run = _Run(folder, vocabulary, splits, schedule, device)
             if run.step < (len(history) - 1) * run.steps:
-                raise DapError(f"{folder} has lost its checkpoint, so it cannot train further; choose another --out")
+                raise DapError(f"{folder} has lost its checkpoint, so it cannot train further; choose another ⟦out⟧")
             if run.cut:
                 tell(f"{run.cut:,} training pairs are cut at {design.max_tokens} tokens a side.")
             while not _finished(history, schedule):
@@ -150,4 +150,4 @@ def train(
                 tell(str(history[-1]))
             return history
     except Timeout as error:
-        raise DapError(f"another process is training {folder}; wait for it, or choose another --out") from error
+        raise DapError(f"another process is training {folder}; wait for it, or choose another ⟦out⟧") from error

@@ -106,7 +106,7 @@ class Chat(HuggingFaceTranslator):
         if self.tokenizer.eos_token_id is not None:
             ends.append(self.tokenizer.eos_token_id)
         if not (after and ends):
-            raise DapError("the model's chat template does not mark where a turn ends; choose another --model")
+            raise DapError("the model's chat template does not mark where a turn ends; choose another ⟦model⟧")
         return Framing(before, after[:-1], after[-1:], tuple(ends))
 
     def _network(self, model: Any) -> Network:
@@ -205,7 +205,7 @@ class Chat(HuggingFaceTranslator):
         if self.positions and longest >= self.positions:
             raise DapError(
                 f"a prompt of {longest:,} tokens passes the model's {self.positions:,} positions; "
-                "show fewer --examples, or split the longest segments"
+                "show fewer ⟦examples⟧, or split the longest segments"
             )
         limit = min(max_tokens, self.positions - longest) if self.positions else max_tokens
 

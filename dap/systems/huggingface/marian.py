@@ -44,7 +44,7 @@ class Marian(HuggingFaceTranslator):
             language_code(wanted, codes, self.warnings, target)
         elif codes and all(map(_is_one_language, codes)):
             own = f"{self.tokenizer.source_lang}-{self.tokenizer.target_lang}"
-            raise DapError(f"this Marian model translates {own}, not {pair}; check --pair and --model")
+            raise DapError(f"this Marian model translates {own}, not {pair}; check ⟦pair⟧ and ⟦model⟧")
         elif codes:
             self.warnings.append(f"DaP cannot tell whether the model's languages, {stated}, include {wanted}.")
 

@@ -42,7 +42,7 @@ class T5(HuggingFaceTranslator):
             # Flan-T5 inherits the original's list of tasks but has learnt more; its gated layers tell it apart.
             if not self.config.is_gated_act:
                 choices = ", ".join(learnt)
-                raise DapError(f"this T5 model never learnt {pair}; choose one of {choices}, or another --model")
+                raise DapError(f"this T5 model never learnt {pair}; choose one of {choices}, or another ⟦model⟧")
             self.warnings.append(
                 f"The model does not list {pair} among the pairs that it has learnt; check its score at size 0."
             )

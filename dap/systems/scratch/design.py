@@ -46,7 +46,7 @@ class Design:
         if self.width % (2 * HEADS):
             raise DapError(f"the width is {self.width}; give a multiple of {2 * HEADS}")
         if self.copy and (self.architecture == "transformer" or self.units == "characters"):
-            raise DapError("copying needs --architecture lstm or gru, and the same --units on both sides")
+            raise DapError("copying needs ⟦architecture=lstm⟧ or gru, and the same ⟦units⟧ on both sides")
 
 
 @dataclass(frozen=True)
@@ -66,4 +66,4 @@ class Schedule:
 def _check_limits(settings: Design | Schedule) -> None:
     for name, value in vars(settings).items():
         if name in _RULES:
-            _RULES[name].check(value, f"--{name.replace('_', '-')}")
+            _RULES[name].check(value, f"⟦{name}⟧")

@@ -67,7 +67,7 @@ class ScratchTranslator(NeuralTranslator):
             own = storage.read_pair(folder)
             for wanted, code, target in ((pair.source, own.source, False), (pair.target, own.target, True)):
                 if not nearest(wanted, [code]):
-                    raise DapError(f"the model {folder} translates {own}, not {pair}; check --pair and --model")
+                    raise DapError(f"the model {folder} translates {own}, not {pair}; check ⟦pair⟧ and ⟦model⟧")
                 language_code(wanted, [code], translator.warnings, target)
         storage.read_weights(folder, translator.model)
         translator.folder = folder

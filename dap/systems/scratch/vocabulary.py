@@ -47,7 +47,7 @@ def _learn_pieces(lines: Sequence[str], size: int) -> bytes:
             num_threads=1, minloglevel=2,
         )  # fmt: skip
     except (RuntimeError, ValueError) as error:
-        raise DapError(f"{size:,} pieces cannot spell this text; give a larger --vocabulary, or more text") from error
+        raise DapError(f"{size:,} pieces cannot spell this text; give a larger ⟦vocabulary⟧, or more text") from error
     return content.getvalue()
 
 

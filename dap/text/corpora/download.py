@@ -46,7 +46,7 @@ def downloading(url: str, folder: Path, label: str) -> Iterator[Download]:
             yield Download(file, digest.hexdigest())
     except OSError as error:
         reason = error.strerror or error
-        raise DapError(f"cannot store a download in {folder}: {reason}; free some space or change --out") from error
+        raise DapError(f"cannot store a download in {folder}: {reason}; free some space or change ⟦out⟧") from error
 
 
 def _chunks(url: str, label: str) -> Iterator[bytes]:
@@ -63,7 +63,7 @@ def _chunks(url: str, label: str) -> Iterator[bytes]:
         error.close()
         if error.code == HTTPStatus.NOT_FOUND:
             raise NotOnServer(f"{url} does not exist") from error
-        raise DapError(f"{url} answered {error.code} {error.reason}; try again later, or give --mirror") from error
+        raise DapError(f"{url} answered {error.code} {error.reason}; try again later, or give ⟦mirror⟧") from error
     except (OSError, HTTPException, UnicodeError) as error:
         reason = getattr(error, "reason", error)
-        raise DapError(f"cannot download {url}: {reason}; check the connection, or give --mirror") from error
+        raise DapError(f"cannot download {url}: {reason}; check the connection, or give ⟦mirror⟧") from error

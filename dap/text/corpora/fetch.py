@@ -48,7 +48,7 @@ def fetch(files: FetchedFiles, pair: Pair, mirror: str, seed: int) -> Fetched:
     try:
         files.folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise DapError(f"cannot create {files.folder}: {error.strerror}; give another --out") from error
+        raise DapError(f"cannot create {files.folder}: {error.strerror}; give another ⟦out⟧") from error
     parts = split(clean(lines()), seed)
     if not parts.train or not parts.test:
         raise NoText(f"{files.domain} ({'too few usable pairs' if origins else 'no archive'})")

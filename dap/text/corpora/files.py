@@ -44,7 +44,7 @@ class FetchedFiles:
         """Whether both halves exist. One alone is refused: a new other half could overlap it."""
         for present, absent in ((self.train, self.test), (self.test, self.train)):
             if present.exists() and not absent.exists():
-                raise DapError(f"{present} exists without {absent.name}; move it away or change --out")
+                raise DapError(f"{present} exists without {absent.name}; move it away or change ⟦out⟧")
         return self.train.exists()
 
     def recorded_seed(self) -> int | None:

@@ -13,7 +13,7 @@ from dap.text.languages import Pair
 
 OPUS = "https://object.pouta.csc.fi"
 CITATION = "J. Tiedemann, 2012, Parallel Data, Tools and Interfaces in OPUS. LREC 2012"
-_ADVICE = "run the command again, or give another --mirror"
+_ADVICE = "run the command again, or give another ⟦mirror⟧"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dap.text.readers import limits
 from dap.text.readers.document import Document
 
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
-_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+_ADVICE = "save it as UTF-8, or name its encoding with ⟦encoding⟧"
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 # Almost any bytes are valid Windows-1252, so it competes with the code pages that Windows has elsewhere.
 _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)), "gb18030", "big5hkscs")
@@ -35,7 +35,7 @@ def _encoding(document: Document, declared: str | None) -> str:
             f"{document.name} is neither UTF-8, as line {line} shows, nor Windows-1252; it may be in another code "
             f"page, or be joined from files in two encodings; {_ADVICE}"
         )
-    document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give --encoding")
+    document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give ⟦encoding⟧")
     return "cp1252"
 
 
@@ -46,7 +46,7 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
     try:
         start = document.head(2**16).decode(encoding, "ignore")
     except (LookupError, UnicodeError) as error:
-        raise DapError(f"cannot read {document.name} as {encoding!r}; give an --encoding such as cp1252") from error
+        raise DapError(f"cannot read {document.name} as {encoding!r}; give an ⟦encoding⟧ such as cp1252") from error
     if "\0" in start:
         raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_ADVICE}")
     # CR ends lines only where it is the file's habit: a stray one must not shift aligned lines.

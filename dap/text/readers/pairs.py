@@ -43,7 +43,7 @@ def read_pairs(
     if not pairs:
         raise DapError(
             f"{walk.name} holds no translations; give a bilingual file or two aligned files, "
-            f"and check --pair and --target-column. {' '.join(walk.warnings[:1])}"
+            f"and check ⟦pair⟧ and ⟦target_column⟧. {' '.join(walk.warnings[:1])}"
         )
     if tested:
         walk.warnings.append(f"Left out {counted(tested, 'segment')} of a test set in {walk.name}.")
@@ -53,7 +53,7 @@ def read_pairs(
         marked = "marked as fuzzy, draft or in need of review"
         walk.warnings.append(f"Skipped {counted(fuzzy, 'translation')} {marked} in {walk.name}.")
     if not options.pair and len(found := {code for file in walk.files for code in file.target_languages}) > 1:
-        walk.warnings.append(f"The translations are in {', '.join(sorted(found))}; --pair picks one language.")
+        walk.warnings.append(f"The translations are in {', '.join(sorted(found))}; ⟦pair⟧ picks one language.")
     return Parallel(pairs, walk.warnings)
 
 

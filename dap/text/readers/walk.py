@@ -117,7 +117,7 @@ class Walk:
         empty = [file.name for file in self.files if not file.segments]
         if len(empty) == len(self.files):
             if totals:
-                advice = "check the file, --pair and the columns"
+                advice = "check the file, ⟦pair⟧ and the columns"
                 raise DapError(f"no segments were read from {self.name}; {advice}. {' '.join(self.warnings[:_LISTED])}")
             raise DapError(
                 f"{self.name} is empty or holds no segments; give text as one of {', '.join(FORMATS)}. "

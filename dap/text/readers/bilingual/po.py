@@ -139,7 +139,7 @@ def read(document: Document) -> Iterator[Unit]:
         yield from _keyed_units(document)
         return
     if sum(bool(_KEY.fullmatch(_wording(entry))) for entry, _ in sample) > max(1, 0.7 * len(sample)):
-        advice = "give --pair, and the source language's catalogue with it, named alike, as en.po and de.po"
+        advice = "give ⟦pair⟧, and the source language's catalogue with it, named alike, as en.po and de.po"
         if pair and not foreign and any(text for _, text in sample):  # passed over, its translations would be resold
             raise DapError(f"{document.name} has keys in place of source text; {advice}")
         raise NotSourceTextError(document.name, "with keys in place of source text", advice)

@@ -86,5 +86,5 @@ def read(document: Document) -> Iterator[Unit]:
     if not document.options.split:
         if not margin and not _has_paragraphs(sample, document):
             return units
-        document.warn("it holds paragraphs, which were split into sentences; --split none keeps each line whole")
+        document.warn("it holds paragraphs, which were split into sentences; ⟦split=none⟧ keeps each line whole")
     return sentence_units(_unwrapped(units, margin) if margin else units, document)

@@ -24,7 +24,7 @@ PassedOver: TypeAlias = defaultdict[str, list[str]]  # names of files, by a reas
 
 _ARCHIVES = (".zip", ".mqxlz", ".sdlppx", ".sdlrpx", ".wsxz")
 _OFFICE_FOLDERS = {"xl": "xlsx", "word": "docx", "ppt": "pptx"}
-_NOT_ENGLISH = "in another language than English (--pair chooses the source)"
+_NOT_ENGLISH = "in another language than English (⟦pair⟧ chooses the source)"
 _UNKNOWN = "of unknown format"
 
 

@@ -18,7 +18,7 @@ _SETTINGS_NAME = re.compile(
 _SETTINGS_KEY = re.compile(r"(?:^|\.)(?:runs-on|devDependencies|compilerOptions|apiVersion|openapi|swagger)(?:$|\.)")
 _STRINGS_PATH = re.compile(r"(?i)(?<![a-z])(?:i18n|l10n|intl|locales?|langs?|translations?|messages|strings)(?![a-z])")
 _WORDING = re.compile(r"""[^\x00-\x7f]|^\W*[A-Z][a-z]*(?:\s|\W*$)|^OK$|(?:\b[A-Za-z']+,? ){2}[a-z]+(?![\w/=-])""")
-_ADVICE = "if it holds text to translate, name it and give --format"
+_ADVICE = "if it holds text to translate, name it and give ⟦format⟧"
 
 
 def check_name(document: Document) -> None:

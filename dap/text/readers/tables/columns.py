@@ -144,12 +144,12 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
     if not header and len(texts) > 1 and _holds_labels(sample, texts[0], texts[1]):
         asides = texts[:1]
         if not options.source_column:
-            document.warn(f"column {texts[0] + 1} was taken for keys or speakers; if it is text, give --source-column")
+            document.warn(f"column {texts[0] + 1} was taken for keys or speakers; if it is text, give ⟦source_column⟧")
     found = targets(header, options)
     if options.target_column:
-        found = _picked(options.target_column, "--target-column", header, sample, document)
+        found = _picked(options.target_column, "⟦target_column⟧", header, sample, document)
     if options.source_column:
-        sources = _picked(options.source_column, "--source-column", header, sample, document)
+        sources = _picked(options.source_column, "⟦source_column⟧", header, sample, document)
     else:
         foreign = languages(header, options) if options.pair else {}
         unclaimed = [i for i in texts or range(width) if i not in (*found, *asides, *foreign)]
@@ -159,10 +159,10 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
             sources = sources[:1]
     if len(sources) != 1:
         listing = _listing(header or sample[0], sources or range(width))
-        raise DapError(f"{document.name}: cannot tell the source among columns {listing}; pick it with --source-column")
+        raise DapError(f"{document.name}: cannot tell the source among columns {listing}; pick it with ⟦source_column⟧")
     source = sources[0]
     if options.target_column and found == [source]:
-        raise DapError(f"{document.name}: column {source + 1} cannot be both sides; check --target-column")
+        raise DapError(f"{document.name}: column {source + 1} cannot be both sides; check ⟦target_column⟧")
 
     others = [i for i in texts if i != source and i not in asides]
     found = [i for i in found if i != source]
@@ -176,10 +176,10 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
         found = [i for i in others if i in added or i in _matching(_TARGET, header)] or found
     if len(found) > 1:
         listing = _listing(header, found)
-        raise DapError(f"{document.name} has translations in columns {listing}; pick one with --target-column")
+        raise DapError(f"{document.name} has translations in columns {listing}; pick one with ⟦target_column⟧")
     if others and (not found or (document.is_batch and found[0] not in texts)):
         listing = _listing(header, others)
-        document.warn(f"text in column {listing} was not read; if it is the translation, give --target-column")
+        document.warn(f"text in column {listing} was not read; if it is the translation, give ⟦target_column⟧")
     codes = languages(header, options)
     document.source_languages.update(codes[i] for i in sources if i in codes)
     document.target_languages.update(codes[i] for i in found if i in codes)

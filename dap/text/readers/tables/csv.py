@@ -107,7 +107,7 @@ def read_tsv(document: Document) -> Iterator[Unit]:
             if _has_header(sample, separator, document):
                 return table_units(_quoted_rows(chain(sample, rest), separator, document), document)
         if len(sample) > 2 and any(all(mark in line for line in sample if line.strip()) for mark in ";,"):
-            document.warn("it has no tab, so each line is one segment; if it is a table, give --format csv")
+            document.warn("it has no tab, so each line is one segment; if it is a table, give ⟦format=csv⟧")
     if _is_quoted(sample, document):
         return table_units(_quoted_rows(chain(sample, rest), "\t", document), document)
     return table_units((line.split("\t") for line in chain(sample, rest)), document, "line")

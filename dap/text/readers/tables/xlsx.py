@@ -114,11 +114,11 @@ def _sheets(document: Document) -> dict[str, Rows]:
     if wanted := document.options.sheet:
         names = [sheet.name for sheet in listed if sheet.name.strip().casefold() == wanted.strip().casefold()]
         if not names:
-            raise DapError(f"{document.name} has no sheet {wanted!r}; give --sheet one of {book.sheet_names}")
+            raise DapError(f"{document.name} has no sheet {wanted!r}; give ⟦sheet⟧ one of {book.sheet_names}")
     else:
         names = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
         if len(names) < len(listed):
-            document.warn("hidden sheets were not read; --sheet reads one")
+            document.warn("hidden sheets were not read; ⟦sheet⟧ reads one")
     if scattered:
         return {name: partial(_scattered_rows, document, name) for name in names}
     return {name: partial(_rows, book.get_sheet_by_name(name)) for name in names}
@@ -136,9 +136,9 @@ def read(document: Document) -> Iterator[Unit]:
         names = [name for name in filled if len(filled) == 1 or find_header(tops[name], document.options) is not None]
         if filled and not names:
             listing = ", ".join(map(repr, filled))
-            raise DapError(f"{document.name} has text on sheets {listing}, none with a header; pick one with --sheet")
+            raise DapError(f"{document.name} has text on sheets {listing}, none with a header; pick one with ⟦sheet⟧")
         for name in filled:
             if name not in names:
-                document.warn(f"the sheet {name!r} has no header and was not read; --sheet reads it")
+                document.warn(f"the sheet {name!r} has no header and was not read; ⟦sheet⟧ reads it")
     for name in names:
         yield from table_units(sheets[name](), document, f"sheet {name}, row")
