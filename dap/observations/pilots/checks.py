@@ -8,9 +8,9 @@ from itertools import groupby
 import numpy as np
 
 from dap.errors import DapError
-from dap.observations.pilots.alignment import Misfit, kinship, misfits
-from dap.observations.pilots.likeness import bare, length, vectors
 from dap.selection.random import shuffled
+from dap.text.checks.alignment import Misfit, kinship, misfits
+from dap.text.checks.likeness import bare, length, vectors
 from dap.text.readers.document import counted
 from dap.text.segments import has_letters
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
-from dap.observations.pilots.likeness import unpunctuated
 from dap.storage.writing import write_bytes
+from dap.text.checks.likeness import unpunctuated
 from dap.text.languages import Pair
 from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
 

@@ -18,7 +18,6 @@ from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
 from dap.observations.measuring.cluster import measure_on_cluster
 from dap.observations.measuring.domain import Pairs
 from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
-from dap.observations.pilots.likeness import bare
 from dap.progress import say
 from dap.selection.random import shuffled
 from dap.systems import System, load_chat, load_translator
@@ -26,6 +25,7 @@ from dap.systems.device import keep_freed_memory
 from dap.systems.endpoint import Endpoint, about_tokens
 from dap.systems.pace import Pace
 from dap.systems.recipe import MATCHES, Recipe
+from dap.text.checks.likeness import bare
 from dap.text.languages import Pair
 
 FOLDS = 3

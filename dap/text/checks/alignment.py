@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dap.observations.pilots.likeness import vectors
+from dap.text.checks.likeness import vectors
 
 _FURTHEST_SHIFT = 10  # rows; a further one is found as a shuffle
 _SHIFTED_ROWS = 6  # that match at one offset, less two for each among them that matches its own
