@@ -1,0 +1,37 @@
+"""Store the shipped predictor's forecasts for the longest runs of bank.toml, before they are measured.
+
+A forecast that is in results/long-runs.csv is never made again, so that the runs can show how far it missed.
+"""
+
+import csv
+
+import banks
+
+from dap.forecasting import storage
+from dap.observations import rows
+from dap.storage.writing import write_csv
+
+FILE = banks.RESULTS / "long-runs.csv"
+RUNS = {"everyday": 100_000, "it": 100_000, "subtitles": 30_000, "captions": 30_000}
+COLUMNS = ["domain", "sentences", "given", "predictor", "gain", "low", "high"]
+
+
+def main() -> None:
+    predictor = storage.shipped()
+    table: list[list[str]] = list(csv.reader(FILE.read_text().splitlines())) if FILE.exists() else [COLUMNS]
+    stored = {(domain, size) for domain, size, *_ in table}
+    for domain in banks.domains(banks.MAIN):
+        size = RUNS.get(domain.name)
+        if size is None or size in domain.sizes or (domain.name, str(size)) in stored:
+            continue
+        task = predictor.task(domain.setup, domain.profile)
+        own = rows.of_scores(task, dict(zip(domain.sizes.tolist(), domain.curve.tolist(), strict=True)))
+        for given, seen in {"text": [], "smaller runs": own}.items():
+            gain = predictor.curve(task, seen).gain(size)
+            figures = [f"{each:.2f}" for each in (gain.value, gain.low, gain.high)]
+            table.append([domain.name, str(size), given, storage.fingerprint(predictor), *figures])
+    write_csv(FILE, table)
+
+
+if __name__ == "__main__":
+    main()
