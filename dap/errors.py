@@ -17,7 +17,7 @@ _MARK = re.compile(r"⟦([a-z_]+)(?:=([^⟦⟧]*))?⟧")
 
 def as_argument(name: str, value: str | None) -> str:
     if value is None:
-        return f"{name}="
+        return f"`{name}`"
     is_number = re.fullmatch(r"[0-9.]+", value)
     return f"{name}={value if is_number else repr(value)}"
 
