@@ -11,9 +11,8 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from dap.errors import DapError
-from dap.progress import say
+from dap.progress import say, tracked
 from dap.systems.base import Conversation, Replies, System, messages
-from dap.systems.pace import Pace
 from dap.systems.paid import PaidReply, ReplyStore
 from dap.systems.replies import has_thinking, translation
 
@@ -136,13 +135,11 @@ class Endpoint:
             try:
                 # One goes ahead: it finds a wrong name or key, refused parameters, and whether the model thinks.
                 replies = [self._ask(client.with_options(max_retries=FIRST_RETRIES), first, max_tokens)]
-                pace = Pace("Translating")
-                pace(0, len(rest))
-                for future in as_completed([pool.submit(self._ask, client, each, max_tokens) for each in rest]):
+                futures = [pool.submit(self._ask, client, each, max_tokens) for each in rest]
+                for future in tracked(as_completed(futures), "Translating", len(rest)):
                     replies.append(future.result())
                     if len(replies) % _FEWEST_TO_JUDGE == 0 and _too_many_failed(replies):
                         return False
-                    pace(len(replies) - 1, len(rest))
                 return True
             finally:
                 self._stopped.set()
