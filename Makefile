@@ -41,6 +41,7 @@ lint: .venv/installed-dev
 # These need the committed banks alone: no corpora and no models.
 predictor: .venv/installed
 	$(BIN)/dap train $(BANK) $(OTHER_BANKS) $(LATER_BANKS) --alone --out dap/forecasting/shipped/predictor
+	$(SCRIPT)/shipped_methods.py --train
 
 # Each line adds to results/folds/ as it goes. `refit-rivals` is needed only when a bank changes.
 refit: refit-default refit-across refit-rivals refit-selection
@@ -70,6 +71,7 @@ refit-selection: .venv/installed
 
 results: .venv/installed
 	$(BIN)/python experiments/rmse_tables.py
+	$(BIN)/python experiments/shipped_methods.py
 	$(BIN)/python experiments/accuracy.py
 	$(BIN)/python experiments/evidence.py
 	$(BIN)/python experiments/figures.py

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from dap.progress import say
 from dap.systems import hub
 from dap.systems.device import choose_device, fast_precision, shrinking
 
@@ -14,7 +15,10 @@ _TEXTS_A_BATCH = 16
 
 class SentenceEncoder:
     def __init__(self, device: str | None = None) -> None:
-        folder, self._device = hub.fetch(LABSE), choose_device(device)
+        self._device = choose_device(device)
+        if not hub.revision(LABSE):
+            say(f"Downloading {LABSE}, which the published method reads. It is 1.8 GB, and is fetched once.")
+        folder = hub.fetch(LABSE)
         with hub.loading(LABSE):
             from sentence_transformers import SentenceTransformer
 
