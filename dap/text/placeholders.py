@@ -26,7 +26,7 @@ _CODE_WITH_CHOICES = re.compile(
     rf"(?P<apart>{BREAKING_TAG}|{_CHOICE}|\|[\d.]+[#<]|\}}{_CASE}|\}}\s*\}})|{_PLACEHOLDER}|#"
 )
 _HAS_CHOICE = re.compile(_CHOICE)
-_MARK = re.compile(r"\[\[\d{1,6}: (?:(?!\[\[).)*?\]\]")
+MARK = re.compile(r"\[\[(\d{1,6}): ((?:(?!\[\[).)*?)\]\]")
 
 
 def mark(number: int, code: str) -> str:
@@ -36,7 +36,12 @@ def mark(number: int, code: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return _MARK.sub("", text) if "[[" in text else text
+    return MARK.sub("", text) if "[[" in text else text
+
+
+def is_variable(code: str) -> bool:
+    """Whether this is one placeholder, such as `{name}` or `%s`, and no tag."""
+    return not code.startswith("<") and bool(_CODE.fullmatch(code))
 
 
 def without_code(segment: str) -> str:

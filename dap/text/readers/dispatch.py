@@ -14,6 +14,7 @@ from dap.text.readers.documents.plain import sentence_units
 from dap.text.readers.formats import ENTRY_MARKS, FORMATS, Kind, format_by_name
 from dap.text.readers.options import SPLITS
 from dap.text.readers.strings.values import string_units
+from dap.text.readers.variables import markup_of_marks
 from dap.text.segments import normalise
 
 _PROLOGUE = r"(?:<!--(?s:.*?)-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"
@@ -33,6 +34,7 @@ _WEAK_OPENINGS = {
     "resx": _PROLOGUE + r"<root>(?s:.*?)<resheader\b",
     "json": r'[\[{]\s*[\[{]?\s*"[^"\n]*"\s*[:,]',
 }
+_FILE = Unit._fields.index("file")  # which `document` follows
 _OTHER_OPENINGS = r"(?i)\{\\rtf|<\?xml|<!DOCTYPE"
 _OLD_OR_LOCKED_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -99,14 +101,24 @@ def _units(document: Document) -> Iterator[Unit]:
 
 def normalised(document: Document) -> Iterator[Unit]:
     """Every unit of the document, blank ones too, within the limits."""
-    longest, units = limits.SEGMENT_CHARACTERS, _units(document) if document.head(1) else ()
-    for number, (source, target, place, fuzzy, markup, within, confirmed, role, key) in enumerate(units, 1):
+    longest = limits.SEGMENT_CHARACTERS
+    for number, unit in enumerate(_units(document) if document.head(1) else (), 1):
+        source, target = unit[:2]
         if len(source) > longest or len(target) > longest:
             raise DapError(
-                f"{document.name}, {place} is longer than the limit of {longest:,} characters a segment; "
+                f"{document.name}, {unit.place} is longer than the limit of {longest:,} characters a segment; "
                 "split it into sentences"
             )
         if number > limits.ENTRIES_PER_FILE:
             _check_count(number, document)
-        source, target = normalise(unmarked(source)), target and normalise(unmarked(target))
-        yield Unit(source, target, place, fuzzy, markup, within, confirmed, role, key)
+        if target and "[[" in source:
+            unit = unit._replace(
+                markup=unit.markup or markup_of_marks(source),
+                target_markup=unit.target_markup or markup_of_marks(target),
+            )
+        if unit.engine_output:
+            unit = unit._replace(engine_output=normalise(unit.engine_output))
+        # Every segment passes here, and this takes a third of the time of `_replace`.
+        text = (normalise(unmarked(source)), target and normalise(unmarked(target)))
+        whence = (document.name, unit.document or document.origin)
+        yield Unit._make(text + unit[2:_FILE] + whence + unit[_FILE + 2 :])

@@ -5,10 +5,12 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import IO, NamedTuple
+from xml.sax.saxutils import escape
 
 from dap.errors import DapError
 from dap.text.readers.options import ReadOptions
@@ -28,20 +30,64 @@ class Unit(NamedTuple):
     source: str
     target: str
     place: str  # where in the file, such as "line 7"
-    fuzzy: bool = False  # the file marks the translation as unfinished
+    fuzzy: bool = False  # the translation is not to be used: the file marks it as unfinished, or it has a `fault`
     markup: str | None = None  # the source as an XML element, if it has inline tags
     # The paragraph, lines or raw text that the source was taken from. Whoever has had those translated has paid for it.
     within: tuple[str, ...] = ()
     confirmed: bool = False  # the file marks the translation as finished
     role: str = ""  # "batch" or "test", where DaP wrote the segment out for translators as part of one
     id: str = ""  # of an XLIFF unit, or of a row in a batch
+    target_markup: str | None = None  # the translation as an XML element, if it has inline tags
+    file: str = ""  # that it was read from, as messages name it
+    document: str = ""  # that it is a part of: by the file's own record, or else the file
+    date: datetime | None = None  # of the translation's last change, in UTC
+    post_edit: bool | None = None  # whether the translation is an engine's output, edited. None: the file does not say
+    engine: str = ""  # the name that the file gives that engine
+    engine_output: str = ""  # the engine's own translation, where the file keeps it
+    fault: str = ""  # why the translation is certainly broken, such as "in French (fr)". It is then `fuzzy` too
+
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.target) and not self.fuzzy
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, {self.place}" if self.file else self.place
+
+    @property
+    def with_variables(self) -> tuple[str, str]:
+        """The pair to train on, export or score: "Hello {name}, welcome" where `source` is "Hello , welcome"."""
+        from dap.text.readers.variables import with_variables  # which reads XML, and so imports this module
+
+        return with_variables(self.source, self.target, self.markup, self.target_markup)
+
+
+def _joined_markup(sides: Sequence[tuple[str, str | None]]) -> str | None:
+    if not any(markup for _, markup in sides):
+        return None
+    return "<source>" + " ".join(markup or escape(text) for text, markup in sides) + "</source>"
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return re.sub("(?<=[。！？]) ", "", " ".join(map(str.strip, sentences)).strip())
 
 
 def rejoined(segments: Sequence[Unit], source: str) -> Unit:
     """The unit that a CAT tool split into these segments. It is finished only if they all are."""
-    target = re.sub("(?<=[。！？]) ", "", " ".join(each.target.strip() for each in segments).strip())
     fuzzy = any(each.fuzzy or not each.target.strip() for each in segments)
-    return segments[0]._replace(source=source, target=target, fuzzy=fuzzy, markup=None, within=())
+    outputs = [each.engine_output for each in segments]
+    return segments[0]._replace(
+        source=source,
+        target=_joined(each.target for each in segments),
+        fuzzy=fuzzy,
+        markup=None if fuzzy else _joined_markup([(each.source, each.markup) for each in segments]),
+        target_markup=_joined_markup([(each.target, each.target_markup) for each in segments]),
+        within=(),
+        date=max((each.date for each in segments if each.date), default=None),
+        post_edit=any(each.post_edit for each in segments) or segments[0].post_edit,
+        engine_output=_joined(outputs) if all(outputs) else "",
+        fault=next((each.fault for each in segments if each.fault), ""),
+    )
 
 
 @dataclass

@@ -1,12 +1,13 @@
 """A team's source text: what is translated already, and what is not."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
 from dap.text.readers.overlap import Overlap, spelling
+from dap.text.readers.versions import Versions
 from dap.text.readers.walk import FileReport, Walk, counted
 from dap.text.segments import FEWEST_SEGMENTS, count_words
 
@@ -16,7 +17,7 @@ class Text:
     segments: int  # repeats included, as in `words` and `with_target`
     words: int
     untranslated: list[str]  # distinct, in the order first seen; none has a usable translation anywhere
-    translated: dict[str, str]  # each distinct source's first usable translation
+    translated: dict[str, str]  # each distinct source's newest usable translation, or else its first
     warnings: list[str]
     with_target: int = 0  # fuzzy translations included
     files: list[FileReport] = field(default_factory=list)
@@ -28,6 +29,15 @@ class Text:
     repeats: int = 0  # segments that are equal to an earlier one, or differ from it in quotes or dashes alone
     left_out: int = 0  # distinct segments that are paid for, but have no translation of their own
     overlap: Overlap = field(default_factory=Overlap, compare=False, repr=False)
+    units: Mapping[str, Unit] = field(default_factory=dict, compare=False, repr=False)  # see `unit`
+    faults: list[Unit] = field(default_factory=list)  # whose translations were left out as certainly broken
+    conflicts: int = 0  # sources that have several different translations
+
+    def unit(self, source: str) -> Unit:
+        """All that is known of a translated source's pair: its place, document, date, tags and how it was made."""
+        target = self.translated[source]
+        known = self.units.get(source)
+        return known if known and known.target == target else Unit(source, target, "")
 
     @property
     def own(self) -> list[str]:
@@ -43,7 +53,7 @@ class Text:
 
 def settled(
     text: Text,
-    translations: Mapping[str, str],
+    translations: Mapping[str, str] | Mapping[str, Unit],
     batch: Collection[str] = (),
     test: Collection[str] = (),
     drafts: Collection[str] = (),
@@ -65,8 +75,16 @@ def settled(
         return source if source in untranslated else spellings.get(spelling(source), source)
 
     translated = dict(text.translated)
-    for source, target in translations.items():
-        translated.setdefault(as_in_text(source), target)
+    units = dict(text.units)
+    for given, translation in translations.items():
+        source = as_in_text(given)
+        if source in translated:
+            continue
+        if isinstance(translation, Unit):
+            units[source] = translation if translation.source == source else translation._replace(source=source)
+            translated[source] = translation.target
+        else:
+            translated[source] = translation
     matched = text.matched | (translated.keys() & untranslated)
     returned = text.returned | (translated.keys() & map(as_in_text, batch))
     tested = text.test.union(map(as_in_text, test))
@@ -80,12 +98,62 @@ def settled(
         text,
         untranslated=[source for source in remaining if source not in paid],
         translated=translated,
+        units=units,
         warnings=warnings,
         matched=frozenset(matched),
         returned=frozenset(returned),
         test=frozenset() if tested.isdisjoint(translated) else tested,
         left_out=text.left_out + len(paid),
     )
+
+
+def gathered(units: Iterable[Unit]) -> Text:
+    """The text of units that have passed the checks."""
+    segments = words = with_target = fuzzy = 0
+    untranslated: dict[str, None] = {}
+    versions = Versions()
+    overlap = Overlap()
+    written: dict[str, set[str]] = {"batch": set(), "test": set()}
+    drafts = set()
+    faults = []
+    only_batches = True
+    for unit in units:
+        segments += 1
+        words += count_words(unit.source)
+        with_target += bool(unit.target)
+        if unit.is_translated:
+            versions.add(unit)
+        else:
+            untranslated[unit.source] = None
+            if unit.fault:
+                faults.append(unit)
+            elif unit.target:
+                fuzzy += 1
+        if unit.role:
+            written[unit.role].add(unit.source)
+            if unit.target and unit.fuzzy:
+                drafts.add(unit.source)
+        else:
+            only_batches = False
+        overlap.note(unit)
+    warnings = versions.warnings()
+    if fuzzy:
+        warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
+    text = Text(
+        segments,
+        words,
+        list(untranslated),
+        {},
+        warnings,
+        with_target,
+        repeats=segments - len(untranslated.keys() | versions.standing.keys()),
+        overlap=overlap,
+        faults=faults,
+        conflicts=len(versions.conflicts),
+    )
+    text = settled(text, versions.standing, written["batch"], written["test"], () if only_batches else drafts)
+    in_parts = overlap.read_in_parts(text.untranslated)
+    return replace(text, untranslated=[source for source in text.untranslated if source not in in_parts])
 
 
 def read_text(
@@ -96,35 +164,12 @@ def read_text(
 ) -> Text:
     """Read files, folders or `-` for standard input. `observe` sees each segment, with the name of its file."""
     walk = Walk(inputs, options, targets)
-    segments = words = with_target = fuzzy = 0
-    untranslated: dict[str, None] = {}
-    translated: dict[str, str] = {}
-    overlap = Overlap()
-    written: dict[str, set[str]] = {"batch": set(), "test": set()}
-    drafts, only_batches = set(), True
-    for unit, origin in walk:
-        segments += 1
-        words += count_words(unit.source)
-        if unit.target:
-            with_target += 1
-            fuzzy += unit.fuzzy
-        if unit.target and not unit.fuzzy:
-            translated.setdefault(unit.source, unit.target)
-        else:
-            untranslated[unit.source] = None
-        if unit.role:
-            written[unit.role].add(unit.source)
-            if unit.target and unit.fuzzy:
-                drafts.add(unit.source)
-        else:
-            only_batches = False
-        overlap.note(unit)
-        if observe:
-            observe(unit, origin)
-    if fuzzy:
-        walk.warnings.append(f"Ignored {counted(fuzzy, 'translation')} marked as fuzzy, draft or in need of review.")
-    text = Text(segments, words, list(untranslated), {}, walk.warnings, with_target, walk.files, walk.name)
-    text = replace(text, repeats=segments - len(untranslated.keys() | translated.keys()), overlap=overlap)
-    text = settled(text, translated, written["batch"], written["test"], () if only_batches else drafts)
-    in_parts = overlap.read_in_parts(text.untranslated)
-    return replace(text, untranslated=[source for source in text.untranslated if source not in in_parts])
+
+    def observed() -> Iterator[Unit]:
+        for unit, origin in walk:
+            if observe:
+                observe(unit, origin)
+            yield unit
+
+    text = gathered(observed())
+    return replace(text, warnings=walk.warnings + text.warnings, files=walk.files, name=walk.name)
