@@ -2,7 +2,7 @@
 
 import argparse
 
-from dap.observations import cache
+from dap.storage import cache
 from dap.systems import paid
 
 
