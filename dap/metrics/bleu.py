@@ -1,10 +1,14 @@
-"""Corpus BLEU from sacreBLEU, from 0 to 100."""
+"""Corpus BLEU as sacreBLEU defines it, with its tokenizers, from 0 to 100."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, count
 
 import numpy as np
 from sacrebleu.metrics import BLEU
 
+from dap.metrics.ngrams import count_ngrams
 from dap.metrics.score import Score
 from dap.text.languages import standard_language
 
@@ -13,6 +17,7 @@ _TOKENIZERS = dict.fromkeys(["Hans", "Hant", "Hani"], "zh") | dict.fromkeys(
     ["Jpan", "Hira", "Kana", "Kore", "Hang", "Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Lana", "Tale", "Talu", "Yiii"],
     "char",
 )
+_REMEMBERED = 2**16  # words
 
 
 def tokenizer_for(language: str | None) -> str:
@@ -26,14 +31,35 @@ def tokenizer_for(language: str | None) -> str:
     return _TOKENIZERS.get(script or "", BLEU.TOKENIZER_DEFAULT)
 
 
+def _formula(sums: np.ndarray) -> np.ndarray:
+    """[..., statistics] -> [...]. The k-th order with no match counts as 1 / 2^k of one, as in mteval."""
+    length = sums[..., 0]
+    wanted = sums[..., 1]
+    shared, given = np.split(sums[..., 2:], 2, -1)
+    smoothed = np.where(shared > 0, shared, 0.5 ** (shared == 0).cumsum(-1))
+    precision = np.exp(np.log(smoothed / given.clip(1)).mean(-1))
+    brevity = np.exp(1 - wanted / length.clip(1)).clip(max=1)
+    return 100 * brevity * precision * (shared.any(-1) & given.all(-1))
+
+
 def bleu(translations: Sequence[str], references: Sequence[str], language: str | None = None) -> Score:
     """`language` is that of the translations."""
-    metric, rows = BLEU(force=True, tokenize=tokenizer_for(language)), zip(translations, references, strict=True)
-    each = (metric.corpus_score([text], [[wanted]]) for text, wanted in rows)
-    statistics = np.array([[found.sys_len, found.ref_len, *found.counts, *found.totals] for found in each])
+    tokenizer = tokenizer_for(language)
+    metric = BLEU(tokenize=tokenizer, references=[[""]])
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def formula(sums: np.ndarray) -> float:
-        length, wanted, *ngrams = sums.tolist()
-        return BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, wanted, metric.smooth_method).score
+    @lru_cache(_REMEMBERED)
+    def numbered(piece: str) -> list[int]:
+        return [numbers[token] for token in metric.tokenizer(piece).split()]
 
-    return Score(statistics, formula, str(metric.get_signature()))
+    def tokens(text: str) -> list[int]:
+        # No rule of 13a looks across a space, so each distinct word goes through its slow patterns only once.
+        pieces = text.split(" ") if tokenizer == "13a" else [text]
+        return list(chain.from_iterable(map(numbered, pieces)))
+
+    def words(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        rows = [tokens(text.rstrip()) for text in texts]
+        return np.fromiter(chain.from_iterable(rows), int), np.array([len(row) for row in rows])
+
+    given, wanted, shared = np.moveaxis(count_ngrams(translations, references, words, metric.max_ngram_order), 1, 0)
+    return Score(np.column_stack([given[:, 0], wanted[:, 0], shared, given]), _formula, str(metric.get_signature()))

@@ -1,11 +1,14 @@
+import random
+
 import numpy as np
 import pytest
 import sacrebleu
 import toy_text
 from scipy import stats
 
+from dap.metrics import ngrams
 from dap.metrics.bleu import bleu, tokenizer_for
-from dap.metrics.chrf import chrf
+from dap.metrics.chrf import both_chrfs, chrf
 from dap.metrics.score import Score, paired_gain
 
 REFERENCES, OTHERS = ([target for _, target in toy_text.pairs(80, seed)] for seed in (0, 1))
@@ -70,3 +73,70 @@ def test_no_difference_and_a_few_segments_settle_nothing():
     same, few = paired_gain(means([1, 5]), means([1, 5])), paired_gain(means([1, 2, 3]), means([8, 9, 10]))
     assert (same.low, same.high, same.p, same.segments_to_settle) == (0, 0, 1, None)
     assert (few.p, few.is_settled) == (1 / 8, False)
+
+
+def awkward_texts(seed):
+    """Few symbols, so that n-grams recur, and all that a tokenizer treats in its own way."""
+    symbols = [*"aab1 2  ..,,-\n\t\xa0\u2028(é家ไ😀\ud800\0", "&amp;", "&quot;", "<skipped>", "-\n", " ab", " ab"]
+    draw = random.Random(seed)
+    references = ["".join(draw.choices(symbols, k=draw.choice([0, 1, 3, 8, 40]))) for _ in range(150)]
+    edited = ["".join(draw.choice([letter] * 8 + ["", draw.choice(symbols)]) for letter in each) for each in references]
+    return [*edited[:100], *references[:50]], references
+
+
+@pytest.mark.parametrize("part", [1, 200, 10**6])
+def test_both_chrfs_are_sacrebleus_to_the_last_digit_in_parts_of_any_size(part, monkeypatch):
+    monkeypatch.setattr(ngrams, "_AT_ONCE", part)
+    outputs, references = awkward_texts(part)
+    metric = sacrebleu.CHRF()
+    mean, corpus = both_chrfs(outputs, references)
+    each = [metric.sentence_score(text, [wanted]).score for text, wanted in zip(outputs, references, strict=True)]
+    assert mean.segments.tolist() == each
+    assert corpus == metric.corpus_score(outputs, [references]).score
+    assert mean.signature == str(metric.get_signature())
+
+
+@pytest.mark.parametrize("language", ["de", "zh", "th"])
+def test_bleu_counts_and_smooths_as_sacrebleu_does(language):
+    outputs, references = awkward_texts(language)
+    metric = sacrebleu.BLEU(tokenize=tokenizer_for(language))
+    each = [metric.corpus_score([text], [[wanted]]) for text, wanted in zip(outputs, references, strict=True)]
+    found = bleu(outputs, references, language)
+    assert found.statistics.tolist() == [[one.sys_len, one.ref_len, *one.counts, *one.totals] for one in each]
+    assert found.segments == pytest.approx([one.score for one in each], abs=1e-10)
+    assert found.signature == str(metric.get_signature())
+
+
+def test_no_segments_and_empty_ones_score_nothing():
+    assert [metric(texts, texts).value for metric in (chrf, bleu) for texts in ([], [""])] == [0] * 4
+
+
+def test_the_range_of_a_gain_is_that_of_scipys_bootstrap():
+    before = bleu(OUTPUTS, REFERENCES)
+    after = bleu([*REFERENCES[:20], *OTHERS[20:60], *OUTPUTS[60:]], REFERENCES)
+
+    def difference(rows, axis):
+        return after.formula(after.statistics[rows].sum(-2)) - before.formula(before.statistics[rows].sum(-2))
+
+    settings = {"confidence_level": 0.8, "method": "percentile", "random_state": np.random.default_rng(3), "batch": 100}
+    expected = stats.bootstrap((np.arange(80),), difference, **settings).confidence_interval
+    found = paired_gain(before, after, seed=3)
+    assert (found.low, found.high) == pytest.approx(expected)
+
+
+def test_a_gain_over_documents_agrees_with_the_t_test_of_their_means():
+    generator = np.random.default_rng(1)
+    gains = generator.normal(1, 3, (8, 1)) + generator.normal(0, 2, (8, 50))
+    scores = means(np.zeros(400)), means(gains.T.ravel())
+    found = paired_gain(*scores, groups=list("abcdefgh") * 50)
+    assert (found.value, found.segments) == (pytest.approx(gains.mean()), 400)
+    assert found.standard_error == pytest.approx(stats.sem(gains.mean(1)))
+    low, high = stats.ttest_1samp(gains.mean(1), 0).confidence_interval(0.8)
+    assert (found.low, found.high) == pytest.approx((low, high), abs=0.05 * (high - low))
+    assert found.p == pytest.approx(stats.ttest_1samp(gains.mean(1), 0, alternative="greater").pvalue, abs=0.02)
+
+
+def test_a_few_documents_settle_nothing_and_one_is_resampled_by_its_segments():
+    scores = means(np.zeros(60)), means(np.arange(60))
+    assert not paired_gain(*scores, groups=[0, 1, 2] * 20).is_settled
+    assert paired_gain(*scores, groups=[0] * 60) == paired_gain(*scores, groups=range(60)) == paired_gain(*scores)
