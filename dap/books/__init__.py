@@ -1,1 +1,1 @@
-"""`dap plan`: a whole purchase, from its settings and the orders so far to the next batches."""
+"""What is owned, held out, ordered, delivered and adapted. Every command keeps the same books."""

@@ -1,20 +1,28 @@
 """Where a purchase stands in one language: for each domain, what is translated, what is out, and what is on sale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import TypeVar
 
-from dap.purchase.deliveries import Files, Matcher, delivered, read_memory, read_returned, reads_as
-from dap.purchase.orders import Order, OrderFiles, recovered
-from dap.purchase.sampling import Origins
-from dap.purchase.settings import DomainSettings, Settings
-from dap.text.languages import Pair
-from dap.text.readers import ReadOptions, Text, read_text
+from dap.books.deliveries import Files, Matcher, delivered, read_memory, read_returned, reads_as
+from dap.books.origins import Origins
+from dap.books.records import Adaptation, OfText, Order, Record, digest, recovered
+from dap.books.shelf import Shelf
+from dap.project import Line, Project
+from dap.selection.random import shuffled
+from dap.text.in_memory import read_either
+from dap.text.languages import Pair, base_language
+from dap.text.readers import Text
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.overlap import Overlap, spelling
 from dap.text.readers.text import settled
+from dap.text.segments import FEWEST_SEGMENTS
 from dap.text.sentences import split_sentences
 from dap.text.writers import Entry
+
+_Record = TypeVar("_Record", bound=Record)
+_WITNESSES = 40
 
 
 @dataclass(frozen=True)
@@ -27,191 +35,257 @@ class Outstanding:
 
     @property
     def waiting(self) -> bool:
-        return len(self.batch) == len(self.order.batch)
+        return bool(self.batch) and len(self.batch) == len(self.order.batch)
 
 
 @dataclass(frozen=True)
 class Account:
-    """A domain in one language."""
+    """Of one line."""
 
-    domain: DomainSettings
-    pair: Pair
+    line: Line
     text: Text  # its translations include the memory's and those that came back
     origins: Origins
+    orders: list[Outstanding]  # all of its own, with what is missing of each
+    adaptations: list[Adaptation]
     barred: set[str]  # untranslated sources that are not on sale: they are out, or another domain's to buy
     returned: dict[str, str]  # the translations of its batches, without the test set
     out: int  # segments of its batches that have not come back
-    tested: bool  # a test set has been ordered
-    waiting: bool  # for an order of which nothing has come back
+    test: set[str]  # the sources of its test set, once that is ordered or fixed
     unrecorded: list[str]  # sources that came back, or are in a file that did, but are in no order
     chosen: set[str]  # sources of its batches that were no random draw
-    inputs: list[str]  # the files of the memory and the deliveries that are its own, for `dap adapt`
 
     @property
-    def pilot(self) -> dict[str, str]:
-        return {source: target for source, target in self.returned.items() if source not in self.chosen}
+    def has_test(self) -> bool:
+        return bool(self.test) or any(each.order.test for each in self.orders)
+
+    @property
+    def witnesses(self) -> list[str]:
+        """By these a record knows the text again."""
+        text = self.text
+        surest = text.untranslated if len(text.untranslated) >= FEWEST_SEGMENTS else text.own
+        return list(map(digest, shuffled(surest)[:_WITNESSES]))
 
 
 @dataclass(frozen=True)
-class _Files:
-    """A domain's own files."""
+class _Domain:
+    """A line's own files."""
 
-    domain: DomainSettings
+    line: Line
     text: Text
     origins: Origins
     held: set[str]  # its segments, and the paragraphs that they were cut from
 
 
-def _read_domain(domain: DomainSettings, settings: Settings, pair: Pair) -> _Files:
+def _read_domain(line: Line, project: Project) -> _Domain:
     origins = Origins()
-    text = read_text(domain.files, ReadOptions(pair, settings.encoding, **domain.reading), observe=origins)
-    text = replace(text, name=domain.name)
-    if len(settings.languages) > 1 and not reads_as(list(text.translated.values()), pair.target):
-        everything = [*text.untranslated, *text.translated]
-        bare = Text(text.segments, text.words, everything, {}, text.warnings, 0, text.files, text.name)
-        text = replace(bare, repeats=text.repeats, overlap=text.overlap)
-    return _Files(domain, text, origins, {*origins, *text.untranslated, *text.translated, *text.overlap.wholes()})
+    options = line.read_options(line.pair)
+    text = read_either(list(map(str, line.files)), line.segments, options, line.targets, origins)
+    if project.plan or len(project.lines) > 1:
+        text = replace(text, name=line.name)
+    if len(project.pairs) > 1 and not reads_as(list(text.translated.values()), line.pair.target):
+        text = _untranslated(text, text.translated)
+    return _Domain(line, text, origins, {*origins, *text.untranslated, *text.translated, *text.overlap.wholes()})
+
+
+def _untranslated(text: Text, sources: Iterable[str]) -> Text:
+    """Without the translations of these sources."""
+    lost = dict.fromkeys(source for source in sources if source in text.translated)
+    if not lost:
+        return text
+    translated = {source: target for source, target in text.translated.items() if source not in lost}
+    known = {name: getattr(text, name).difference(lost) for name in ("matched", "returned")}
+    return replace(text, untranslated=[*text.untranslated, *lost], translated=translated, **known)
 
 
 def _units(files: Files, matcher: Matcher) -> list[Unit]:
     return [unit for units in files.values() for unit in matcher.matched(units)]
 
 
-def _sources(orders: Sequence[Order]) -> set[str]:
-    return {entry.source for order in orders for entry in order.entries.values()}
+def _sources(orders: Iterable[Order]) -> set[str]:
+    return {source for order in orders for source in order.sources}
+
+
+def _most(flags: Iterable[bool]) -> bool:
+    listed = list(flags)
+    return 2 * sum(listed) > len(listed)
 
 
 class Ledger:
-    """An order belongs to the domain that it names or, once that is renamed, to the one that holds most of it.
+    """A record belongs to the domain that it names or, where there is none of that name, to the one with its text.
 
     A segment in no order belongs to the first domain whose files hold it.
     """
 
-    def __init__(self, settings: Settings, pair: Pair, orders: OrderFiles) -> None:
+    def __init__(self, project: Project, pair: Pair | None, shelf: Shelf) -> None:
+        self._project = project
         self._pair = pair
-        self._domains = [_read_domain(domain, settings, pair) for domain in settings.domains]
-        first = {spelling(source): each.domain.name for each in reversed(self._domains) for source in each.held}
-        self._holders = {source: first[spelling(source)] for each in self._domains for source in each.held}
-        memory, of_memory = read_memory(settings.memory, settings, pair)
-        outputs, of_outputs = read_memory(settings.engine_output, settings, pair)
-        returned, of_returned = read_returned(settings, pair)
+        self._domains = [_read_domain(line, project) for line in project.lines if line.pair == pair and line.has_text]
+        self._holders = self._first_holders()
+        memory, of_memory = read_memory(project.memory, project, pair)
+        returned, of_returned = read_returned(project, pair)
+        among_text = {name: units for each in self._domains for name, units in each.origins.batches.items()}
+        among_text = {name: units for name, units in among_text.items() if any(unit.target for unit in units)}
 
-        def in_language(found: Sequence[Order]) -> list[Order]:
-            own = [order for order in found if settings.pair_for(order.target) == pair]
-            return recovered(own, self._candidates([*returned.values(), *memory.values()]))
+        def in_language(orders: Sequence[Order]) -> list[Order]:
+            files = [*returned.values(), *among_text.values(), *memory.values()]
+            return recovered(self._in_language(orders), self._candidates(files))
 
-        self._orders, self._elsewhere = in_language(orders.own), in_language(orders.others)
-        matcher = Matcher(self._orders, self._holders)
-        returned = {name: matcher.matched(units, split=True) for name, units in returned.items()}
-        self._memory, self._returned = _units(memory, matcher), returned
-        self._memory_inputs = list(memory if settings.languages[1:] else map(str, settings.memory))
-        self._delivered, undelivered = delivered(returned)
+        loose = in_language(shelf.loose)
+        self.orders = in_language(shelf.own) + [order for order in loose if self._holder(order)]
+        self._elsewhere = in_language(shelf.others) + [order for order in loose if not self._holder(order)]
+        self._tests = self._in_language(shelf.tests)
+        self._adaptations = self._in_language(shelf.adaptations)
+        self._matcher = Matcher(self.orders, self._holders)
+        self._memory = _units(memory, self._matcher)
+        returned = {name: self._matcher.matched(units, split=True) for name, units in returned.items()}
+        among_text = {name: self._matcher.matched(units, split=True) for name, units in among_text.items()}
+        self._delivered, self._disputed, undelivered = delivered(among_text | returned)
         self._unordered = self._in_no_order(list(chain(*returned.values())))
-        self.engine_output = {unit.source: unit.target for unit in _units(outputs, matcher) if unit.target}
         self.outstanding = self._outstanding()
-        self.warnings = [*of_memory, *of_outputs, *of_returned, *undelivered, *self._remarks(settings)]
+        self.warnings = [*of_memory, *of_returned, *undelivered, *self._remarks()]
+
+    def _first_holders(self) -> dict[str, str]:
+        if len(self._domains) == 1:
+            return dict.fromkeys(self._domains[0].held, self._domains[0].line.name)
+        first = {spelling(source): each.line.name for each in reversed(self._domains) for source in each.held}
+        return {source: first[spelling(source)] for each in self._domains for source in each.held}
+
+    def _in_language(self, records: Sequence[_Record]) -> list[_Record]:
+        """A record without languages, like a question without them, may be of any."""
+
+        def fits(record: Record) -> bool:
+            if not (self._pair and record.pair):
+                return True
+            return self._project.pair_for(record.target) == self._pair
+
+        return list(filter(fits, records))
 
     def _candidates(self, files: Sequence[Sequence[Unit]]) -> Iterator[Entry]:
         """Whatever an order of format 1 may have held, the likeliest first."""
         for each in self._domains:
             yield from (each.origins.entry(0, source) for source in each.held)
         yield from (Entry(0, unit.source, "", unit.markup) for unit in chain(*files))
+        language = base_language(self._pair.source) if self._pair else "en"
         for source in self._holders:
-            yield from (Entry(0, sentence, "") for sentence in split_sentences(source, self._pair.source))
+            yield from (Entry(0, sentence, "") for sentence in split_sentences(source, language))
 
     def _in_no_order(self, units: Sequence[Unit]) -> dict[str, Unit]:
         bought = {unit.source: unit for unit in units if unit.role or (unit.target and not unit.fuzzy)}
-        ordered = _sources(self._orders)
+        ordered = _sources(self.orders)
         paid = Overlap().paid_for(bought, ordered, recut=ordered - bought.keys())
         return {source: unit for source, unit in bought.items() if source not in paid}
 
     def _outstanding(self) -> list[Outstanding]:
-        """What was moved to the memory or among the text has come back too."""
-        translated = {*self._delivered, *(unit.source for unit in self._memory if unit.target and not unit.fuzzy)}
-        translated.update(*(each.text.translated for each in self._domains))
-        back = Overlap().paid_for(_sources(self._orders), translated)
+        """For every order. What was moved to the memory or among the text has come back too."""
+        if not self.orders:
+            return []
+        translated = {unit.source for unit in self._memory if unit.target and not unit.fuzzy}
+        translated.update(*(each.text.translated.keys() - self._disputed for each in self._domains))
+        back = Overlap().paid_for(_sources(self.orders), translated.union(self._delivered))
         found = []
-        for order in self._orders:
-            done = {key for key, entry in order.entries.items() if entry.source in back}
+        for order in self.orders:
+            done = {key for key, entry in order.by_digest.items() if entry.source in back}
             batch, test = ([key for key in part if key not in done] for part in (order.batch, order.test))
-            if batch or test:
-                found.append(Outstanding(order, batch, test))
+            found.append(Outstanding(order, batch, test))
         return found
 
-    def _owner(self, order: Order) -> str | None:
-        if any(each.domain.name == order.domain for each in self._domains):
-            return order.domain
-        sources = _sources([order])
-        return next((each.domain.name for each in self._domains if 2 * len(sources & each.held) > len(sources)), None)
-
-    def _remarks(self, settings: Settings) -> Iterator[str]:
+    def _holder(self, order: Order) -> str | None:
         for each in self._domains:
-            if shared := sum(self._holders[source] != each.domain.name for source in each.text.untranslated):
+            held = [source in each.held for source in order.sources]
+            if _most(held) or (each.line.name == order.domain and any(held)):
+                return each.line.name
+        return None
+
+    def _is_named(self, record: Record) -> bool:
+        """Whether it names one of a plan's domains. Without a plan, a name is only that of a file."""
+        is_of_plan = self._project.plan and record.books.resolve() == self._project.books.resolve()
+        return bool(is_of_plan) and any(each.line.name == record.domain for each in self._domains)
+
+    def _owner(self, order: Order) -> str | None:
+        return order.domain if self._is_named(order) else self._holder(order)
+
+    def _is_of(self, record: OfText, domain: _Domain, translated: Mapping[str, str]) -> bool:
+        """It is, if it was for this text; or if its test set is among the files, and it was for no other text."""
+        if self._is_named(record):
+            return record.domain == domain.line.name
+        if _most(source in domain.held or source in translated for source in record.test):
+            has_no_other = len(domain.text.untranslated) < FEWEST_SEGMENTS
+            if has_no_other or record.domain == domain.line.name:
+                return True
+        digests = set(map(digest, domain.held))
+        return _most(witness in digests for witness in record.witnesses)
+
+    def _remarks(self) -> Iterator[str]:
+        for each in self._domains[1:]:
+            if shared := sum(self._holders[source] != each.line.name for source in each.text.untranslated):
                 count = counted(shared, "segment")
-                yield f"{each.domain.name} shares {count} with an earlier domain, which alone may buy them."
-        if settings.engine_output and not settings.languages[1:] and not self.engine_output:
-            yield "engine_output holds no translations with their sources; give bilingual files, such as the batches."
+                yield f"{each.line.name} shares {count} with an earlier domain, which alone may buy them."
         if strays := sum(source in self._delivered and source not in self._holders for source in self._unordered):
             yield (
-                f"{settings.returned} holds {counted(strays, 'translation')} into {self._pair.target} of no "
-                "domain's text; list their files under memory to have them counted."
+                f"{self._project.returned} holds {counted(strays, 'translation')} for {self._pair} of no "
+                "domain's text; list their files under ⟦memory⟧ to have them counted."
             )
-        shared_orders = [order for order in self._elsewhere if _sources([order]) & self._holders.keys()]
-        for folder in dict.fromkeys(order.file.parent for order in shared_orders):
-            yield f"Some of this text is in another plan's orders, {folder}. It is neither sold again nor spent here."
+        shared_orders = [order for order in self._elsewhere if not order.sources.isdisjoint(self._holders)]
+        for books in dict.fromkeys(order.books for order in shared_orders):
+            yield f"Some of this text is in the orders of other work, in {books}. It is neither sold again nor spent."
+
+    def engine_output(self, files: Sequence) -> tuple[dict[str, str], list[str]]:
+        """An engine's translations by source, from bilingual files in any of the project's languages."""
+        found, warnings = read_memory(files, self._project, self._pair)
+        return {unit.source: unit.target for unit in _units(found, self._matcher) if unit.target}, warnings
 
     def accounts(self) -> list[Account]:
-        return list(map(self._account, self._domains))
+        remembered: dict[str, str] = {}  # the memory's first translation wins over a later one
+        for unit in self._memory:
+            if unit.target and not unit.fuzzy:
+                remembered.setdefault(unit.source, unit.target)
+        return [self._account(each, remembered) for each in self._domains]
 
-    def _account(self, files: _Files) -> Account:
-        name = files.domain.name
-        orders = [order for order in self._orders if self._owner(order) == name]
-        out = [each for each in self.outstanding if each.order in orders]
+    def _account(self, domain: _Domain, remembered: Mapping[str, str]) -> Account:
+        name = domain.line.name
+        orders = [each for each in self.outstanding if self._owner(each.order) == name]
         unrecorded = [source for source in self._unordered if self._holders.get(source) == name]
 
-        tests = {unit.source for unit in chain(self._memory, self._unordered.values()) if unit.role == "test"}
-        test = {entry.source for order in orders for entry in order.part(order.test)}
-        test |= {source for source in tests if self._holders.get(source) == name} | files.text.test
-        batch = _sources(orders).union(unrecorded) - test
-        tests.update(entry.source for order in self._orders for entry in order.part(order.test))
+        marked = {unit.source for unit in chain(self._memory, self._unordered.values()) if unit.role == "test"}
+        test = {entry.source for each in orders for entry in each.order.part(each.order.test)}
+        test |= {source for source in marked if self._holders.get(source) == name} | domain.text.test
+        if fixed := next((each for each in self._tests if self._is_of(each, domain, remembered)), None):
+            test = set(fixed.test) | test
+        batch = _sources(each.order for each in orders).union(unrecorded) - test
 
         # Another domain's test set is no memory of this one.
-        memory = [unit for unit in self._memory if unit.source in test or unit.source not in tests]
-        translations = self._translations(files, memory, batch | test)
-        text = settled(files.text, translations, batch, test)
-        known = translations | files.text.translated
+        foreign = marked.union(*(each.test for each in self._tests))
+        foreign.update(entry.source for order in self.orders for entry in order.part(order.test))
+        foreign -= test
+        own = batch | test | domain.held
+        translations = {source: target for source, target in remembered.items() if source not in foreign}
+        translations |= {source: target for source, target in self._delivered.items() if source in own}
+        text = _untranslated(domain.text, self._disputed)
+        if translations or batch or test:
+            for unit in self._memory:
+                if unit.within and unit.source in translations:
+                    text.overlap.note(unit)
+            text = settled(text, translations, batch, test)
 
-        sold = _sources([*self._orders, *self._elsewhere]).union(self._unordered)
+        sold = _sources([*self.orders, *self._elsewhere]).union(self._unordered, self._disputed)
         barred = text.overlap.paid_for(text.untranslated, sold, recut=self._recut(sold))
         barred.update(source for source in text.untranslated if self._holders[source] != name)
-        missing = {key for each in out for key in each.batch}
-        chosen = (order.part(order.batch[len(order.batch) - order.chosen :]) for order in orders)
-        own = batch | test | files.held
-        deliveries = (file for file, units in self._returned.items() if any(unit.source in own for unit in units))
+        known = translations | text.translated
+        missing = {key for each in orders for key in each.batch}
+        chosen = (each.order.part(each.order.batch[len(each.order.batch) - each.order.chosen :]) for each in orders)
         return Account(
-            domain=files.domain,
-            pair=self._pair,
+            line=domain.line,
             text=text,
-            origins=files.origins,
+            origins=domain.origins,
+            orders=orders,
+            adaptations=[each for each in self._adaptations if self._is_of(each, domain, remembered)],
             barred=barred,
             returned={source: known[source] for source in batch if source in known},
             out=len(missing) + len(batch.intersection(unrecorded).difference(known)),
-            tested=bool(test) or any(order.test for order in orders),
-            waiting=any(each.waiting for each in out),
+            test=test,
             unrecorded=unrecorded,
             chosen={entry.source for entry in chain(*chosen)},
-            inputs=[*self._memory_inputs, *deliveries],
         )
-
-    def _translations(self, files: _Files, memory: Sequence[Unit], bought: set[str]) -> dict[str, str]:
-        """A delivery wins over the memory, and the memory's first translation over a later one."""
-        translations: dict[str, str] = {}
-        for unit in memory:
-            if unit.target and not unit.fuzzy:
-                translations.setdefault(unit.source, unit.target)
-                files.text.overlap.note(unit)
-        own = bought | files.held
-        return translations | {source: target for source, target in self._delivered.items() if source in own}
 
     def _recut(self, sold: set[str]) -> set[str]:
         return sold.difference(*(chain(each.origins, each.text.translated) for each in self._domains))

@@ -1,59 +1,121 @@
-"""The books of a whole plan: every account, what is spent and what is still out. They need no forecast."""
+"""The books of a whole project: every account, what is spent and what is still out. They need no forecast."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
 
-from dap.purchase.accounts import Account, Ledger, Outstanding
-from dap.purchase.orders import read_orders
-from dap.purchase.rates import Rates, units
-from dap.purchase.settings import Settings
+from dap.books.accounts import Account, Ledger, Outstanding
+from dap.books.rates import Rates, millionths, money
+from dap.books.records import Adaptation
+from dap.books.shelf import Shelf, read_shelf
+from dap.books.standing import AdaptationStanding, OrderStanding, Standing, Totals
+from dap.errors import DapError
+from dap.observations.results import result_of
+from dap.project import Line, Project
+from dap.project.project import domain_name
 from dap.text.languages import Pair
-from dap.text.matching import Memory
 from dap.text.readers.document import counted
+
+
+def _unrecorded_price(account: Account) -> int:
+    """Of what came back without an order, at today's rates."""
+    if not account.unrecorded:
+        return 0
+    rates = Rates(account.line)
+    earlier = rates.memory(account.text.translated.keys() - account.unrecorded - account.text.test)
+    return rates.job(account.unrecorded, [], earlier).price
+
+
+def _of_order(out: Outstanding) -> OrderStanding:
+    order = out.order
+    return OrderStanding(
+        name=order.name,
+        domain=order.domain,
+        pair=order.pair,
+        books=order.books,
+        sentences=len(order.batch),
+        test_sentences=len(order.test),
+        cost=order.cost,
+        missing=len(out.batch),
+        missing_test=len(out.test),
+        have=order.have,
+        forecast=order.forecast,
+    )
+
+
+def _of_adaptation(record: Adaptation) -> AdaptationStanding:
+    stored = record.results.get("chrf")
+    result = result_of(stored, record.file) if stored else None
+    return AdaptationStanding(record.path, record.system, record.trained_on, result)
 
 
 @dataclass(frozen=True)
 class Books:
-    settings: Settings
-    accounts: list[Account]  # for each language, one for each domain
-    engine_output: Mapping[Pair, Mapping[str, str]]  # by source
-    outstanding: list[Outstanding]
-    spent: int  # in the units of `rates`
-    warnings: list[str]
+    project: Project
+    shelf: Shelf
+    accounts: list[Account]  # in the order of the lines; a line without text has none
+    ledgers: Mapping[Pair | None, Ledger]  # of the project's languages, and of those that have left it
 
+    @property
+    def orders(self) -> list[Outstanding]:
+        """An order without languages is in every ledger, and counts once."""
+        return list({each.order.file: each for ledger in self.ledgers.values() for each in ledger.outstanding}.values())
 
-def _unrecorded_cost(account: Account, rates: Rates) -> int:
-    """Of what came back without an order, at today's rates."""
-    if not account.unrecorded:
-        return 0
-    text = account.text
-    earlier = Memory((text.translated.keys() - account.unrecorded - text.test) if rates.matches else ())
-    prices = (rates.price(*each) for each in rates.bands(account.unrecorded, earlier).items())
-    return max(sum(prices), units(rates.minimum))
+    @property
+    def outstanding(self) -> list[Outstanding]:
+        return [each for each in self.orders if each.batch or each.test]
 
+    def account(self, line: Line) -> Account | None:
+        return next((account for account in self.accounts if account.line is line), None)
 
-def read_books(settings: Settings) -> Books:
-    orders = read_orders(settings)
-    accounts, engine_output, outstanding = [], {}, []
-    spent, warnings = sum(units(order.cost) for order in orders.own), list(orders.warnings)
-    dropped = dict.fromkeys(Pair.parse(order.pair) for order in orders.own if not settings.pair_for(order.target))
-    # Files in a language that has left the plan are still in that language.
-    known = replace(
-        settings, languages=[*settings.languages, *(replace(settings.languages[0], pair=p) for p in dropped)]
-    )
-    for language in settings.languages:
-        ledger = Ledger(known, language.pair, orders)
-        own = ledger.accounts()
-        accounts += own
-        spent += sum(_unrecorded_cost(account, language.rates) for account in own)
-        engine_output[language.pair] = ledger.engine_output
-        outstanding += ledger.outstanding
-        warnings += ledger.warnings
-    for pair in dropped:
-        outstanding += Ledger(replace(known, domains=[]), pair, orders).outstanding
-    if unrecorded := sum(len(account.unrecorded) for account in accounts):
-        warnings.append(
-            f"{counted(unrecorded, 'returned segment')} are in no order of {settings.orders}, "
-            "and count as spent at today's rates."
+    def standing(self, account: Account | None) -> Standing:
+        if account is None:
+            return Standing()
+        line = account.line
+        stem = self.project.books.parent / "adapted" / f"{domain_name(line.name)}.{line.pair}"
+        folders = (stem.with_name(f"{stem.name}.{number}") for number in count(1))
+        prices = [millionths(each.order.cost or 0) for each in account.orders]
+        return Standing(
+            orders=tuple(map(_of_order, account.orders)),
+            adaptations=tuple(map(_of_adaptation, account.adaptations)),
+            spent=money(sum(prices) + _unrecorded_price(account)),
+            waiting=line.have is None and any(each.waiting for each in account.orders),
+            has_test=account.has_test,
+            next_folder=next(folder for folder in folders if not folder.exists()),
         )
-    return Books(settings, accounts, engine_output, outstanding, spent, list(dict.fromkeys(warnings)))
+
+    def totals(self) -> Totals:
+        project = self.project
+        warnings = [*self.shelf.warnings]
+        warnings += (said for pair in project.pairs for said in self.ledgers[pair].warnings)
+        spent = 0
+        if project.plan:
+            spent = sum(millionths(each.order.cost or 0) for each in self.orders)
+            spent += sum(map(_unrecorded_price, self.accounts))
+            if unpriced := [each.order.name for each in self.orders if each.order.cost is None]:
+                warnings.append(f"Ordered without a rate, and so not counted as spent: {', '.join(unpriced)}.")
+        if unrecorded := sum(len(account.unrecorded) for account in self.accounts):
+            warnings.append(
+                f"{counted(unrecorded, 'returned segment')} are in no order of {project.books}, "
+                "and count as spent at today's rates."
+            )
+        return Totals(money(spent), tuple(map(_of_order, self.outstanding)), tuple(dict.fromkeys(warnings)))
+
+
+def read_books(project: Project, out: Path | None = None) -> Books:
+    """`out` is a folder that batches are about to go to, and may say where more books are."""
+    shelf = read_shelf(project, out)
+    left = [order.pair for order in shelf.own if order.pair and not project.pair_for(order.target)]
+    # Files in a language that has left the plan are still in that language.
+    known = project.changed(lines=(*project.lines, *(Line(pair=pair) for pair in dict.fromkeys(left))))
+    ledgers = {pair: Ledger(known, pair, shelf) for pair in known.pairs}
+    accounts = {id(account.line): account for ledger in ledgers.values() for account in ledger.accounts()}
+    books = Books(project, shelf, [accounts[id(line)] for line in project.lines if line.has_text], ledgers)
+    for order in (each.order for each in books.orders):
+        if project.plan and project.currency and order.currency not in ("", project.currency):
+            raise DapError(
+                f"the order {order.file} is in {order.currency}, and the plan's currency is {project.currency}; "
+                "keep one"
+            )
+    return books

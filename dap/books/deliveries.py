@@ -6,8 +6,8 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.purchase.orders import Order
-from dap.purchase.settings import Settings
+from dap.books.records import Order
+from dap.project import Project
 from dap.text.languages import Pair, base_language, distance
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted, rejoined
@@ -60,10 +60,11 @@ class _Inbox(Walk):
 
 
 def _read(
-    kind: type[Walk], paths: Sequence[Path], settings: Settings, pair: Pair
+    kind: type[Walk], paths: Sequence[Path], project: Project, pair: Pair
 ) -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
     filled = [path for path in paths if path.is_file() or (path.is_dir() and any(path.iterdir()))]
-    walk, found = kind(filled, ReadOptions(pair, settings.encoding)), defaultdict(list)
+    walk = kind(filled, ReadOptions(pair, project.lines[0].encoding))
+    found = defaultdict(list)
     try:
         for unit, _ in walk.units():
             found[len(walk.files)].append(unit)
@@ -72,46 +73,51 @@ def _read(
     return [(file, found[at]) for at, file in enumerate(walk.files)], list(map(_without_flags, walk.warnings))
 
 
-def _languages_read_as(units: Sequence[Unit], settings: Settings) -> list[Pair]:
+def _languages_read_as(units: Sequence[Unit], project: Project) -> list[Pair]:
     """For a file that names no language."""
-    pairs, translations = [each.pair for each in settings.languages], [unit.target for unit in units if unit.target]
-    return (
-        pairs if len(pairs) == 1 else [pair for pair in pairs if translations and reads_as(translations, pair.target)]
-    )
+    if len(project.pairs) == 1:
+        return project.pairs
+    translations = [unit.target for unit in units if unit.target]
+    return [pair for pair in project.pairs if translations and reads_as(translations, pair.target)]
 
 
 def _not_about(names: Collection[str], warnings: Sequence[str]) -> list[str]:
     return [warning for warning in warnings if not warning.startswith(tuple(f"{name}:" for name in names))]
 
 
-def read_memory(paths: Sequence[Path], settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
+def read_memory(paths: Sequence[Path], project: Project, pair: Pair | None) -> tuple[Files, list[str]]:
     """The files that are in the pair's target language, and warnings. One in `de` serves every variety of German."""
-    files, warnings = _read(Walk, paths, settings, pair)
+    if not (paths and pair):
+        return {}, []
+    files, warnings = _read(Walk, paths, project, pair)
     own = {
         file.name: units
         for file, units in files
         if any(distance(code, pair.target) is not None for code in file.target_languages)
-        or (not file.target_languages and pair in _languages_read_as(units, settings))
+        or (not file.target_languages and pair in _languages_read_as(units, project))
     }
     return own, _not_about({file.name for file, _ in files} - own.keys(), warnings)
 
 
-def read_returned(settings: Settings, pair: Pair) -> tuple[Files, list[str]]:
+def read_returned(project: Project, pair: Pair | None) -> tuple[Files, list[str]]:
     """A returned file is of one language: the one in its batch's name, the one that it states, or the one it is in."""
+    if not (project.returned and pair):
+        return {}, []
     # A batch from en-US still counts once the plan says en-GB.
     source = pair.source if pair.base.source == pair.base.target else base_language(pair.source)
-    files, warnings = _read(_Inbox, [settings.returned], settings, Pair(source, pair.target))
-    own, skipped = {}, []
+    files, warnings = _read(_Inbox, [project.returned], project, Pair(source, pair.target))
+    own = {}
+    skipped = []
     for file, units in files:
         if ".owned-" in file.name:
             skipped.append(f"Skipped {file.name}, which is an engine's to translate; list it under engine_output.")
         elif not any(unit.target or unit.role for unit in units):
-            if not file.target_languages or pair in map(settings.pair_for, file.target_languages):
+            if not file.target_languages or pair in map(project.pair_for, file.target_languages):
                 skipped.append(f"Skipped {file.name}, which holds no translations.")
         elif codes := _TARGET_IN_NAME.findall(file.name) or file.target_languages:
-            if pair in map(settings.pair_for, codes):
+            if pair in map(project.pair_for, codes):
                 own[file.name] = units
-        elif len(pairs := _languages_read_as(units, settings)) > 1:
+        elif len(pairs := _languages_read_as(units, project)) > 1:
             either = " or ".join(each.target for each in pairs)
             skipped.append(f"Skipped {file.name}, which may be in {either}; give it the name that its batch had.")
         elif pair in pairs:
@@ -137,12 +143,16 @@ class Matcher:
         """Segments that were split are put together again."""
         start = 0
         while start < len(units):
-            run, joined, unit, taken = units[start : start + _MOST_PIECES], "", units[start], 1
+            run = units[start : start + _MOST_PIECES]
+            joined = ""
+            unit = units[start]
+            taken = 1
             if unit.source not in self._ordered or (unit.id and run[1:] and run[1].id == unit.id):
                 for count, piece in enumerate(run, 1):
                     joined += _squeezed(piece.source)
                     if count > 1 and joined in self._by_spelling:
-                        unit, taken = rejoined(run[:count], self._by_spelling[joined]), count
+                        unit = rejoined(run[:count], self._by_spelling[joined])
+                        taken = count
             yield unit
             start += taken
 
@@ -172,7 +182,8 @@ class Matcher:
         if not self._ordered:
             return list(units)
         units = list(self._whole(units)) if split else units
-        by_id, ids = self._numbering(units), Counter(unit.id for unit in units)
+        by_id = self._numbering(units)
+        ids = Counter(unit.id for unit in units)
         intact = {unit.source for unit in units}
 
         def source_of(unit: Unit) -> str:
@@ -187,8 +198,8 @@ class Matcher:
         return [unit._replace(source=source_of(unit)) for unit in units]
 
 
-def delivered(files: Files) -> tuple[dict[str, str], list[str]]:
-    """The finished translations on which the files agree, and why each other one is not delivered."""
+def delivered(files: Files) -> tuple[dict[str, str], set[str], list[str]]:
+    """The finished translations on which the files agree, the sources that they dispute, and why any is not delivered."""
     versions: defaultdict[str, dict[str, str]] = defaultdict(dict)  # of each source, by file
     for name, units in files.items():
         for unit in units:
@@ -219,4 +230,4 @@ def delivered(files: Files) -> tuple[dict[str, str], list[str]]:
     if empty := [name for name, units in files.items() if not any(unit.target for unit in units)]:
         warnings.append(f"{', '.join(empty)}: no target is filled in.")
     agreed = {source: next(iter(each.values())) for source, each in versions.items() if source not in disputed}
-    return agreed, warnings
+    return agreed, set(disputed), warnings

@@ -1,171 +1,156 @@
-"""The files of the next jobs: each batch, its test set, its match analysis, and the record of the order."""
+"""Writing to the books: each job's batch, test set and analysis with the record of its order, and the other records."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
-from dap.errors import DapError
-from dap.purchase.accounts import Account
-from dap.purchase.books import Books
-from dap.purchase.orders import Order, digest
-from dap.purchase.rates import NO_MATCH, UNIT, Rates, units
-from dap.purchase.sampling import holds
-from dap.purchase.settings import Settings
-from dap.storage.destinations import check_destination
-from dap.storage.writing import finish_writing
+from dap.books.accounts import Account
+from dap.books.books import Books
+from dap.books.overwriting import holds
+from dap.books.rates import Job
+from dap.books.records import Adaptation, FixedTest, Order, digest
+from dap.books.shelf import journal_of, locked, signpost
+from dap.project.project import domain_name
+from dap.storage.destinations import relative_name
+from dap.storage.writing import write_together
 from dap.text.languages import Pair
 from dap.text.readers.document import counted
-from dap.text.segments import count_words
-from dap.text.writers import Batch, render
+from dap.text.writers import Batch, Entry, render
 
-BATCH_FORMATS = ("xlf", "xlsx", "csv")
-_PATIENCE = 30  # seconds to wait for another process that is ordering
-
-
-@dataclass(frozen=True)
-class TranslationJob:
-    """What to order now for one domain in one language."""
-
-    account: Account
-    rates: Rates
-    bands: Mapping[str, str]  # by segment; one that is missing has no match
-    batch: list[str]
-    test: list[str]
-    chosen: int = 0  # the last so many of the batch are no random draw
-
-    @property
-    def cost(self) -> int:
-        """In the units of `rates`."""
-        prices = (self.rates.price(each, self.bands.get(each, NO_MATCH)) for each in (*self.batch, *self.test))
-        return max(sum(prices), units(self.rates.minimum))
-
-
-def check_folder(flag: str, folder: Path, settings: Settings) -> None:
-    if folder.is_file():
-        raise DapError(f"{flag} cannot write in {folder}, which is a file; give a folder")
-    read = [*(path for domain in settings.domains for path in domain.files), *settings.memory, *settings.engine_output]
-    if within := [path for path in read if folder.resolve().is_relative_to(path.resolve())]:
-        raise DapError(f"{folder} lies in {within[0]}, which is being read; choose another {flag}")
-    check_destination(flag, folder / ".batch")
+Files = dict[Path, bytes]
 
 
 def _amount(price: int) -> str:
-    return f"{(price * Decimal(repr(UNIT))).normalize():f}"
+    return f"{Decimal(price).scaleb(-6).normalize():f}"
 
 
-def _analysis(job: TranslationJob) -> Iterator[Sequence[object]]:
-    """Rows by band."""
-    yield "match", "segments", "words", "rate", "cost"
-    segments, total, priced = [*job.batch, *job.test], job.cost, 0
-    for band, rate in job.rates.by_band.items():
-        own = [count_words(segment) for segment in segments if job.bands.get(segment, NO_MATCH) == band]
-        priced += sum(own) * rate
-        yield band, len(own), sum(own), _amount(rate), _amount(sum(own) * rate)
-    if total > priced:
-        yield "up to the minimum fee", "", "", "", _amount(total - priced)
-    yield "total", len(segments), sum(map(count_words, segments)), "", _amount(total)
+def analysis(job: Job) -> bytes:
+    """A table of the job's segments, words and cost by band."""
+    bands = list(job.by_band())
+    rows: list[Sequence[object]] = [("match", "segments", f"{job.rates.prices.rate_unit}s", "rate", "cost")]
+    rows += [(band, segments, units, _amount(rate), _amount(units * rate)) for band, segments, units, rate in bands]
+    if short := job.price - sum(units * rate for _, _, units, rate in bands):
+        rows.append(("up to the minimum fee", "", "", "", _amount(short)))
+    rows.append(("total", sum(row[1] for row in bands), sum(row[2] for row in bands), "", _amount(job.price)))
+    return "".join(",".join(map(str, row)) + "\r\n" for row in rows).encode()
 
 
-def _free_name(names: Iterable[str], *folders: Path) -> str:
-    taken = [file.name.lower() for folder in folders if folder.is_dir() for file in folder.rglob("*")]
+def _free_name(names: Iterable[str], folders: Iterable[Path | None]) -> str:
+    taken = [file.name.lower() for folder in folders if folder and folder.is_dir() for file in folder.rglob("*")]
     return next(name for name in names if not any(each.startswith(f"{name.lower()}.") for each in taken))
 
 
-def _batches(order: Order, batch: Sequence[str], test: Sequence[str], stem: Path, suffix: str) -> dict[Path, bytes]:
-    """The files for the segments of these digests."""
-    files, pair = {}, Pair.parse(order.pair)
-    for role, ending, digests in (("batch", suffix, batch), ("test", f"test.{suffix}", test)):
-        if entries := order.part(digests):
-            path = stem.with_name(f"{stem.name}.{ending}")
-            files[path] = render(Batch(role, entries, pair.source, pair.target), path)
-    return files
+def _numbered(account: Account) -> Iterator[str]:
+    stem = ".".join(str(part) for part in (domain_name(account.line.name), account.line.pair) if part)
+    return (f"{stem}.{number}" for number in count(1))
 
 
-def _order(job: TranslationJob, settings: Settings, folder: Path) -> Order:
-    account = job.account
-    names = (f"{account.domain.name}.{account.pair}.{number}" for number in count(1))
-    name = _free_name(names, folder, settings.returned, *settings.path.parent.glob("*.orders"))
-    numbered = [*enumerate(job.batch, len(account.returned) + account.out + 1), *enumerate(job.test, 1)]
+def languages_of(account: Account) -> tuple[str | None, str | None]:
+    """The line's or, where it has none, those that all its files state."""
+    if pair := account.line.pair:
+        return pair.source, pair.target
+    sources = {code for file in account.text.files for code in file.source_languages}
+    targets = {code for file in account.text.files for code in file.target_languages}
+    return sources.pop() if len(sources) == 1 else None, targets.pop() if len(targets) == 1 else None
+
+
+def new_order(books: Books, account: Account, job: Job, out: Path | None = None, first: int = 0, **facts: Any) -> Order:
+    """Under a name that no order and no file in `out` has. Its segments are numbered on from `first` more."""
+    project = books.project
+    orders = [file.stem for folder in books.shelf.folders for file in folder.glob("*.json")]
+    name = _free_name((each for each in _numbered(account) if each not in orders), [out, project.returned])
+    start = len(account.returned) + account.out + first + 1
+    numbered = [*enumerate(job.batch, start), *enumerate(job.test, 1)]
     return Order(
-        file=settings.orders / f"{name}.json",
-        domain=account.domain.name,
-        pair=str(account.pair),
-        cost=float(_amount(job.cost)),
-        currency=settings.currency,
+        file=project.books / f"{name}.json",
+        domain=account.line.name,
+        pair=str(account.line.pair or ""),
+        cost=job.cost,
+        currency=project.currency,
         batch=list(map(digest, job.batch)),
         test=list(map(digest, job.test)),
-        entries={digest(source): account.origins.entry(number, source) for number, source in numbered},
-        chosen=job.chosen,
+        entries=[account.origins.entry(number, source) for number, source in numbered],
+        chosen=0 if project.strategy == "random" else len(job.batch),
+        **facts,
     )
 
 
-def new_jobs(
-    jobs: Sequence[TranslationJob], settings: Settings, folder: Path, suffix: str
-) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
-    """The files for the translators and the orders, each under a name that no file has."""
-    files, orders = {}, {}
-    for job in jobs:
-        order = _order(job, settings, folder)
-        table = "".join(",".join(map(str, row)) + "\r\n" for row in _analysis(job))
-        files[folder / f"{order.name}.analysis.csv"] = table.encode()
-        files |= _batches(order, order.batch, order.test, folder / order.name, suffix)
-        orders[order.file] = order.content()
-    return files, orders
+def test_file(batch: Path) -> Path:
+    return batch.with_suffix(f".test{batch.suffix}")
 
 
-def owned_files(account: Account, parts: Mapping[str, list[str]], folder: Path, suffix: str) -> dict[Path, bytes]:
-    """The sources of a memory's pilot and test set, unless they are there already. They are no order."""
-    files, pair = {}, account.pair
-    for part, sources in parts.items():
-        stem = f"{account.domain.name}.{pair}.owned-{part}"
-        paths = (folder / f"{name}.{suffix}" for name in chain([stem], (f"{stem}-{number}" for number in count(2))))
-        if not (path := next(each for each in paths if not each.exists() or holds(each, sources))).exists():
-            entries = [account.origins.entry(number, source) for number, source in enumerate(sources, 1)]
-            files[path] = render(Batch("batch", entries, pair.source, pair.target), path)
-    return files
+def batch_files(
+    batch: Sequence[Entry], test: Sequence[Entry], path: Path, languages: tuple[str | None, str | None]
+) -> Files:
+    """The batch at `path`, and its test set beside it."""
+    parts = {path: ("batch", batch), test_file(path): ("test", test)}
+    return {file: render(Batch(role, list(own), *languages), file) for file, (role, own) in parts.items() if own}
 
 
-def reissued(books: Books, folder: Path, suffix: str) -> tuple[dict[Path, bytes], list[str]]:
+def order_files(order: Order, path: Path, account: Account) -> Files:
+    return batch_files(order.part(order.batch), order.part(order.test), path, languages_of(account))
+
+
+def owned_file(account: Account, sources: Sequence[str], names: Iterable[Path]) -> tuple[Path, Files]:
+    """Sources from the memory for an engine to translate, under the first name that is free or holds them already."""
+    path = next(each for each in names if not each.exists() or holds(each, sources))
+    entries = [account.origins.entry(number, source) for number, source in enumerate(sources, 1)]
+    return path, {} if path.exists() else batch_files(entries, [], path, languages_of(account))
+
+
+def variants(path: Path) -> Iterator[Path]:
+    """The name, and then the same with a number."""
+    return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
+
+
+def reissued(books: Books, folder: Path, suffix: str) -> tuple[Files, list[str]]:
     """Files with what is still out, under the ids that it was ordered with, and warnings."""
-    files: dict[Path, bytes] = {}
+    files: Files = {}
     warnings = []
     for out in books.outstanding:
-        order, names = out.order, (f"{out.order.name}.again-{number}" for number in count(1))
-        stem = folder / _free_name(names, folder, books.settings.returned)
-        files |= _batches(order, out.batch, out.test, stem, suffix)
-        if lost := sum(key not in order.entries for key in (*out.batch, *out.test)):
+        order = out.order
+        name = _free_name((f"{order.name}.again-{number}" for number in count(1)), [folder, books.project.returned])
+        pair = Pair.parse(order.pair) if order.pair else books.project.pairs[0]
+        parts = (order.part(out.batch), order.part(out.test))
+        files |= batch_files(*parts, folder / f"{name}.{suffix}", (pair.source, pair.target))
+        if lost := sum(key not in order.by_digest for key in (*out.batch, *out.test)):
             warnings.append(
                 f"{order.name} keeps no text, and the plan's files lack {counted(lost, 'segment')} of it; "
                 "send those from its first batch."
             )
-    return files, warnings if books.outstanding else ["Nothing is still out, so nothing was written again."]
+    if not files:
+        return {}, warnings or ["Nothing is still out, so nothing was written again."]
+    return files | signpost(folder, books.project.books), warnings
 
 
-def journal_of(settings: Settings) -> Path:
-    return settings.path.with_name(".dap-journal.json")
+def _of_text(books: Books, account: Account, kind: type[FixedTest | Adaptation], test: Sequence[str]) -> dict[str, Any]:
+    folder = books.project.books / kind.FOLDER
+    file = folder / f"{_free_name(_numbered(account), [folder])}.json"
+    line = account.line
+    return {"file": file, "domain": line.name, "pair": str(line.pair or ""), "test": test, "witnesses": account.witnesses}
 
 
-@contextmanager
-def opened_books(settings: Settings, writing: bool) -> Iterator[list[str]]:
-    """One process at a time orders in a folder of plans, and first completes an ordering that was killed.
+def fixed_test(books: Books, account: Account, test: Sequence[str]) -> Files:
+    """The record that keeps a test set from translations on hand the same, unless the line has one already."""
+    if account.has_test or not test:
+        return {}
+    record = FixedTest(**_of_text(books, account, FixedTest, test))
+    return {record.file: record.content()}
 
-    It yields warnings.
-    """
-    from filelock import FileLock, Timeout
 
-    journal = journal_of(settings)
-    if not (writing or journal.exists()):
-        yield []
-        return
-    try:
-        lock = FileLock(settings.path.with_name(".dap.lock")).acquire(timeout=_PATIENCE)
-    except Timeout as error:
-        raise DapError(f"another dap plan is ordering beside {settings.path}; run this again when it ends") from error
-    with lock:
-        names = ", ".join(map(str, finish_writing(journal)))
-        yield (
-            [f"An earlier run was stopped while it ordered, and its files are now complete: {names}."] if names else []
-        )
+def adaptation(books: Books, account: Account, test: Sequence[str], folder: Path, **facts: Any) -> Files:
+    home = books.project.books
+    name = relative_name(folder, home.parent)
+    record = Adaptation(**_of_text(books, account, Adaptation, test), folder=name, **facts)
+    return {record.file: record.content()} | signpost(folder, home)
+
+
+def commit(books: Books, files: Mapping[Path, bytes]) -> bool:
+    """All the files or none. None is written if another command has added to the books since they were read."""
+    with locked(books.project):
+        if books.shelf.files() != books.shelf.state or journal_of(books.project).exists():
+            return False
+        write_together(files, journal_of(books.project))
+    return True

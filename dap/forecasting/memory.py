@@ -7,7 +7,7 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.forecasting.request import Evidence, Request
 from dap.observations.pilots.reading import PILOT_PAIRS, read_pilot
-from dap.selection.owned import OwnedPairs, drawn_from_memory
+from dap.selection.owned import OwnedPairs, apart_from, drawn_from_memory
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
 from dap.text.readers import ReadOptions
@@ -24,8 +24,8 @@ class OwnTranslations:
 
     @classmethod
     def of(cls, partition: Partition, request: Request) -> "OwnTranslations":
-        evidence, baseline = request.evidence, request.baseline
-        translates = baseline.system is not None or evidence.engine_output is not None
+        evidence = request.evidence
+        translates = request.baseline.system is not None or evidence.engine_output is not None
         tried = (
             any(row.size for row in evidence.observed)
             and not evidence.rehearse
@@ -40,8 +40,8 @@ class OwnTranslations:
     @property
     def relevant(self) -> int:
         """The number of the text's own segments that the pairs to train on are worth."""
-        memory, foreign = len(self.partition.memory), len(self.partition.foreign)
-        worth = memory - foreign if self.harmful else self.partition.relevant
+        memory = len(self.partition.memory)
+        worth = memory - len(self.partition.foreign) if self.harmful else self.partition.relevant
         return round(worth * len(self.training) / memory) if memory else 0
 
     @property
@@ -56,20 +56,21 @@ class OwnTranslations:
 
     def to_rehearse(self, pilot: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """The pairs to adapt on; none where the pilot's own would teach more."""
-        sources = shuffled(set(self.training).difference(source for source, _ in pilot), self.partition.seed)
+        sources = shuffled(apart_from(self.training, [source for source, _ in pilot]), self.partition.seed)
         if len(sources) < len(pilot) or self.relevant < WORTH_TRYING:
             return []
         return [(source, self.partition.text.translated[source]) for source in sources[:_MOST_REHEARSED]]
 
     def with_pilot(self, request: Request) -> Evidence:
         """A plan gives all of an engine's output by source, which may hold none of the pilot."""
-        evidence, outputs = replace(request.evidence, engine_output=None), request.evidence.engine_output
+        outputs = request.evidence.engine_output
+        evidence = replace(request.evidence, engine_output=None)
         pairs = self.drawn.pilot if self.drawn else []
         if isinstance(outputs, Mapping):
             pairs = [pair for pair in pairs if pair[0] in outputs]
             outputs = [outputs[source] for source, _ in pairs]
         elif outputs is not None and not pairs:
-            raise DapError("⟦engine_output⟧ goes with a pilot; give ⟦pilot⟧ too, or a memory to draw one from")
+            raise DapError("⟦engine_output⟧ goes with a scored sample; give ⟦pilot⟧ too, or a memory to draw one from")
         if len(pairs) < PILOT_PAIRS[0]:
             return evidence
         return replace(evidence, pilot=read_pilot(pairs, None, ReadOptions(request.baseline.pair), outputs))

@@ -1,7 +1,7 @@
-"""The scores of a user's own runs: typed by size, or as the results of `dap adapt` and `dap score`."""
+"""The scores of a user's own runs as observations: typed by size, or the results of `dap adapt` and `dap score`."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,21 +10,29 @@ from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
 from dap.metrics.scale import Metric
 from dap.observations import rows
-from dap.observations.results import read_result
+from dap.observations.results import Result
 from dap.observations.rows import FINETUNE, MATCHES, ROUNDING_NOISE, RUN_NOISE, Observation, Task
-from dap.storage.settings import Rule
-from dap.text.sizes import size
 
-_One = Mapping[int, float] | str | os.PathLike[str]
-Observed = _One | Iterable[_One]
+
+@dataclass(frozen=True)
+class Runs:
+    """Of one line. Each result comes with the file that it was read from."""
+
+    typed: Sequence[Mapping[int, float]] = ()
+    given: Sequence[tuple[Path, Result]] = ()  # each must be of a system and a way that are asked about
+    recorded: Sequence[tuple[Path, Result]] = ()  # in the books; those of other systems and ways are passed over
+
+    @property
+    def largest(self) -> int:
+        sizes = [result.trained_on for _, result in (*self.given, *self.recorded)]
+        return max([0, *sizes, *(size for scores in self.typed for size in scores)])
 
 
 def _typed(scores: Mapping[int, float], metric: Metric) -> list[Observation]:
     for sentences, score in scores.items():
-        size(sentences, "an observed size")
-        if not Rule(float, metric.low, metric.high).allows(score):
+        if not metric.low <= score <= metric.high:
             raise DapError(
-                f"the score {score} at size {sentences:,} is no {metric}; "
+                f"the score {score:g} at size {sentences:,} in ⟦observed⟧ is no {metric}; "
                 f"give one from {metric.low:g} to {metric.high:g}, or state its scale with ⟦metric⟧"
             )
     if scores and metric.high >= 100 and max(scores.values()) <= 1:
@@ -34,38 +42,58 @@ def _typed(scores: Mapping[int, float], metric: Metric) -> list[Observation]:
         )
     points = {sentences: metric.points(score) for sentences, score in scores.items()}
     room = min(1, (100 - max(points.values(), default=0)) / 50)  # runs differ less where there is less to gain
-    return rows.of_scores(Task("", "", way=""), points, max(RUN_NOISE * room, ROUNDING_NOISE))
+    return rows.of_scores(Task("", ""), points, max(RUN_NOISE * room, ROUNDING_NOISE))
 
 
-def _stored(path: Path, metric: Metric, baseline: Baseline) -> list[Observation]:
-    result = read_result(path)
-    scale = Metric.parse(result.metric)
-    if (scale.name.lower(), scale.low, scale.high) != (metric.name.lower(), metric.low, metric.high):
-        raise DapError(f"{path} is in {scale}, and this forecast in {metric}; give ⟦metric={result.metric}⟧")
-    if result.pair and result.pair.base != baseline.pair.base:
-        raise DapError(f"{path} is a result for {result.pair}, not {baseline.pair}; correct ⟦pair⟧ or ⟦observed⟧")
-    names = {baseline.name, baseline.system.model if baseline.system else ""}
-    if result.system and baseline.is_named and Path(result.system).name not in {Path(each).name for each in names}:
-        raise DapError(f"{path} is a result of {result.system}, not {baseline.name}; name that system, or leave it out")
-    way = {None: "", MATCHES: MATCHES}.get(result.adaptation, FINETUNE)
-    task, start = Task("", "", way), metric.points(result.baseline)
+def _stored(result: Result, metric: Metric) -> list[Observation]:
+    start = metric.points(result.baseline)
     error = float(np.hypot(result.gain_error / metric.point, RUN_NOISE))
     return [
-        Observation(task, 0, start, float(np.hypot(result.baseline_error / metric.point, ROUNDING_NOISE))),
-        Observation(task, result.trained_on, metric.points(result.score), error, start),
+        Observation(Task("", ""), 0, start, float(np.hypot(result.baseline_error / metric.point, ROUNDING_NOISE))),
+        Observation(Task("", ""), result.trained_on, metric.points(result.score), error, start),
     ]
 
 
-def read_observed(given: Observed | None, metric: Metric, baselines: list[Baseline]) -> list[list[Observation]]:
-    """For each way of adapting, in points of the metric. Their task is still to be set."""
-    found = []
-    for each in [given] if isinstance(given, Mapping | str | os.PathLike) else given or ():
-        if not isinstance(each, Mapping | str | os.PathLike):
-            raise DapError("give the observed scores by size, like {0: 48.1, 300: 51.0}, or as a result's file")
-        found += _typed(each, metric) if isinstance(each, Mapping) else _stored(Path(each), metric, baselines[0])
-    ways = [each.way for each in baselines]
-    if len(ways) > 1 and any(row.size and not row.task.way for row in found):
+def _misfit(file: Path, result: Result, metric: Metric, baseline: Baseline) -> str | None:
+    """Why a result says nothing of this forecast."""
+    scale = Metric.parse(result.metric)
+    if (scale.name.lower(), scale.low, scale.high) != (metric.name.lower(), metric.low, metric.high):
+        return f"{file} is in {scale}, and this forecast in {metric}; give ⟦metric={result.metric}⟧"
+    if result.pair and result.pair.base != baseline.pair.base:
+        return f"{file} is a result for {result.pair}, not {baseline.pair}; correct ⟦pair⟧ or ⟦observed⟧"
+    names = {Path(name).name for name in (baseline.name, baseline.system.model if baseline.system else "")}
+    if result.system and baseline.is_named and Path(result.system).name not in names:
+        return f"{file} is a result of {result.system}, not {baseline.name}; name that system, or leave it out"
+    way = MATCHES if result.adaptation == MATCHES else FINETUNE
+    if result.adaptation and way != baseline.way:
+        return f"{file} is a result of another way of adapting; give ⟦adapt={way}⟧"
+    return None
+
+
+def _check_attributed(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> None:
+    """Each of the user's scores must be of just one system and way."""
+    vague = any(size for scores in runs.typed for size in scores)
+    for file, result in runs.given:
+        misfits = [_misfit(file, result, metric, baseline) for baseline in baselines]
+        if all(misfits):
+            raise DapError(str(misfits[0]))
+        vague |= misfits.count(None) > 1
+    if len({baseline.name for baseline in baselines}) > 1 and (vague or runs.typed):
+        raise DapError("⟦observed⟧ does not say which engine its scores are of; give one ⟦engine⟧, or each one's result")
+    if vague and len(baselines) > 1:
         raise DapError("⟦observed⟧ does not say which way of adapting its scores are of; give ⟦adapt⟧ with that way")
-    if other := next((row.task.way for row in found if row.task.way not in ("", *ways)), None):
-        raise DapError(f"⟦observed⟧ holds a result of another way of adapting; give ⟦adapt={other}⟧")
-    return [[row for row in found if row.task.way in ("", way)] for way in ways]
+
+
+def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> list[list[Observation]]:
+    """For each system and way, in points of the metric. Their task is still to be set. A run counts once."""
+    _check_attributed(runs, metric, baselines)
+    typed = [row for scores in runs.typed for row in _typed(scores, metric)]
+    found = []
+    for baseline in baselines:
+        recorded = runs.recorded
+        if not baseline.is_named:  # the system that was adapted last stands for the one that is not named
+            recorded = [each for each in recorded if each[1].system == recorded[-1][1].system]
+        results = (result for file, result in (*runs.given, *recorded) if not _misfit(file, result, metric, baseline))
+        own = [*typed, *(row for result in results for row in _stored(result, metric))]
+        found.append(list({(row.size, round(row.score, 3)): row for row in own}.values()))
+    return found

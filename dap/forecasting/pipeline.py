@@ -18,6 +18,7 @@ from dap.model.curve import Curve
 from dap.model.probe import ENOUGH_SEGMENTS
 from dap.model.worth import Worth
 from dap.observations import rows
+from dap.observations.pilots.corrections import Correction, recurring_corrections
 from dap.observations.pilots.rehearsal import Rehearsal, announce, check_rehearsal, rehearse
 from dap.observations.rows import FINETUNE, Observation, Task
 from dap.selection import RANDOM
@@ -39,6 +40,7 @@ class CurveForecast:
     pilot: ScoredPilot | None = None
     rehearsal: Rehearsal | None = None
     rehearsed_memory: bool = False  # the rehearsal adapted on the memory, and not on parts of the pilot
+    beside: "CurveForecast | None" = None  # the default predictor's, where this is a published method's
 
     @property
     def baseline(self) -> Baseline:
@@ -55,26 +57,50 @@ class CurveForecast:
     @property
     def have(self) -> int:
         """All that is translated, but for a test set."""
-        if self.request.have is not None:
-            return self.request.have
+        holdings = self.request.holdings
+        return max(self._on_hand, holdings.measured) if holdings.have is None else holdings.have
+
+    @property
+    def _on_hand(self) -> int:
         return len(self.memory.partition.memory) if self.memory else 0
 
     @property
     def relevant(self) -> int:
         """The size that gains count from. What is out with a translator is paid for, and so counts too."""
-        counts_memory = self.memory and self.request.have in (None, len(self.memory.partition.memory))
-        return (self.memory.relevant if self.memory and counts_memory else self.have) + self.request.orders.out
+        holdings = self.request.holdings
+        owned = self.memory.relevant if self.memory else 0
+        if holdings.have is not None:
+            return owned if holdings.have == self._on_hand else holdings.have
+        return owned + max(holdings.out, holdings.measured - self._on_hand)
 
     @property
     def untried(self) -> bool:
         """Whether the files hold translations that are worth adapting on, and most of them have never been."""
-        owned = self.memory.relevant if self.memory else 0
+        owned = (self.memory.relevant if self.memory else 0) - self.request.holdings.sampled
         tried = max((self._counted(row.size) for row in self.evidence.observed), default=0)
         return owned >= WORTH_TRYING and not self.rehearsal and tried < owned / 2
 
-    def chosen(self, sentences: int) -> int:
-        """How many of the next so many segments are no random draw."""
-        return max(0, sentences - self.candidates.drawn) if self.candidates else 0
+    @property
+    def owns_test(self) -> bool:
+        """Whoever has measured a run has a test set too."""
+        return bool((self.memory and self.memory.tested) or self.request.holdings.measured)
+
+    @property
+    def post_edited(self) -> bool:
+        """Whether today's score is against post-edits of this system's own output."""
+        return False
+
+    @cached_property
+    def corrections(self) -> list[Correction]:
+        """What the sample's translators keep changing in the system's output."""
+        if not (self.evidence.pilot and self.pilot and self.baseline.is_named):
+            return []
+        references = [target for _, target in self.evidence.pilot.pairs]
+        return recurring_corrections(references, [each or "" for each in self.pilot.outputs()])
+
+    @property
+    def glossary_notes(self) -> list[str]:
+        return []
 
     def _counted(self, size: int) -> int:
         return self.memory.counted(size) if self.memory else size
@@ -203,7 +229,7 @@ def _rehearsed(found: CurveForecast) -> CurveForecast:
 def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
     """Forecasts that share an `extractor` load their model once."""
     extractor, baseline = extractor or FeatureExtractor(request.baseline), request.baseline
-    memory = OwnTranslations.of(Partition.of(text, request.seed), request) if text else None
+    memory = OwnTranslations.of(Partition(text, request.seed), request) if text else None
     evidence = memory.with_pilot(request) if memory else request.evidence
     if evidence.rehearse:
         if not (evidence.pilot and memory):
@@ -220,7 +246,7 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
     pilot = extractor.pilot(evidence.pilot) if evidence.pilot else None  # first, as it may be refused
     found = replace(found, pilot=pilot, profiled=extractor.profile(memory.partition.profiled))
     found = _rehearsed(found) if evidence.rehearse else found
-    candidates = candidates_of(memory.partition, choosing.remembered(request.strategy), request.have, request.orders)
+    candidates = candidates_of(memory.partition, choosing.remembered(request.strategy), request.holdings)
     lead = request.strategy != RANDOM and baseline.way == FINETUNE  # none was measured with matches
     worth = choosing.worth_of(candidates, found.relevant, choosing.measured_lead()) if lead else None
     return replace(found, candidates=candidates, worth=worth)

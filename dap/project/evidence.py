@@ -38,7 +38,7 @@ Observed = Annotated[tuple[Any, ...], PlainValidator(lambda given: tuple(map(_ob
 Outputs = Annotated[tuple[Any, ...], PlainValidator(_outputs)]
 
 
-class Evidence(Settings):
+class EvidenceSettings(Settings):
     """What you have translated or measured"""
 
     pilot: FileOrValues = setting(

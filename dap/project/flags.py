@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dap.metrics.scale import BLEU, CHRF, Metric
-from dap.project import Evidence, Line, Prices, Project, Reading, Source, SystemSettings
+from dap.project import EvidenceSettings, Line, Prices, Project, Reading, Source, SystemSettings
 from dap.storage.shell import join
 
 _OF_ADAPTING = ("model", "engine", "url", "system", "system_name", "adapt", "examples", "prompt", "device", "predictor")
@@ -56,7 +56,7 @@ def order_command(project: Project, line: Line, sentences: int, test_sentences: 
     """Orders what was advised for the line: in a plan, for every line, and `out` is then a folder."""
     if project.plan:
         return plan_command(project, rehearse=line.rehearse or None, out=out)
-    settings = line.given(SystemSettings, Evidence, Prices)
+    settings = line.given(SystemSettings, EvidenceSettings, Prices)
     settings |= {name: value for name, value in project.given().items() if name in ("metric", "strategy", "currency")}
     settings |= {"sentences": sentences, "test_sentences": test_sentences, "out": out}
     return _of_text("sample", project, line, settings)

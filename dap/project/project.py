@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from dap.errors import DapError
 from dap.metrics.scale import CHRF, Metric
-from dap.project.evidence import Evidence
+from dap.project.evidence import EvidenceSettings
 from dap.project.fields import Settings, setting
 from dap.project.prices import Prices, Question, Stakes
 from dap.project.system import SystemSettings
@@ -32,7 +32,7 @@ def domain_name(text: str) -> str:
     return re.sub(r"[^\w.-]+", "-", text).strip("-.")[:60] or "text"
 
 
-class Line(Source, Reading, SystemSettings, Evidence, Prices, Stakes, Question):
+class Line(Source, Reading, SystemSettings, EvidenceSettings, Prices, Stakes, Question):
     """A domain in one language, which gets an adapted system of its own."""
 
     name: str = "text"  # of the domain

@@ -6,35 +6,35 @@ from dataclasses import dataclass
 from dap.selection import held_out
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
-from dap.text.matching import Memory
+from dap.text.checks.likeness import bare
 
-NEAR_COPY = 85  # the fuzzy match of two sources, in percent, from which one gives the other away
 FEWEST_HELD_OUT = 20
-_AMPLE, _PILOT = 100, 300  # test segments; pilot pairs
+_AMPLE = 100  # test segments
+_SLICE = 300  # pairs, to score a system on
 
 Pairs = list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class OwnedPairs:
-    """No source, nor a near copy of it, is in two of the parts."""
+    """No training pair holds a test segment. Near copies of one stay, as next year's text has them too."""
 
     test: Pairs  # in the order of the files
-    pilot: Pairs  # in random order
     training: Pairs  # in random order
-    near_copies: int  # the pairs that are in no part, as they are too like the test set or the pilot
+    pilot: Pairs  # a slice of the training pairs that stands for the text, in random order
+    copies: int  # the pairs that are in neither part, as they hold a test segment
 
 
-def _unlike(sources: Sequence[str], others: Collection[str]) -> list[str]:
-    if not (sources and others):
-        return list(sources)
-    matches = Memory(others).matches(sources, NEAR_COPY)
-    return [source for source, match in zip(sources, matches, strict=True) if not match]
+def apart_from(sources: Sequence[str], tested: Collection[str]) -> list[str]:
+    """The sources that hold none of the tested ones, whatever their case or punctuation."""
+    barred = set(map(bare, tested))
+    return [source for source in sources if bare(source) not in barred]
 
 
 def _candidates(partition: Partition) -> list[str]:
     """The translated sources that best stand for the text."""
-    text, memory = partition.text, partition.memory
+    text = partition.text
+    memory = partition.memory
     if partition.relevant < len(memory):
         own = list(set(text.own).intersection(memory))
         return own if held_out(len(own)) >= FEWEST_HELD_OUT else memory
@@ -44,26 +44,28 @@ def _candidates(partition: Partition) -> list[str]:
 
 
 def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]] = ()) -> OwnedPairs:
-    """The test set is `test`, or else the marked one, or else a quarter of the pairs, at most 500.
+    """The test set is `test`, or else the one in the books, or else a quarter of the pairs, at most 500.
 
     The draw follows from the partition's seed, whatever the order of the files and the size of the pilot.
     """
-    translated, order = partition.text.translated, shuffled(_candidates(partition), partition.seed)
+    translated = partition.text.translated
+    order = shuffled(_candidates(partition), partition.seed)
     barred = set(partition.test) | {source for source, _ in test} or set(order[: held_out(len(order))])
     tested = list(test) or [pair for pair in translated.items() if pair[0] in barred]
     left = shuffled(translated.keys() - barred, partition.seed)
-    training = _unlike(left, barred)
-    free = set(training)
-    piloted = [source for source in order if source in free][:pilot]
-    training = _unlike(training, piloted)
-    parts = ([(source, translated[source]) for source in part] for part in (piloted, training))
-    return OwnedPairs(tested, next(parts), next(parts), len(left) - len(piloted) - len(training))
+    training = {source: translated[source] for source in apart_from(left, barred)}
+    sliced = [(source, training[source]) for source in order if source in training][:pilot]
+    return OwnedPairs(tested, list(training.items()), sliced, len(left) - len(training))
 
 
 def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:
     """None where too few translations stand for the text. Bought batches do not count, as they may be chosen."""
     text = partition.text
-    fitting = partition.memory if partition.relevant == len(partition.memory) else set(text.own) & set(partition.memory)
-    if (quarter := held_out(len(set(fitting) - text.returned))) < _AMPLE:
+    fitting = set(partition.memory)
+    if partition.relevant < len(fitting):
+        fitting.intersection_update(text.own)
+    if len(fitting := fitting - text.returned) < 3 * _AMPLE:
         return None
-    return divide(partition, min(_PILOT, quarter) if with_pilot else 0)
+    if (quarter := held_out(len(fitting) + len(partition.test))) < _AMPLE:
+        return None
+    return divide(partition, min(_SLICE, quarter) if with_pilot else 0)

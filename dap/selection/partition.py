@@ -11,35 +11,15 @@ from dap.selection import Selection, held_out, relevance, select
 from dap.selection.random import shuffled
 from dap.text.readers import Text
 
-_BY_CHANCE = 1e-6  # how unlikely a run of translated segments must be, to be taken for one that was drawn
-
-
-def dense_start(order: Sequence[str], known: Set[str], most: int) -> Sequence[str]:
-    """The start of a draw, of at most so many, if nearly all of it is known, unlike the rest."""
-    if not 0 < (usual := len(known) / max(len(order), 1)) < 1:
-        return []
-    dense = max(0.9, (1 + usual) / 2)
-    in_favour, against = math.log(dense / usual), math.log((1 - dense) / (1 - usual))
-    odds = np.cumsum([0, *(in_favour if source in known else against for source in order[:most])])
-    return order[: int(odds.argmax())] if odds.max() > -math.log(_BY_CHANCE) else []
-
-
-def _drawn_as_test(text: Text, seed: int) -> Sequence[str]:
-    """A test set that has lost its marks, as in a memory."""
-    known = text.matched | text.returned or text.translated.keys()
-    order = shuffled([*text.untranslated, *known], seed) if known else []
-    return dense_start(order, known, held_out(len(order)))
-
-
 @dataclass(frozen=True)
 class Partition:
     text: Text
-    seed: int
-    test: frozenset[str]  # the sources of a test set that has come back, whole or in part
+    seed: int = 0
 
-    @classmethod
-    def of(cls, text: Text, seed: int = 0) -> "Partition":
-        return cls(text, seed, text.test or frozenset(_drawn_as_test(text, seed)))
+    @property
+    def test(self) -> frozenset[str]:
+        """The sources of a test set that is translated, whole or in part."""
+        return self.text.test
 
     @cached_property
     def memory(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""The one path, on which every command and the app are fronts: project, books, trials, curves, answer, order."""

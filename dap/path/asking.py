@@ -1,0 +1,163 @@
+"""From a project to its answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dap.adaptation.glossary import read_glossary
+from dap.answer import Answer
+from dap.books.books import Books, read_books
+from dap.decision import Case, question
+from dap.decision.deciding import decide
+from dap.errors import DapError
+from dap.forecasting import pipeline
+from dap.forecasting.baseline import Baseline
+from dap.forecasting.features import FeatureExtractor
+from dap.forecasting.observed import observations
+from dap.forecasting.pipeline import CurveForecast
+from dap.forecasting.request import Evidence, Request, check_source
+from dap.observations.pilots.reading import PILOT_PAIRS, PilotText, read_pilot
+from dap.path.stock import Stock, read_sample, stock_of
+from dap.path.systems import Systems, opened_systems
+from dap.progress import tracked
+from dap.project import Line, Project
+from dap.text.readers import ReadOptions
+from dap.text.readers.formats import format_by_name
+
+_Output = Path | Sequence[str] | Mapping[str, str]  # in the order of a sample's rows, or by source
+
+
+@dataclass(frozen=True)
+class Asked:
+    """All the slow work. Deciding again at other prices is quick."""
+
+    books: Books
+    cases: list[Case]
+
+    def answer(self, project: Project | None = None) -> Answer:
+        """`project` may differ from the one that was asked in its prices, stakes and question."""
+        project = project or self.books.project
+        cases = [replace(case, line=line) for case, line in zip(self.cases, project.lines, strict=True)]
+        return decide(project, cases, self.books.totals())
+
+
+def _engine_output(books: Books, line: Line, baseline: Baseline) -> tuple[_Output | None, list[str]]:
+    """With the warnings of reading it."""
+    given = line.engine_output
+    if len(given) == len(line.engine) > 1:
+        given = (given[[name.casefold() for name in line.engine].index(baseline.name.casefold())],)
+    if not given:
+        return None, []
+    first = given[0]
+    is_lines = not isinstance(first, Path) or not (first.is_dir() or format_by_name(first.name) not in (None, "text"))
+    if len(given) == 1 and (is_lines or (line.pilot is not None and first.is_file() and not books.project.plan)):
+        return first, []
+    by_source, warnings = books.ledgers[line.pair].engine_output(given)
+    if not by_source and len(books.project.pairs) == 1:
+        warnings.append("⟦engine_output⟧ holds no translations with their sources; give files such as the batches.")
+    return by_source, warnings
+
+
+def _translated(pairs: Sequence[tuple[str, str]], line: Line, outputs: Mapping[str, str]) -> PilotText | None:
+    """The part of a sample that an engine has translated."""
+    known = [(source, target) for source, target in pairs if source in outputs]
+    if len(known) < PILOT_PAIRS[0]:
+        return None
+    return read_pilot(known, None, ReadOptions(line.pair), [outputs[source] for source, _ in known])
+
+
+def _given_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:
+    if stock.sample is None or outputs is None:
+        return stock.sample
+    if not isinstance(outputs, Mapping):
+        return read_sample(stock.line, outputs, baseline.name)
+    if not (sample := _translated(stock.sample.pairs, stock.line, outputs)):
+        raise DapError("⟦engine_output⟧ lacks the sources of ⟦pilot⟧; give the engine's translations of those")
+    return sample
+
+
+def _returned_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:
+    """The random segments that came back or, where the batches were chosen, the test set."""
+    account = stock.account
+    if not account or stock.line.pilot is not None:
+        return None
+    pairs = sorted(pair for pair in account.returned.items() if pair[0] not in account.chosen)
+    if account.returned and not pairs:
+        pairs = sorted(pair for pair in account.text.translated.items() if pair[0] in account.test)
+    if baseline.system and len(pairs) >= PILOT_PAIRS[0]:
+        return read_pilot(pairs, None, ReadOptions(stock.line.pair))
+    return _translated(pairs, stock.line, outputs) if isinstance(outputs, Mapping) else None
+
+
+def _forecast(stock: Stock, request: Request, extractor: FeatureExtractor, is_alone: bool) -> CurveForecast:
+    """What came back may be unfit to score, and one line that cannot be rehearsed stops no other's answer."""
+    evidence = request.evidence
+    try:
+        if not evidence.pilot and (sample := _returned_sample(stock, request.baseline, evidence.engine_output)):
+            evidence = replace(evidence, pilot=sample, engine_output=None)
+        return pipeline.forecast(stock.text, replace(request, evidence=evidence), extractor)
+    except DapError as error:
+        if evidence.rehearse and not is_alone:
+            warnings = [*request.warnings, f"It was not rehearsed: {error.marked}."]
+            evidence = replace(request.evidence, rehearse=False, ray=None)
+            return _forecast(stock, replace(request, evidence=evidence, warnings=warnings), extractor, is_alone)
+        if evidence.rehearse or request.evidence.pilot or not (stock.account and stock.account.returned):
+            raise
+        warnings = [*request.warnings, f"What came back was not scored: {error.marked}."]
+        return pipeline.forecast(stock.text, replace(request, warnings=warnings), extractor)
+
+
+def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alone: bool) -> list[Request]:
+    project = books.project
+    line = stock.line
+    glossary = read_glossary(line.glossary, line.pair) if line.glossary else None
+    requests = []
+    for baseline, observed in zip(baselines, observations(stock.runs, project.metric, baselines), strict=True):
+        outputs, warnings = _engine_output(books, line, baseline)
+        warnings += [*stock.warnings, *(glossary.warnings if glossary else ())]
+        rehearse = line.rehearse
+        if rehearse and not is_alone and not (baseline.can_rehearse and stock.text and stock.text.translated):
+            rehearse = False
+            warnings.append("Nothing was rehearsed: that takes translations, and a system that DaP can run.")
+        sample = _given_sample(stock, baseline, outputs)
+        unused = outputs if line.pilot is None else None
+        evidence = Evidence(sample, observed, project.metric, unused, rehearse, glossary, line.ray)
+        requests.append(Request(baseline, evidence, project.seed, project.strategy, stock.holdings, warnings))
+    return requests
+
+
+def _check_without_text(project: Project, line: Line) -> None:
+    if not line.observed or line.pilot is not None:
+        raise DapError("give either files or segments of your text; only ⟦observed⟧ works without any")
+    if project.strategy != "random":
+        raise DapError(f"⟦strategy={project.strategy}⟧ chooses from your text; give its files, or leave it out")
+
+
+def case_of(books: Books, line: Line, systems: Systems) -> Case:
+    project = books.project
+    is_alone = not project.plan and len(project.lines) == 1
+    try:
+        if not line.has_text:
+            _check_without_text(project, line)
+        stock = stock_of(books, line)
+        if stock.text:
+            check_source(stock.text, line.pair.source)
+        ways = systems.of(line)
+        requests = _requests(books, stock, [baseline for baseline, _ in ways], is_alone)
+        both = zip(requests, ways, strict=True)
+        forecasts = [_forecast(stock, request, extractor, is_alone) for request, (_, extractor) in both]
+    except DapError as error:
+        if is_alone:
+            raise
+        raise DapError(f"for {line.name}, {line.pair}: {error.marked}") from error
+    return Case(line, forecasts, books.standing(stock.account))
+
+
+def ask(project: Project, out: Path | None = None) -> Asked:
+    """`out` is a folder that batches are about to go to."""
+    question.check(project)
+    with opened_systems() as systems:
+        for line in project.lines:  # a mistake in naming a system shows before any text is read
+            systems.of(line)
+        books = read_books(project, out)
+        return Asked(books, [case_of(books, line, systems) for line in tracked(project.lines, "Forecasting")])

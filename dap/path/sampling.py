@@ -1,0 +1,188 @@
+"""Ordering a number of segments that the user names, drawn and priced as a forecast assumes."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from dap.books import jobs, overwriting
+from dap.books.accounts import Account
+from dap.books.books import Books, read_books
+from dap.books.rates import Rates
+from dap.books.records import Order
+from dap.books.shelf import signpost
+from dap.errors import DapError
+from dap.path.ordering import owned_sources
+from dap.path.stock import Stock, stock_of
+from dap.project import Project
+from dap.selection import strategy_named
+from dap.selection.candidates import candidates_of
+from dap.selection.owned import drawn_from_memory
+from dap.selection.partition import Partition
+from dap.storage.destinations import check_destination
+from dap.text.readers import check_language
+from dap.text.readers.document import counted
+from dap.text.segments import TEST_SEGMENTS
+from dap.text.writers import writer_for
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A draw that is not written is no order."""
+
+    batch: list[str]
+    test: list[str]
+    cost: float | None  # None without a rate
+    translated: int  # segments left out because they came with a translation
+    out: int  # segments left out because they are in an order
+    bought: int  # segments left out as the start of the draw, which the user says were bought
+    warnings: list[str]
+    owned: Mapping[str, list[str]] = field(default_factory=dict)  # sources of a slice and a test set from the memory
+    files: Mapping[str, Path] = field(default_factory=dict)  # of the batch, the test set and each part of `owned`
+    order: Path | None = None  # its record
+    is_again: bool = False  # that order was there already
+    books_are_new: bool = False
+
+
+def _request(project: Project) -> dict[str, Any]:
+    return {"have": project.lines[0].have, "seed": project.seed, "strategy": project.strategy}
+
+
+def _earlier(project: Project, account: Account, sentences: int) -> Order | None:
+    """The order that the same request made, while it is out."""
+    for each in account.orders:
+        is_same = each.order.draw == _request(project) and len(each.order.batch) == sentences
+        if is_same and (each.batch if sentences else each.test):
+            return each.order
+    return None
+
+
+def _draw(project: Project, stock: Stock, sentences: int, earlier: Order | None) -> Draw:
+    """After an `earlier` order of this batch, only a test set can be new."""
+    text = stock.text
+    line = stock.line
+    assert text is not None
+    assert stock.account is not None
+    partition = Partition(text, project.seed)
+    owned = owned_sources(drawn_from_memory(partition))
+    wanted = 0 if earlier else sentences
+    if wanted and not text.untranslated:
+        raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
+    sale = candidates_of(partition, strategy_named(project.strategy), stock.holdings, wanted)
+    out = len(stock.holdings.barred.intersection(text.untranslated))
+    if wanted > len(sale.pool):
+        taken = {"the test set takes": len(sale.test), "orders have taken": out, "⟦have⟧ takes": sale.skipped}
+        parts = " and ".join(f"{what} {count:,}" for what, count in taken.items() if count) or "none is free"
+        advice = f"give ⟦sentences={len(sale.pool)}⟧ or fewer" if sale.pool else "add more text"
+        raise DapError(
+            f"you don't have that much text: {text.name} has {counted(len(text.untranslated), 'distinct segment')} "
+            f"to translate, of which {parts}; {advice}"
+        )
+    warnings = [*text.warnings, *stock.warnings]
+    test = sale.test[: line.test_sentences]
+    if stock.account.has_test or owned:
+        test = []
+        if line.test_sentences and not (earlier and earlier.test):
+            warnings.append("You have a test set already, so no other is ordered.")
+    elif (line.test_sentences or 0) > len(test):
+        raise DapError(
+            f"the test set is a quarter of the text and at most {TEST_SEGMENTS} segments; "
+            f"give ⟦test_sentences={len(test)}⟧ or fewer"
+        )
+    elif line.test_sentences is None and (earlier or stock.holdings.measured or not sentences):
+        test = []
+    elif line.test_sentences is None and not test:
+        warnings.append("There is too little text to set a test set aside.")
+    if not (sentences or test or owned or earlier):
+        raise DapError("there is nothing to write; give ⟦sentences⟧ above 0, or ⟦test_sentences⟧ for a test set alone")
+    return Draw(sale.pool, test, None, len(text.translated), out, sale.skipped, warnings, owned)
+
+
+def _forecast(books: Books, sentences: int) -> dict[str, Any]:
+    """For the record. Without a named system there is none, as that would load a model for nothing."""
+    from dap.path.asking import Asked, case_of
+    from dap.path.systems import opened_systems
+
+    [line] = books.project.lines
+    if not (sentences and line.names_a_system and line.pair):
+        return {}
+    with opened_systems() as systems:
+        systems.of(line)
+        with suppress(DapError):  # a text may be too short to forecast from, and still be ordered
+            case = case_of(books, line, systems)
+            forecast = case.forecasts[Asked(books, [case]).answer().lines[0].chosen]
+            return {"have": forecast.relevant, "forecast": forecast.chrf.gain(sentences)}
+    return {}
+
+
+def _check(path: Path, project: Project, force: bool, text: Stock | None = None) -> None:
+    [line] = project.lines
+    given = [each for each in (*line.files, line.targets, line.pilot, line.pilot_target) if isinstance(each, Path)]
+    objection = partial(overwriting.objection, inputs=given, pair=line.pair, force=force)
+    check_destination("⟦out⟧", path, inputs=given, objection=objection)
+    if text and text.text:
+        sources = text.text.untranslated
+        known = {*sources, *text.text.translated}
+        check_destination("⟦out⟧", path, objection=partial(overwriting.typed_over, known=known, sources=sources))
+
+
+def _attempt(project: Project, sentences: int, out: Path | None, force: bool) -> Draw | None:
+    [line] = project.lines
+    books = read_books(project, out.parent if out else None)
+    stock = stock_of(books, line)
+    account = stock.account
+    assert account is not None
+    assert stock.text is not None
+    if line.pair:
+        check_language(stock.text.untranslated, line.pair.source, f"the source text of {stock.text.name}")
+    earlier = _earlier(project, account, sentences) if out else None
+    draw = _draw(project, stock, sentences, earlier)
+    rates = Rates(line)
+    job = rates.job(draw.batch, draw.test, rates.memory(Partition(stock.text).memory))
+    is_new = bool(draw.batch or draw.test)
+    draw = replace(draw, cost=job.cost if is_new else None, warnings=[*books.totals().warnings, *draw.warnings])
+    if out is None:
+        return draw
+
+    records = jobs.fixed_test(books, account, draw.owned.get("test", ()))
+    orders = [earlier] if earlier else []
+    if is_new:
+        facts = _forecast(books, len(draw.batch))
+        orders.append(jobs.new_order(books, account, job, None, draw.bought, draw=_request(project), **facts))
+        records[orders[-1].file] = orders[-1].content()
+    batch = [entry for order in orders for entry in order.part(order.batch)]
+    test = [entry for order in orders for entry in order.part(order.test)]
+    paths = {"batch": out, "test": jobs.test_file(out)}
+    sources = {"batch": [entry.source for entry in batch], "test": [entry.source for entry in test]}
+    files = jobs.batch_files(batch, test, out, jobs.languages_of(account))
+    for part, path in paths.items():
+        if path in files and overwriting.holds(path, sources[part]):
+            del files[path]
+        elif path in files:
+            _check(path, project, force, stock)
+    paths = {part: path for part, path in paths.items() if sources[part]}
+    for part, own in draw.owned.items():
+        paths[f"owned-{part}"], more = jobs.owned_file(account, own, jobs.variants(out.with_suffix(f".owned-{part}{out.suffix}")))
+        files |= more
+    is_first = bool(records) and not project.books.exists()
+    if not jobs.commit(books, files | (signpost(out.parent, project.books) if records else {}) | records):
+        return None
+    order = orders[-1].file if orders else None
+    return replace(draw, **sources, files=paths, order=order, is_again=bool(earlier) and not is_new, books_are_new=is_first)
+
+
+def sample(project: Project, sentences: int, out: Path | None, force: bool) -> Draw:
+    """With `out`, the draw is written there and ordered, with its test set beside it: both, or neither."""
+    if not project.lines[0].has_text:
+        raise DapError("give either files or segments")
+    if project.lines[0].pilot is not None and not project.lines[0].pair:
+        raise DapError("⟦pilot⟧ needs its languages; give ⟦pair⟧ too")
+    if out:
+        writer_for(out)
+        if not overwriting.is_a_batch(out):  # one that is may be of the order that is written again
+            _check(out, project, force)
+    while (draw := _attempt(project, sentences, out, force)) is None:
+        pass
+    return draw

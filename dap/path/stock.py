@@ -1,0 +1,92 @@
+"""What a line owns: the translations in its books and files, its scored sample, and the runs that it has measured."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dap.books.accounts import Account
+from dap.books.books import Books
+from dap.errors import DapError
+from dap.forecasting.observed import Runs
+from dap.observations.pilots.checks import unlike_text
+from dap.observations.pilots.reading import PilotText, read_pilot
+from dap.observations.results import Result, read_result, result_of, digest_of_test_set
+from dap.project import Line
+from dap.selection.candidates import Holdings
+from dap.text.readers import Text
+from dap.text.readers.text import settled
+
+
+@dataclass(frozen=True)
+class Stock:
+    line: Line
+    account: Account | None  # None for a line without text, like `text`
+    text: Text | None  # with the sample's translations
+    holdings: Holdings
+    runs: Runs
+    sample: PilotText | None  # the one that was given, if it stands for the text
+    warnings: list[str]
+
+
+def read_sample(line: Line, engine_output: Path | Sequence[str] | None = None, engine: str | None = None) -> PilotText:
+    columns = (line.pilot_source_column, line.pilot_target_column)
+    options = line.read_options(line.pair)
+    return read_pilot(line.pilot, line.pilot_target, options, engine_output, *columns)
+
+
+def _check_own(file: Path, result: Result, books: Books, account: Account) -> None:
+    """A gain on one text says little of another."""
+    line = account.line
+    others = {each.name for each in books.project.lines} - {line.name}
+    recorded = [each for each in books.shelf.adaptations if digest_of_test_set(each.test) == result.test_set]
+    if any(each in account.adaptations for each in recorded):
+        return
+    written = (file if file.is_dir() else file.parent) / "test" / "source.txt"
+    sources = written.read_text("utf-8", "replace").splitlines() if written.is_file() else []
+    sources = recorded[0].test if recorded else sources
+    if result.domain in others or (sources and unlike_text(sources, account.text.own)):
+        whose = f"the domain {result.domain}" if result.domain else "another domain"
+        raise DapError(f"{file} is a result for {whose}, and says nothing of {account.text.name}; leave it out")
+
+
+def _runs(books: Books, line: Line, account: Account | None) -> Runs:
+    given = [(each, read_result(each)) for each in line.observed if isinstance(each, Path)]
+    recorded = []
+    if account:
+        for file, result in given:
+            _check_own(file, result, books, account)
+        stored = ((each.file, fields) for each in account.adaptations for fields in each.results.values())
+        recorded = [(file, result_of(fields, file)) for file, fields in stored]
+    return Runs([each for each in line.observed if isinstance(each, Mapping)], given, recorded)
+
+
+def stock_of(books: Books, line: Line) -> Stock:
+    account = books.account(line)
+    runs = _runs(books, line, account)
+    holdings = Holdings(measured=runs.largest, have=line.have)
+    if account is None:
+        return Stock(line, None, None, holdings, runs, None, [])
+    text = account.text
+    holdings = replace(holdings, barred=account.barred, out=account.out, chosen=account.chosen)
+    if line.pilot is None:
+        return Stock(line, account, text, holdings, runs, None, [])
+
+    sample = read_sample(line)
+    pairs = dict(sample.owned)
+    if unlike_text([source for source, _ in sample.pairs], text.own):
+        cause = "reads like another domain than the text"
+        advice = "take its sources from the text, as 'dap sample' does"
+        holdings = replace(holdings, barred=account.barred | text.overlap.paid_for(text.untranslated, pairs))
+    else:
+        text = settled(text, pairs, pairs.keys() - account.test - text.translated.keys(), account.test)
+        added = text.translated.keys() - account.text.translated.keys() - text.test
+        came_back = len(added & account.barred & {source for each in account.orders for source in each.order.sources})
+        holdings = replace(holdings, sampled=len(added), out=max(0, account.out - came_back))
+        if 2 * len(pairs.keys() & account.chosen) <= len(pairs):
+            return Stock(line, account, text, holdings, runs, sample, [])
+        cause = "is a chosen batch, which is no fair sample of the text"
+        advice = "give the test set, or a random batch"
+    if line.rehearse:
+        raise DapError(f"the sample in ⟦pilot⟧ {cause}, so it cannot be rehearsed on; {advice}")
+    warning = f"The sample in ⟦pilot⟧ {cause}, and was not scored; {advice}."
+    return Stock(line, account, text, holdings, runs, None, [warning])

@@ -1,0 +1,34 @@
+"""From a line's settings to the systems that they name, each with its ways of adapting."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from dap.api.arguments import model_files
+from dap.forecasting.baseline import Baseline, SystemOptions
+from dap.forecasting.features import FeatureExtractor
+from dap.project import Line, SystemSettings
+
+
+class Systems:
+    """Lines that name the same system share it, so that a model is loaded once."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._known: dict[str, list[tuple[Baseline, FeatureExtractor]]] = {}
+
+    def of(self, line: Line) -> list[tuple[Baseline, FeatureExtractor]]:
+        settings = line.given(SystemSettings)
+        key = repr([line.pair, *((name, id(each) if name in ("system",) else each) for name, each in settings.items())])
+        if key not in self._known:
+            settings.pop("least_pairs", None)
+            settings["model"] = self._stack.enter_context(model_files(line.model))
+            options = [SystemOptions(**settings | {"engine": engine}) for engine in line.engine or [None]]
+            baselines = [baseline for each in options for baseline in each.baselines(line.pair)]
+            self._known[key] = [(baseline, FeatureExtractor(baseline)) for baseline in baselines]
+        return self._known[key]
+
+
+@contextmanager
+def opened_systems() -> Iterator[Systems]:
+    with ExitStack() as stack:
+        yield Systems(stack)
