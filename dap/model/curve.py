@@ -17,6 +17,8 @@ SIZES = np.unique([0, *(round(step * 10**power) for power in range(9) for step i
 RANGE = (0.1, 0.9)  # the quantiles that bound an 80% range
 REACH = 10  # no purchase is planned past this many times the largest size measured
 FURTHEST_TARGET = 1_000_000  # sentences
+KEPT = 0.8  # the share of a gain that holds on new documents
+KEPT_SPREAD = 0.15  # its standard deviation over texts
 NO_LEVEL = (
     "DaP cannot tell today's score for this system, pair and metric, so it forecasts the gain alone; ask for a gain, "
     "like +5, or give 50 or more reference translations as ⟦pilot⟧, or today's score as ⟦observed=0=SCORE⟧"
@@ -48,9 +50,19 @@ class Curve:
     measured: int  # the largest size that anything vouches for
     has_level: bool = True  # if not, the scores are good for their differences alone
     have: int = 0
+    of_new_documents: bool = False  # if not, it is of other segments of the documents that are trained on
 
     def after(self, have: int) -> "Curve":
         return replace(self, have=have)
+
+    def on_new_documents(self) -> "Curve":
+        """For text from other documents than those trained on. A draw keeps part of a gain, and all of a loss."""
+        if self.of_new_documents:
+            return self
+        deviations = np.r_[0, np.random.default_rng(4).standard_normal(len(self.scores) - 1)]
+        lost = (1 - KEPT - KEPT_SPREAD * deviations).clip(0, 1)
+        gains = (self.scores - self.scores[:, :1]).clip(0)
+        return replace(self, scores=self.scores - lost[:, None] * gains, of_new_documents=True)
 
     def resized(self, sizes: np.ndarray) -> "Curve":
         """For segments of another worth: [1 + draws, len(SIZES)] how many of these each of `SIZES` is as good as."""

@@ -16,7 +16,8 @@ PUBLISHED = Path(__file__).with_name("published.csv")  # experiments/published_r
 RUN_NOISE = 0.3  # the standard deviation of one fine-tuning run
 ROUNDING_NOISE = 0.05  # that of a typed score
 _PUBLISHED_NOISE = 1.2  # that of a published run, by the gaps between those at 6,000 and 6,600
-_DOUBT = 0.12  # of a pilot's score: about what it loses if a sixth of the rows are shifted or empty
+_GAIN_SPREAD = 12  # the standard deviation of one segment's gain: the median over t5-small's domains, at 1,000
+TYPED_TEST_SEGMENTS = 200  # what a typed score is taken to rest on, where the user does not say
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +48,16 @@ class Observation:
     start: float | None = None  # the score at size 0 on the same test set
 
 
-def of_scores(task: Task, scores: Mapping[int, float], noise: float = RUN_NOISE) -> list[Observation]:
-    """Runs on one test set, by size."""
+def of_scores(
+    task: Task, scores: Mapping[int, float], noise: float = RUN_NOISE, tested: int | None = None
+) -> list[Observation]:
+    """Runs on one test set, by size. Where that is a sample of `tested` segments, a gain has its sampling error too.
+
+    The score at size 0 stays exact: it is what the user's gains and targets count from.
+    """
+    error = float(np.hypot(noise, _GAIN_SPREAD / np.sqrt(tested))) if tested else noise
     return [
-        Observation(task, size, score, noise, scores.get(0)) if size else Observation(task, 0, score, ROUNDING_NOISE)
+        Observation(task, size, score, error, scores.get(0)) if size else Observation(task, 0, score, ROUNDING_NOISE)
         for size, score in scores.items()
     ]
 
@@ -61,9 +68,8 @@ def _sampling_error(values: np.ndarray) -> float:
 
 
 def of_pilot(task: Task, scores: np.ndarray, doubted: bool = False) -> Observation:
-    """From the unadapted system's score on each pair. A pilot is `doubted` if the checks warned of it."""
-    doubt = max(_DOUBT * scores.mean() if doubted else 0, ROUNDING_NOISE)
-    return Observation(task, 0, float(scores.mean()), float(np.hypot(_sampling_error(scores), doubt)))
+    """From the unadapted system's score on each pair. A measured score stands, `doubted` by the checks or not."""
+    return Observation(task, 0, float(scores.mean()), float(np.hypot(_sampling_error(scores), ROUNDING_NOISE)))
 
 
 def of_rehearsal(task: Task, size: int, before: np.ndarray, after: np.ndarray) -> Observation:

@@ -4,7 +4,7 @@ import simulated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dap.model.curve import FURTHEST_TARGET
+from dap.model.curve import FURTHEST_TARGET, KEPT
 
 LOG = simulated.curve(lambda n: np.log1p(n))  # 50 + ln(1 + n), which interpolation keeps exact
 DIPPING = simulated.curve(lambda n: np.interp(np.log1p(n), np.log1p([0, 100, 1000, 10_000]), [0, -2, 3, 6]))
@@ -58,3 +58,12 @@ def test_after_a_harmful_run_gains_count_from_the_system_that_can_be_kept():
     harmed = DIPPING.after(100)
     assert (harmed.score(0).value, harmed.gain(0).value) == (50, 0)
     assert harmed.gain(900).value == pytest.approx(3)
+
+
+def test_new_documents_keep_part_of_a_gain_and_all_of_a_loss():
+    new = DIPPING.on_new_documents()
+    assert new.gain(10_000).value == pytest.approx(6 * KEPT)
+    assert new.gain(10_000).high < DIPPING.gain(10_000).high
+    assert new.gain(100) == DIPPING.gain(100)
+    assert new.score(0) == DIPPING.score(0)
+    assert new.on_new_documents().gain(10_000) == new.gain(10_000)
