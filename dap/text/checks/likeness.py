@@ -46,3 +46,15 @@ def vectors(left: Sequence[str], right: Sequence[str]) -> tuple[Any, Any]:
 
     rows = TfidfVectorizer(analyzer=_pieces).fit_transform([*left, *right])
     return rows[: len(left)], rows[len(left) :]
+
+
+def overlap(one: str, other: str) -> float:
+    """Dice's coefficient of two segments' character trigrams, from 0 to 1."""
+    left = _pieces(one) - {""}
+    right = _pieces(other) - {""}
+    return 2 * len(left & right) / max(len(left) + len(right), 1)
+
+
+def is_ended(segment: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return bool(segment) and unicodedata.category(segment[-1])[0] == "P" and segment[-1] not in ",-"

@@ -1,6 +1,6 @@
 import pytest
 
-from dap.systems.replies import has_thinking, translation
+from dap.text.checks.thinking import has_thinking, translation
 
 ANALYSIS = "<|channel|>analysis<|message|>The final word is Haus.<|end|><|start|>assistant"
 
@@ -16,6 +16,8 @@ ANALYSIS = "<|channel|>analysis<|message|>The final word is Haus.<|end|><|start|
         ("[THINK]Haus?[/THINK]Das Haus.", "Das Haus."),
         ("\n<think>Haus, or", None),
         ("<think></think>", ""),
+        ("<|channel>thought\nHaus?<channel|>Das Haus.", "Das Haus."),
+        ("<|channel>thought\nHaus, or", None),
     ],
 )
 def test_only_what_follows_the_thinking_is_kept(reply, expected):

@@ -1,0 +1,135 @@
+"""Segments for which a system's output holds no translation to score, each with its cause."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from dap.text.checks.likeness import bare, is_ended, length, overlap
+from dap.text.placeholders import without_code
+from dap.text.segments import has_letters
+
+
+class Cause(StrEnum):
+    """Each value follows a count of segments."""
+
+    NO_REPLY = "without a reply"
+    EMPTY = "empty"
+    THINKING = "with thinking alone"
+    MESSAGE = "with an error message or a stock reply"
+    ECHO = "copied from the source"
+    LANGUAGE = "in another language"
+    GARBLED = "garbled by a wrong encoding"
+    CUT = "cut off at a fixed length"
+    MISPLACED = "on the wrong line"
+
+
+_UNLIKE = 0.25  # an overlap with the reference below this is what unrelated sentences reach
+_DISTANT = 0.45  # and below this, what a translation into another language does
+_REPEATS = 4  # distinct sources with one unrelated output, or outputs that stop at one length
+_SENTENCE = 25  # letters; a shorter copy of the source is often a name, or a term that the engine chose to keep
+_SURE = 30.0  # log-odds of another language over the references' that settle it for a single segment
+_RECURRING = 0.03  # the share of such segments from which their language is looked for in all the others
+_MESSAGE = re.compile(
+    r"(?i)^\W*(?:null|nan|undefined|n/a|value|name|ref|error|todo)\W*$|^\W*(?:api |http )?error\W+\d{3}\b"
+    r"|quota (?:\w+ ){0,2}exceeded|exceeded your (?:\w+ )?quota|rate limit (?:exceeded|reached)|too many requests"
+    r"|internal server error|^(?:(?:i'm |i am )?sorry\W+(?:but )?)?i (?:can't|cannot) (?:assist|help with|translate)"
+)
+_TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # UTF-8's later bytes, as Windows-1252 shows them
+_GARBLED = re.compile(f"[ÂÃÄÅÈÐÑØÙÎÏ]{_TRAIL}|Ã |[à-ï]{_TRAIL}{{2}}|\ufffd|[A-Za-z]\\?[a-z]|\\?{{4}}")
+
+
+def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[int]) -> Iterator[int]:
+    """Words with digits do not count, as a message may hold a time or a request's number."""
+    rows = defaultdict(list)
+    for row in unlike:
+        if _MESSAGE.search(texts[row]) and not _MESSAGE.search(references[row]):
+            yield row
+        if has_letters(references[row]) and (words := bare(re.sub(r"\S*\d\S*", "", texts[row]))):
+            rows[words].append(row)
+    for words, alike in rows.items():
+        is_common = len({bare(references[row]) for row in alike}) >= max(_REPEATS, 0.01 * len(texts))
+        if is_common and not any(words == bare(re.sub(r"\S*\d\S*", "", each)) for each in references):
+            yield from alike
+
+
+def _echoes(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> list[int]:
+    """Short ones count only where echoing is the system's habit."""
+    rows = [
+        row
+        for row, (text, reference, source) in enumerate(zip(texts, references, sources, strict=True))
+        if has_letters(source) and bare(text) == bare(source) != bare(reference)
+    ]
+    sure = [row for row in rows if length(without_code(sources[row])) >= _SENTENCE]
+    sure = [row for row in sure if overlap(sources[row], references[row]) < _DISTANT]
+    return rows if len(sure) >= max(_REPEATS, 0.1 * len(texts)) else sure
+
+
+def own_words(source: str, output: str) -> str:
+    """Without the words that the system left as they were, which say nothing of the language that it writes."""
+    copied = set(source.split())
+    return " ".join(word for word in output.split() if word not in copied)
+
+
+def language_of(references: Sequence[str]) -> str:
+    """As the identifier names it, so that a language which it does not know is still told from others."""
+    import py3langid
+
+    return str(py3langid.classify(" ".join(references[:: 1 + len(references) // 200]))[0])
+
+
+def _foreign(
+    texts: Sequence[str], references: Sequence[str], sources: Sequence[str], overlaps: Sequence[float]
+) -> Iterator[int]:
+    import py3langid
+
+    expected = language_of(references)
+
+    def odds(text: str) -> dict[str, float]:
+        scores = dict(py3langid.rank(without_code(text)))
+        return {language: score - scores[expected] for language, score in scores.items() if language != "zxx"}
+
+    doubted = {}
+    for row, text in enumerate(texts):
+        words = " ".join(dict.fromkeys(own_words(sources[row], text).split()))  # a loop is no more evidence
+        if overlaps[row] < 2 * _DISTANT and has_letters(words) and max((found := odds(words)).values()) > 0:
+            wanted = odds(references[row])
+            doubted[row] = {language: value - max(wanted[language], 0) for language, value in found.items()}
+    likeliest = {row: max(found, key=found.__getitem__) for row, found in doubted.items()}
+    sure = {row: each for row, each in likeliest.items() if doubted[row][each] > _SURE and overlaps[row] < _DISTANT}
+    counts = Counter(sure.values())
+    recurring = [language for language, count in counts.items() if count >= max(_REPEATS, _RECURRING * len(texts))]
+    for row, found in doubted.items():
+        if row in sure or any(found[language] > 0 for language in recurring):
+            yield row
+
+
+def _cut(texts: Sequence[str], references: Sequence[str]) -> list[int]:
+    """A space that stood last has been trimmed, so the limit shows as either of two lengths."""
+    limit = max(map(len, texts))
+    longest = [row for row, text in enumerate(texts) if len(text) >= limit - 1]
+    broken = {texts[row] for row in longest if len(references[row]) > 1.1 * limit and not is_ended(texts[row])}
+    return longest if len(broken) >= max(_REPEATS, len(longest) / 3) else []
+
+
+def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> dict[int, Cause]:
+    """By row. A source may be empty, where it is not known."""
+    overlaps = list(map(overlap, texts, references))
+    unlike = [row for row, each in enumerate(overlaps) if each < _UNLIKE]
+    garbled = [
+        row
+        for row, text in enumerate(texts)
+        if _GARBLED.search(text) and not _GARBLED.search(f"{sources[row]}\n{references[row]}")
+    ]
+    found = {
+        Cause.EMPTY: [row for row, text in enumerate(texts) if not text],
+        Cause.GARBLED: garbled,
+        Cause.ECHO: _echoes(texts, references, sources),
+        Cause.MESSAGE: _messages(texts, references, unlike),
+        Cause.LANGUAGE: _foreign(texts, references, sources, overlaps),
+        Cause.CUT: _cut(texts, references),
+    }
+    causes: dict[int, Cause] = {}
+    for cause, rows in found.items():
+        causes = dict.fromkeys(rows, cause) | causes
+    return causes
