@@ -43,11 +43,13 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(answer):
+def serving(answer, tls=None):
     """`answer` turns a request's body into a status, a body and headers. Replies are stored in a new folder."""
     with _Server(("127.0.0.1", 0), _Handler) as server, TemporaryDirectory() as data:
         server.answer, server.requests, server.headers = answer, [], []
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/v1"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             with mock.patch.dict(os.environ, DAP_DATA=data):
