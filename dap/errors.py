@@ -15,6 +15,11 @@ Spelling = Callable[[str, str | None], str]
 _MARK = re.compile(r"⟦([a-z_]+)(?:=([^⟦⟧]*))?⟧")
 
 
+def as_flag(name: str, value: str | None = None) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    return flag if value is None else f"{flag} {value}"
+
+
 def as_argument(name: str, value: str | None) -> str:
     if value is None:
         return f"`{name}`"

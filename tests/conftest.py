@@ -9,8 +9,8 @@ import pytest
 import simulated
 from hypothesis import settings
 
-from dap.cli.main import as_flag, main
-from dap.errors import spelling
+from dap.cli.main import main
+from dap.errors import as_flag, spelling
 from dap.forecasting import storage
 from dap.forecasting.predictor import train
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from dap.errors import DapError
 from dap.books.records import Order
+from dap.errors import DapError
 from dap.project import Project
 from dap.text.languages import Pair, base_language, distance
 from dap.text.readers import ReadOptions, check_language

@@ -129,7 +129,13 @@ def _of_text(books: Books, account: Account, kind: type[FixedTest | Adaptation],
     folder = books.project.books / kind.FOLDER
     file = folder / f"{_free_name(_numbered(account), [folder])}.json"
     line = account.line
-    return {"file": file, "domain": line.name, "pair": str(line.pair or ""), "test": test, "witnesses": account.witnesses}
+    return {
+        "file": file,
+        "domain": line.name,
+        "pair": str(line.pair or ""),
+        "test": test,
+        "witnesses": account.witnesses,
+    }
 
 
 def fixed_test(books: Books, account: Account, test: Sequence[str]) -> Files:

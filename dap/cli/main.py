@@ -10,12 +10,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from dap.errors import DapError, spelling
-
-
-def as_flag(name: str, value: str | None) -> str:
-    flag = f"--{name.replace('_', '-')}"
-    return flag if value is None else f"{flag} {value}"
+from dap.errors import DapError, as_flag, spelling
 
 
 def _say(message: str, status: int) -> int:

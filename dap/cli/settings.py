@@ -8,10 +8,9 @@ from typing import Any, Literal, Protocol, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from dap.cli.arguments import warn
-from dap.errors import DapError
+from dap.errors import DapError, as_flag
 from dap.project.commands import Command
 from dap.project.fields import facts
-from dap.project.flags import as_flag
 
 
 class Printable(Protocol):

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -12,8 +11,6 @@ from dap.model.worth import Lead, Worth
 from dap.observations import cache
 from dap.selection import RANDOM, Strategy, coverage, strategy_named
 from dap.selection.candidates import Candidates
-from dap.selection.partition import Partition
-from dap.text.readers import Text
 from dap.text.segments import count_words
 
 LEAD = SHIPPED / "lead.json"  # experiments/selection_tables.py fits it

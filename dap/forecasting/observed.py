@@ -21,6 +21,7 @@ class Runs:
     typed: Sequence[Mapping[int, float]] = ()
     given: Sequence[tuple[Path, Result]] = ()  # each must be of a system and a way that are asked about
     recorded: Sequence[tuple[Path, Result]] = ()  # in the books; those of other systems and ways are passed over
+    tested: int | None = None  # the size of the test set behind the typed scores
 
     @property
     def largest(self) -> int:
@@ -28,7 +29,7 @@ class Runs:
         return max([0, *sizes, *(size for scores in self.typed for size in scores)])
 
 
-def _typed(scores: Mapping[int, float], metric: Metric) -> list[Observation]:
+def _typed(scores: Mapping[int, float], metric: Metric, tested: int) -> list[Observation]:
     for sentences, score in scores.items():
         if not metric.low <= score <= metric.high:
             raise DapError(
@@ -42,7 +43,7 @@ def _typed(scores: Mapping[int, float], metric: Metric) -> list[Observation]:
         )
     points = {sentences: metric.points(score) for sentences, score in scores.items()}
     room = min(1, (100 - max(points.values(), default=0)) / 50)  # runs differ less where there is less to gain
-    return rows.of_scores(Task("", ""), points, max(RUN_NOISE * room, ROUNDING_NOISE))
+    return rows.of_scores(Task("", ""), points, max(RUN_NOISE * room, ROUNDING_NOISE), tested)
 
 
 def _stored(result: Result, metric: Metric) -> list[Observation]:
@@ -79,7 +80,9 @@ def _check_attributed(runs: Runs, metric: Metric, baselines: Sequence[Baseline])
             raise DapError(str(misfits[0]))
         vague |= misfits.count(None) > 1
     if len({baseline.name for baseline in baselines}) > 1 and (vague or runs.typed):
-        raise DapError("⟦observed⟧ does not say which engine its scores are of; give one ⟦engine⟧, or each one's result")
+        raise DapError(
+            "⟦observed⟧ does not say which engine its scores are of; give one ⟦engine⟧, or each one's result"
+        )
     if vague and len(baselines) > 1:
         raise DapError("⟦observed⟧ does not say which way of adapting its scores are of; give ⟦adapt⟧ with that way")
 
@@ -87,7 +90,7 @@ def _check_attributed(runs: Runs, metric: Metric, baselines: Sequence[Baseline])
 def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> list[list[Observation]]:
     """For each system and way, in points of the metric. Their task is still to be set. A run counts once."""
     _check_attributed(runs, metric, baselines)
-    typed = [row for scores in runs.typed for row in _typed(scores, metric)]
+    typed = [row for scores in runs.typed for row in _typed(scores, metric, runs.tested or rows.TYPED_TEST_SEGMENTS)]
     found = []
     for baseline in baselines:
         recorded = runs.recorded

@@ -1,25 +1,21 @@
 """What a forecast is asked for. Every input is read and checked here, before any model loads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dap.adaptation.glossary import Glossary
 from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
-from dap.forecasting.choosing import was_chosen
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.model.probe import ENOUGH_SEGMENTS
-from dap.observations.pilots.checks import unlike_text
 from dap.observations.pilots.reading import PilotText, check_language_once
 from dap.observations.rows import Observation
-from dap.selection import RANDOM, strategy_named
+from dap.selection import RANDOM
 from dap.selection.candidates import Holdings
-from dap.text.in_memory import Segment, read_either
-from dap.text.readers import ReadOptions, Text
+from dap.text.readers import Text
 from dap.text.readers.document import counted
 from dap.text.segments import FEWEST_SEGMENTS
-from dap.text.sizes import size
 
 
 def check_source(text: Text, language: str) -> Text:

@@ -1,6 +1,7 @@
 """Ordering what an answer advises, for every line."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -63,7 +64,9 @@ def _files(asked: Asked, answer: Answer, out: Path, suffix: str) -> Iterator[job
         test = forecast.candidates.test[: advised.order_test_sentences]
         job = rates.job(batch, test, rates.memory(forecast.memory.partition.memory))
         gain = forecast.chrf.gain(len(batch)) if batch else None
-        order = jobs.new_order(books, account, job, out, forecast.candidates.skipped, have=forecast.relevant, forecast=gain)
+        order = jobs.new_order(
+            books, account, job, out, forecast.candidates.skipped, have=forecast.relevant, forecast=gain
+        )
         yield jobs.order_files(order, out / f"{order.name}.{suffix}", account) | signpost(out, books.project.books)
         yield {out / f"{order.name}.analysis.csv": jobs.analysis(job), order.file: order.content()}
 
@@ -92,7 +95,13 @@ def write(asked: Asked, out: Path | None, reissue: Path | None, suffix: str, pag
     if not records:
         write_together(files)
         return answer
-    return answer if jobs.commit(books, files | records) else None  # a record appears only after its batch
+    try:
+        is_written = jobs.commit(books, files | records)  # a record appears only after its batch
+    except BaseException:
+        with suppress(DapError):  # a page may say already that the batches are written
+            write_together(pages(asked.answer()))
+        raise
+    return answer if is_written else None
 
 
 def plan(project: Project, out: Path | None, reissue: Path | None, suffix: str, pages: Pages) -> Answer:

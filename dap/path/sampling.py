@@ -1,8 +1,7 @@
 """Ordering a number of segments that the user names, drawn and priced as a forecast assumes."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from dap.books.books import Books, read_books
 from dap.books.rates import Rates
 from dap.books.records import Order
 from dap.books.shelf import signpost
+from dap.draw import Draw
 from dap.errors import DapError
 from dap.path.ordering import owned_sources
 from dap.path.stock import Stock, stock_of
@@ -26,24 +26,6 @@ from dap.text.readers import check_language
 from dap.text.readers.document import counted
 from dap.text.segments import TEST_SEGMENTS
 from dap.text.writers import writer_for
-
-
-@dataclass(frozen=True)
-class Draw:
-    """A draw that is not written is no order."""
-
-    batch: list[str]
-    test: list[str]
-    cost: float | None  # None without a rate
-    translated: int  # segments left out because they came with a translation
-    out: int  # segments left out because they are in an order
-    bought: int  # segments left out as the start of the draw, which the user says were bought
-    warnings: list[str]
-    owned: Mapping[str, list[str]] = field(default_factory=dict)  # sources of a slice and a test set from the memory
-    files: Mapping[str, Path] = field(default_factory=dict)  # of the batch, the test set and each part of `owned`
-    order: Path | None = None  # its record
-    is_again: bool = False  # that order was there already
-    books_are_new: bool = False
 
 
 def _request(project: Project) -> dict[str, Any]:
@@ -164,13 +146,17 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
             _check(path, project, force, stock)
     paths = {part: path for part, path in paths.items() if sources[part]}
     for part, own in draw.owned.items():
-        paths[f"owned-{part}"], more = jobs.owned_file(account, own, jobs.variants(out.with_suffix(f".owned-{part}{out.suffix}")))
+        paths[f"owned-{part}"], more = jobs.owned_file(
+            account, own, jobs.variants(out.with_suffix(f".owned-{part}{out.suffix}"))
+        )
         files |= more
     is_first = bool(records) and not project.books.exists()
     if not jobs.commit(books, files | (signpost(out.parent, project.books) if records else {}) | records):
         return None
     order = orders[-1].file if orders else None
-    return replace(draw, **sources, files=paths, order=order, is_again=bool(earlier) and not is_new, books_are_new=is_first)
+    return replace(
+        draw, **sources, files=paths, order=order, is_again=bool(earlier) and not is_new, books_are_new=is_first
+    )
 
 
 def sample(project: Project, sentences: int, out: Path | None, force: bool) -> Draw:

@@ -10,7 +10,7 @@ from dap.errors import DapError
 from dap.forecasting.observed import Runs
 from dap.observations.pilots.checks import unlike_text
 from dap.observations.pilots.reading import PilotText, read_pilot
-from dap.observations.results import Result, read_result, result_of, digest_of_test_set
+from dap.observations.results import Result, digest_of_test_set, read_result, result_of
 from dap.project import Line
 from dap.selection.candidates import Holdings
 from dap.text.readers import Text
@@ -57,7 +57,7 @@ def _runs(books: Books, line: Line, account: Account | None) -> Runs:
             _check_own(file, result, books, account)
         stored = ((each.file, fields) for each in account.adaptations for fields in each.results.values())
         recorded = [(file, result_of(fields, file)) for file, fields in stored]
-    return Runs([each for each in line.observed if isinstance(each, Mapping)], given, recorded)
+    return Runs([each for each in line.observed if isinstance(each, Mapping)], given, recorded, line.test_sentences)
 
 
 def stock_of(books: Books, line: Line) -> Stock:

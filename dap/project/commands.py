@@ -28,7 +28,9 @@ class Command:
     def by_group(self) -> dict[type[Settings], dict[str, FieldInfo]]:
         last = {name: group for group in self.groups for name in group.model_fields if name not in self.without}
         return {
-            group: {name: field for name, field in group.model_fields.items() if last.get(name) is group and facts(field)}
+            group: {
+                name: field for name, field in group.model_fields.items() if last.get(name) is group and facts(field)
+            }
             for group in self.groups
         }
 
@@ -73,7 +75,9 @@ class Comparing(Settings):
     )
     pilot: Any = setting("A domain's scored sample, like manuals=pairs.tsv.", (), "DOMAIN=FILE")
     engine_output: Any = setting("The engine's translations of a domain's sample.", (), "DOMAIN=FILE")
-    observed: Any = setting("A domain's own runs, like manuals=result.json or manuals=0=48,500=53.", (), "DOMAIN=SCORES")
+    observed: Any = setting(
+        "A domain's own runs, like manuals=result.json or manuals=0=48,500=53.", (), "DOMAIN=SCORES"
+    )
     have: Any = setting("How many segments of a domain are translated already.", (), "DOMAIN=N")
 
 

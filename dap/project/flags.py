@@ -4,17 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from dap.errors import as_flag
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.project import EvidenceSettings, Line, Prices, Project, Reading, Source, SystemSettings
 from dap.storage.shell import join
 
 _OF_ADAPTING = ("model", "engine", "url", "system", "system_name", "adapt", "examples", "prompt", "device", "predictor")
 _OF_A_SAMPLE = ("pilot", "pilot_target", "pilot_source_column", "pilot_target_column")
-
-
-def as_flag(name: str, value: str | None = None) -> str:
-    flag = f"--{name.replace('_', '-')}"
-    return flag if value is None else f"{flag} {value}"
 
 
 def as_text(value: Any) -> str:

@@ -1,15 +1,12 @@
 """What a team has translated already, what that is worth to its text, and what is left of the draw."""
 
-import math
-from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from dap.selection import Selection, held_out, relevance, select
+from dap.selection import Selection, relevance, select
 from dap.selection.random import shuffled
 from dap.text.readers import Text
+
 
 @dataclass(frozen=True)
 class Partition:

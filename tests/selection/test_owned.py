@@ -13,7 +13,7 @@ def invented(count, seed=0, letters="abcdefghijklm"):
 
 
 def divided(segments, seed=0, **more):
-    return divide(Partition.of(text_of(segments), seed), **more)
+    return divide(Partition(text_of(segments), seed), **more)
 
 
 def test_the_parts_share_no_segment_or_near_copy():
@@ -36,19 +36,19 @@ def test_the_test_set_depends_on_the_seed_alone():
 def test_a_returned_batch_leaves_the_test_set_as_it_was():
     memory, batch = invented(400), invented(300, seed=1)
     text = replace(text_of(memory + batch), returned=frozenset(dict(batch)))
-    found = divide(Partition.of(text))
+    found = divide(Partition(text))
     assert found.test == divided(memory).test and len(found.training) == 600
 
 
 def test_a_memory_of_something_else_gives_no_test_segment():
     memory, batch = invented(400, letters="nopqrstuvwxyz"), invented(200, seed=1)
-    found = divide(Partition.of(replace(text_of(memory + batch), returned=frozenset(dict(batch)))))
+    found = divide(Partition(replace(text_of(memory + batch), returned=frozenset(dict(batch)))))
     assert len(found.test) == 50 and set(found.test) < set(batch)
 
 
 def test_a_marked_test_set_stays_out_of_training_beside_a_named_one():
     pairs = invented(100)
-    partition = Partition.of(replace(text_of(pairs), test=frozenset(dict(pairs[:10]))))
+    partition = Partition(replace(text_of(pairs), test=frozenset(dict(pairs[:10]))))
     marked, named = divide(partition), divide(partition, test=pairs[90:])
     assert (marked.test, set(marked.training)) == (pairs[:10], set(pairs[10:]))
     assert (named.test, set(named.training)) == (pairs[90:], set(pairs[10:90]))

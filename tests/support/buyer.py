@@ -47,7 +47,7 @@ class Buyer:
         """So many more for each domain and language. Returns the files for the translators."""
         books, wanted = self.books(), []
         for account in books.accounts:
-            sale = candidates_of(Partition.of(account.text), random.order, None, Orders(account.barred))
+            sale = candidates_of(Partition(account.text), random.order, None, Orders(account.barred))
             if sale.pool:
                 test = [] if account.tested else sale.test[:tested]
                 wanted.append(
