@@ -1,139 +1,125 @@
-"""What a better system saves in post-editing, and when that has paid for it. docs/forecasting.md gives the sources."""
+"""Money as post-editing goes on, over the draws of a curve, and when it has paid for what was spent."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dap.decision.prices import AMOUNT
+from dap.answer import Assumed, Band, Payback
+from dap.decision.savings import Savings, assumed_of
 from dap.estimates import Estimate
-from dap.model.curve import RANGE, Curve
-from dap.storage.settings import Rule
+from dap.model.curve import RANGE, SIZES, Curve
+from dap.model.posterior import DRAWS
+from dap.project import Prices, Stakes
 
-SAVING_PER_POINT, _SAVING_DOUBT = 1.3, 0.8  # per cent of editing time for a point of chrF; its standard deviation
-MOST_SAVED = 0.4  # of the time: even a human translation takes most of it to check
-EDITING_SHARE = 0.7  # of the rate
-VOLUMES = (100_000, 1_000_000, 10_000_000)  # words in all, for a buyer who has not said
-RULES = {"words_per_year": AMOUNT, "years": Rule(float, 0.01, 100), "editing_cost": AMOUNT}
-RULES |= {"fixed_cost": Rule(float, 0, 1e15), "saving_per_point": Rule(float, 0, 40), "max_cost_per_point": AMOUNT}
-RULES |= {"token_price": Rule(float, 0, 1e9)}
+_NEVER_YEARS = 10  # no system is in use for longer, unless the buyer says so
+_NEVER_WORDS = 1e9  # the same, where the buyer has not said how many a year
+_CRUMB = 1e-7  # of money: what rounding leaves
 
 
-@dataclass(frozen=True)
-class Stakes:
-    """What quality is worth to the buyer."""
-
-    words_per_year: float | None = None  # that are post-edited
-    years: float = 2
-    editing_cost: float | None = None  # of such a word
-    fixed_cost: float = 0  # of adapting and hosting
-    saving_per_point: float | None = None  # per cent; None borrows it, with its doubt
-    max_cost_per_point: float | None = None  # a point's worth, stated directly
-    token_price: float = 0  # of a million tokens in a prompt
-
-    def __post_init__(self) -> None:
-        for name, rule in RULES.items():
-            if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, float(rule.check(value, name.replace("_", " "))))
-
-    @property
-    def priced(self) -> dict[str, float | None]:
-        """By flag, those that mean nothing without a rate."""
-        names = ("words_per_year", "editing_cost", "fixed_cost", "max_cost_per_point", "token_price")
-        return {f"⟦{name}⟧": getattr(self, name) for name in names}
-
-    @property
-    def words(self) -> float | None:
-        """In all."""
-        return self.words_per_year and self.words_per_year * self.years
-
-    @property
-    def is_stated(self) -> bool:
-        return bool(self.words_per_year or self.max_cost_per_point)
-
-
-def time_saved(gains: np.ndarray, per_point: np.ndarray | float) -> np.ndarray:
-    """The share of editing time. A system that got worse is not deployed, and saves nothing."""
-    return -MOST_SAVED * np.expm1(-per_point / 100 * gains.clip(0) / MOST_SAVED)
+def expected(draws: np.ndarray) -> Estimate:
+    mean = float(draws.mean())
+    low, high = np.quantile(draws, RANGE).tolist()
+    return Estimate(mean, min(low, mean), max(high, mean))
 
 
 @dataclass(frozen=True, eq=False)
-class Payback:
-    """Of one purchase. Words and months are those of the expected saving, as the net saving is."""
+class Cashflow:
+    """At each event something is paid, and the saving on a post-edited word changes."""
 
-    cost: float
-    per_word: np.ndarray  # [draws] money saved on a post-edited word
-    worth: np.ndarray | None  # [draws] money in all; None where the buyer has not said what is at stake
-    words_per_year: float | None
+    at: np.ndarray  # [events] the words post-edited until then
+    costs: np.ndarray  # [draws, events]
+    savings: np.ndarray  # [draws, events]
+    worth: np.ndarray  # [draws] of all the savings, over the years
 
     @classmethod
-    def of_all(cls, parts: Sequence["Payback"], weights: Sequence[float]) -> "Payback":
-        """Of several purchases, whose texts are post-edited in these proportions."""
-        worths, yearly = [each.worth for each in parts], sum(each.words_per_year or 0 for each in parts)
-        worth = None if any(each is None for each in worths) else np.sum(np.array(worths), 0)
-        per_word = np.average([each.per_word for each in parts], 0, weights)
-        return cls(sum(each.cost for each in parts), per_word, worth, yearly or None)
+    def of_schedule(cls, savings: Savings, cost: float, totals: np.ndarray, at: np.ndarray) -> "Cashflow":
+        """`cost` is paid at once, and the system is then adapted on each of `totals` in turn."""
+        totals = np.r_[savings.deployed, totals].astype(int)
+        at = np.r_[0, at]
+        per_word = np.diff(savings.per_word(totals), prepend=0)
+        costs = np.r_[cost, np.full(len(at) - 1, savings.stakes.fixed_cost)]
+        left = 1 - at / (savings.words or 1)
+        return cls(at, np.broadcast_to(costs, per_word.shape), per_word, np.diff(savings.worth(totals), prepend=0) @ left)
 
-    def _words_at(self, per_word: float) -> float | None:
-        return self.cost / per_word if per_word > 1e-12 else None
-
-    @property
-    def words(self) -> float | None:
-        """To post-edit before it breaks even; None for never."""
-        return self._words_at(float(self.per_word.mean()))
-
-    @property
-    def words_range(self) -> tuple[float | None, float | None]:
-        slow, quick = np.quantile(self.per_word, RANGE)
-        return self._words_at(float(quick)), self._words_at(float(slow))
-
-    def months(self, words: float | None) -> float | None:
-        return None if words is None or not self.words_per_year else 12 * words / self.words_per_year
-
-    @property
-    def net(self) -> Estimate | None:
-        if self.worth is None:
-            return None
-        mean, (low, high) = float(self.worth.mean()), np.quantile(self.worth, RANGE).tolist()
-        return Estimate(mean - self.cost, min(low, mean) - self.cost, max(high, mean) - self.cost)
-
-    @property
-    def chance(self) -> float | None:
-        """Of paying back."""
-        return None if self.worth is None else float(np.mean(self.worth >= self.cost))
-
-
-@dataclass(frozen=True)
-class Savings:
-    """What the batches of one text are worth, over the draws of its curve."""
-
-    chrf: Curve
-    curve: Curve  # in the metric whose point the buyer may have priced
-    stakes: Stakes
-    editing_cost: float
-    prompt_cost: float = 0  # of the longer prompts, for a post-edited word
-
-    def per_word(self, sizes: np.ndarray) -> np.ndarray:
-        """[draws, sizes]. What the translations on hand save is there already, and uses up some of the limit."""
-        start = self.chrf.scores[1:, :1]
-        gains, kept = (self.chrf.drawn_scores(each)[1:] - start for each in (sizes, np.zeros(1, int)))
-        per_point: np.ndarray | float | None = self.stakes.saving_per_point
-        if per_point is None:
-            doubt = np.random.default_rng(1).standard_normal((len(start) // 2 + 1, 1))
-            per_point = (SAVING_PER_POINT + _SAVING_DOUBT * np.r_[doubt, -doubt][: len(start)]).clip(0)
-        saved = (time_saved(gains, per_point) - time_saved(kept, per_point)).clip(0) * self.editing_cost
-        return (saved - (0 if self.chrf.have else self.prompt_cost)).clip(0)
-
-    def worth(self, sizes: np.ndarray, words: float | None = None) -> np.ndarray:
-        """[draws, sizes] money. `words` are post-edited in all, unless the buyer has said."""
-        if point := self.stakes.max_cost_per_point:
-            prompts = 0 if self.chrf.have else self.prompt_cost * (self.stakes.words or 0)
-            return (point * self.curve.drawn_gains(sizes)[1:] - prompts).clip(0)
-        return self.per_word(sizes) * (self.stakes.words or words or 0)
-
-    def payback(self, sentences: int, cost: float) -> Payback:
-        size, stakes = np.array([sentences]), self.stakes
-        worth = self.worth(size)[:, 0] if stakes.is_stated else None
-        return Payback(
-            cost + (stakes.fixed_cost if sentences else 0), self.per_word(size)[:, 0], worth, stakes.words_per_year
+    def __add__(self, other: "Cashflow") -> "Cashflow":
+        return Cashflow(
+            np.r_[self.at, other.at],
+            np.c_[self.costs, other.costs],
+            np.c_[self.savings, other.savings],
+            self.worth + other.worth,
         )
+
+    def __sub__(self, other: "Cashflow") -> "Cashflow":
+        return self + Cashflow(other.at, -other.costs, -other.savings, -other.worth)
+
+    def as_share(self, weight: float) -> "Cashflow":
+        """Against the words of several texts, of which this one has such a share."""
+        return replace(self, at=self.at / weight, savings=self.savings * weight)
+
+    def balance(self, words: np.ndarray) -> np.ndarray:
+        """[draws, words] the saving so far, less the costs so far."""
+        since = words - self.at[:, None]
+        return self.savings @ since.clip(0) - self.costs @ (since >= 0)
+
+    def break_even(self) -> np.ndarray:
+        """[draws] the words after which the balance is never below 0 again; infinite for never."""
+        starts = np.unique(self.at)
+        ends = np.r_[starts[1:], np.inf]
+        opening = self.balance(starts)
+        slopes = self.savings @ (self.at[:, None] <= starts)
+        slopes[abs(slopes) < _CRUMB**2] = 0
+        closing = opening + slopes * (ends.clip(max=1e30) - starts)
+        crossing = starts - opening / slopes.clip(_CRUMB**2)
+        in_the_red = np.where(closing < -_CRUMB, ends, np.where(opening < -_CRUMB, crossing, 0))
+        return in_the_red.max(1)
+
+    def _by_month(self, words_per_year: float, years: float) -> Band:
+        words = np.unique(np.r_[np.linspace(0, words_per_year * years, 25), self.at, self.at * (1 - 1e-9)])
+        balance = self.balance(words)
+        lows, highs = np.quantile(balance, RANGE, 0).tolist()
+        estimates = map(Estimate, balance.mean(0).tolist(), lows, highs)
+        return tuple(zip((12 * words / words_per_year).tolist(), estimates, strict=True))
+
+    def payback(self, stakes: Stakes, assumed: Assumed, charted: bool = True) -> Payback:
+        yearly = stakes.words_per_year
+        never = yearly * max(stakes.years, _NEVER_YEARS) if yearly else _NEVER_WORDS
+        quantiles = np.quantile(self.break_even(), (0.5, *RANGE), method="inverted_cdf").tolist()
+        median, soonest, latest = (each if each <= never else None for each in quantiles)
+
+        def months(words: float | None) -> float | None:
+            return None if words is None or not yearly else 12 * words / yearly
+
+        costs = self.costs.sum(1)
+        net = self.worth - costs
+        is_money = bool(yearly or stakes.max_cost_per_point)
+        in_use = (1 - self.at / (yearly * stakes.years)).clip(0) if yearly else np.ones(len(self.at))
+        charted = charted and not stakes.max_cost_per_point
+        return Payback(
+            cost=round(float(costs.mean()), 6),
+            words=(median, soonest, latest),
+            months=(months(median), months(soonest), months(latest)) if yearly else None,
+            per_word=expected(self.savings @ in_use),
+            net=expected(net) if is_money else None,
+            chance=float(np.mean(net >= -_CRUMB)) if is_money else None,
+            years=stakes.years,
+            words_per_year=yearly,
+            point_worth=stakes.max_cost_per_point,
+            by_month=self._by_month(yearly, stakes.years) if yearly and charted else (),
+            assumed=assumed,
+        )
+
+
+def measured_payback(
+    prices: Prices, stakes: Stakes, spent: float, gain: float, error: float, units_per_word: float = 1
+) -> Payback | None:
+    """Of a gain in chrF that was measured with this standard error. None where editing has no price.
+
+    The fixed cost of one adaptation is added to what was spent.
+    """
+    assumed = assumed_of(prices, stakes, units_per_word)
+    if not assumed.editing_cost:
+        return None
+    gains = np.r_[gain, np.random.default_rng(0).normal(gain, error, DRAWS)]
+    curve = Curve(np.outer(gains, SIZES > 0), 1)
+    flow = Cashflow.of_schedule(Savings(curve, curve, stakes, assumed), spent, np.ones(1), np.zeros(1))
+    return flow.payback(stakes, assumed)
