@@ -46,15 +46,17 @@ def bleu(translations: Sequence[str], references: Sequence[str], language: str |
     """`language` is that of the translations."""
     tokenizer = tokenizer_for(language)
     metric = BLEU(tokenize=tokenizer, references=[[""]])
+    # No rule of 13a looks across a space or parts letters and digits, so few words need its slow patterns, each once.
+    by_word = tokenizer == "13a"
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
     @lru_cache(_REMEMBERED)
     def numbered(piece: str) -> list[int]:
-        return [numbers[token] for token in metric.tokenizer(piece).split()]
+        spaced = piece if by_word and piece.isalnum() else metric.tokenizer(piece)
+        return [numbers[token] for token in spaced.split()]
 
     def tokens(text: str) -> list[int]:
-        # No rule of 13a looks across a space, so each distinct word goes through its slow patterns only once.
-        pieces = text.split(" ") if tokenizer == "13a" else [text]
+        pieces = text.split(" ") if by_word else [text]
         return list(chain.from_iterable(map(numbered, pieces)))
 
     def words(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
