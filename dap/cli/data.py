@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         if files in finished:
             print(f"{files.domain}: already in {files.folder}", flush=True)
             if (seed := files.recorded_seed()) not in (None, args.seed):
-                warn([f"{files.domain} was split with seed {seed}; for seed {args.seed}, give another --out"])
+                warn([f"{files.domain} was split with seed {seed}; for seed {args.seed}, give another ⟦out⟧"])
             continue
         try:
             fetched = fetch(files, pair, args.mirror, args.seed)
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         counts = f"{fetched.train_pairs:,} training and {fetched.test_pairs:,} test pairs"
         print(f"{files.domain}: {counts} in {files.folder}", flush=True)
     if lacking:
-        advice = "check --pair and --mirror" if pair == pair.base else "try --pair without regions"
+        advice = "check ⟦pair⟧ and ⟦mirror⟧" if pair == pair.base else "try ⟦pair⟧ without regions"
         raise DapError(f"{args.mirror} has no {pair} text for {', '.join(lacking)}; {advice}, or name other domains")
 
 

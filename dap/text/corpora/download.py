@@ -12,9 +12,8 @@ from typing import IO
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from tqdm import tqdm
-
 from dap.errors import DapError
+from dap.progress import working
 
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 16
@@ -52,9 +51,9 @@ def downloading(url: str, folder: Path, label: str) -> Iterator[Download]:
 def _chunks(url: str, label: str) -> Iterator[bytes]:
     try:
         with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            with tqdm(desc=label, total=response.length, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+            with working(label, response.length) as task:
                 while chunk := response.read(_CHUNK_BYTES):
-                    bar.update(len(chunk))
+                    task.advance(len(chunk))
                     yield chunk
             # A sized read takes a dropped connection for the end of the file; `length` is what is still owed.
             if response.length:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tqdm import tqdm
-
 from dap.errors import DapError
+from dap.progress import tracked
 from dap.text.corpora.cleaning import clean
 from dap.text.corpora.download import NotOnServer, downloading
 from dap.text.corpora.files import FetchedFiles, Origin
@@ -34,10 +33,8 @@ def fetch(files: FetchedFiles, pair: Pair, mirror: str, seed: int) -> Fetched:
         for corpus in DOMAINS[files.domain]:
             bitext = corpus.bitext(pair, mirror)
             try:
-                with downloading(bitext.url, files.folder, f"downloading {corpus.name}") as download:
-                    pairs = read_pairs(download.file, bitext)
-                    label = f"cleaning {corpus.name}"
-                    yield from tqdm(pairs, label, unit=" pairs", unit_scale=True, leave=False, disable=None)
+                with downloading(bitext.url, files.folder, f"Downloading {corpus.name}") as download:
+                    yield from tracked(read_pairs(download.file, bitext), f"Cleaning the pairs of {corpus.name}")
             except NotOnServer:
                 absent.append(corpus.name)
             else:
