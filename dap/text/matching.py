@@ -3,17 +3,25 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from itertools import compress, cycle
 
 import numpy as np
 
+from dap.progress import tracked, working
+from dap.storage import cache
 from dap.text.placeholders import without_code
 from dap.text.segments import UNSPACED
+from dap.text.word_index import Pairs, WordIndex
 
+VERSION = 1  # of the matches, which are cached. They follow from `template` and from what a word is.
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
-_AT_ONCE = 2**26  # scores
+_UNKNOWN = "\0"  # spells any word that the memory lacks
+_AT_ONCE = 5000  # segments
+_WORTH_CACHING = 10_000  # segments, of the memory and the text together
 
 
 def template(segment: str) -> str:
@@ -21,44 +29,129 @@ def template(segment: str) -> str:
     return _NUMBER.sub("0", without_code(segment))
 
 
-class Memory:
-    """A match is 100 less the percentage of words to add, drop or change: the Levenshtein distance, over the longer."""
+def _words(form: str) -> list[str]:
+    return _WORD.findall(form.casefold())
+
+
+class _Tokenised:
+    """Sources, spelt with a character for each word, as RapidFuzz compares strings fastest."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._letters: dict[str, str] = defaultdict(map(chr, cycle(range(1, sys.maxunicode + 1))).__next__)
+        self.forms: dict[str, int] = {}  # each template, and its number
+        spelt: list[str] = []
+        numbers = []
+        for source in tracked(sources, "Indexing the memory"):
+            if (form := template(source)) not in self.forms:
+                self.forms[form] = len(spelt)
+                spelt.append("".join(map(self._letters.__getitem__, _words(form))))
+            numbers.append(self.forms[form])
+        rows = {spelling: row for row, spelling in enumerate(sorted(dict.fromkeys(spelt), key=len))}
+        self.form_of = np.array(numbers, int)  # [sources]
+        self.row_of = np.array([rows[spelling] for spelling in spelt], int)[self.form_of]  # [sources], in the index
+        self._index = WordIndex(list(rows), len(self._letters) + 1)
+
+    def pairs(self, forms: Sequence[str], least: int) -> Iterator[Pairs]:
+        """The templates and rows whose words match so well."""
+        with working("Matching against the memory", len(forms)) as task:
+            for start in range(0, len(forms) if least < 100 else 0, _AT_ONCE):
+                part = forms[start : start + _AT_ONCE]
+                spelt = ["".join([self._letters.get(word, _UNKNOWN) for word in _words(form)]) for form in part]
+                for own, rows, matches in self._index.pairs(spelt, least):
+                    yield start + own, rows, matches
+                    task.reach(start)
+                task.reach(start + len(part))
+
+    def best(self, forms: Sequence[str], least: int, kept: np.ndarray) -> np.ndarray:
+        """[forms] the best match among the sources that are `kept`."""
+        has_form = np.bincount(self.form_of, kept) > 0
+        has_row = np.bincount(self.row_of, kept) > 0
+        best = np.array([100 * (form in self.forms and has_form[self.forms[form]]) for form in forms], int)
+        inexact = np.flatnonzero(best == 0)
+        for own, rows, matches in self.pairs([forms[at] for at in inexact], least):
+            np.maximum.at(best, inexact[own], matches.clip(max=99) * has_row[rows])
+        return best
+
+    def near(self, forms: Sequence[str], least: int) -> np.ndarray:
+        """[sources] whether each matches any of the templates."""
+        found = np.zeros(len(self.row_of), bool)
+        for _, rows, _ in self.pairs(forms, least):
+            found[rows] = True
+        return found[self.row_of] | np.isin(self.form_of, [self.forms[form] for form in forms if form in self.forms])
+
+
+def _in_order(segments: Iterable[str]) -> list[str]:
+    """A set's own order differs from one process to the next, and so would its key in the cache."""
+    return sorted(segments) if isinstance(segments, set | frozenset) else list(segments)
+
+
+class _Part:
+    """Sources that several memories may share. They are tokenised only when the cache lacks an answer."""
 
     def __init__(self, sources: Iterable[str]) -> None:
-        self._templates = set(map(template, sources))
-        self._letters: dict[str, int] = defaultdict(count().__next__)
-        self._spelt = sorted(set(map(self._spell, self._templates)), key=len)
-        self._lengths = np.array([len(each) for each in self._spelt], int)
+        self.sources = _in_order(sources)
 
-    def _spell(self, text: str) -> str:
-        """A character for each word, as RapidFuzz compares many short strings at once."""
-        return "".join(chr(self._letters[word] % sys.maxunicode) for word in _WORD.findall(text.casefold()))
+    @cached_property
+    def _tokenised(self) -> _Tokenised:
+        return _Tokenised(self.sources)
+
+    @cached_property
+    def _digest(self) -> str:
+        return cache.digest(VERSION, self.sources)
+
+    def _cached(self, work: object, texts: Sequence[Sequence[str]], compute: Callable[[], np.ndarray]) -> np.ndarray:
+        if len(self.sources) + len(texts[0]) < _WORTH_CACHING:
+            return compute()
+        return cache.cached(cache.digest((work, self._digest), *texts), compute)
+
+    def matches(self, segments: Sequence[str], least: int, absent: frozenset[str]) -> np.ndarray:
+        def compute() -> np.ndarray:
+            kept = np.array([source not in absent for source in self.sources], bool)
+            return self._tokenised.best(list(map(template, segments)), least, kept)
+
+        return self._cached(("matches", least), [segments, sorted(absent)], compute)
+
+    def near(self, segments: Sequence[str], least: int) -> Iterator[str]:
+        def compute() -> np.ndarray:
+            return self._tokenised.near(list(map(template, segments)), least)
+
+        return compress(self.sources, self._cached(("near", least), [segments], compute).tolist())
+
+
+class Memory:
+    """A match is 100 less the percentage of words to add, drop or change: the Levenshtein distance, over the longer.
+
+    Making one costs next to nothing. Its sources are tokenised at most once, for it and for all that `plus` and
+    `without` make of it, and the answers of a large one are cached by content.
+    """
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self._parts = [(_Part(sources), frozenset[str]())]  # each with the sources that are left out of it
+
+    def plus(self, sources: Iterable[str]) -> "Memory":
+        larger = copy(self)
+        larger._parts = self._parts + Memory(sources)._parts
+        return larger
+
+    def without(self, sources: Iterable[str]) -> "Memory":
+        gone = frozenset(sources)
+        smaller = copy(self)
+        smaller._parts = [(part, absent | gone) for part, absent in self._parts]
+        return smaller
 
     def matches(self, segments: Sequence[str], least: int) -> np.ndarray:
         """[segments] the best of each, or 0 under `least`. Other case or punctuation alone makes 99."""
-        from rapidfuzz.distance import Levenshtein
-        from rapidfuzz.process import cdist
+        best = np.zeros(len(segments), int)
+        for part, absent in self._parts:
+            if part.sources and segments:
+                best = np.maximum(best, part.matches(segments, least, absent))
+        return best
 
-        templates = list(map(template, segments))
-        spelt = list(map(self._spell, templates))
-        lengths, best = np.array([len(each) for each in spelt], int), np.zeros(len(segments), int)
-        for length in np.unique(lengths[lengths > 0]) if least < 100 else ():
-            # Only these lengths can match so well.
-            first, last = np.searchsorted(self._lengths, [-(-length * least // 100), length * 100 // least + 1])
-            if first == last:
-                continue
-            longer, own = np.maximum(self._lengths[first:last], length), np.flatnonzero(lengths == length)
-            starts = np.flatnonzero(np.diff(longer, prepend=0))
-            for rows in np.array_split(own, min(len(own), 1 + len(own) * (last - first) // _AT_ONCE)):
-                edits = cdist(
-                    self._spelt[first:last],
-                    [spelt[row] for row in rows],
-                    scorer=Levenshtein.distance,
-                    score_cutoff=int(longer[-1] * (100 - least) // 100),
-                    dtype=np.int16,
-                    workers=-1,
-                )
-                fewest, words = np.minimum.reduceat(edits, starts), longer[starts, None]
-                best[rows] = (100 * (words - fewest) // words).max(0)
-        exact = [each in self._templates for each in templates]
-        return np.where(exact, 100, np.where(best >= least, best.clip(max=99), 0))
+    def near(self, segments: Iterable[str], least: int) -> set[str]:
+        """The memory's sources that match any of the segments by `least` or more."""
+        asked = sorted(segments)
+        found: set[str] = set()
+        for part, absent in self._parts:
+            if part.sources and asked:
+                found |= set(part.near(asked, least)) - absent
+        return found
