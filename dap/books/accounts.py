@@ -10,6 +10,7 @@ from dap.books.origins import Origins
 from dap.books.records import Adaptation, OfText, Order, Record, digest, recovered
 from dap.books.shelf import Shelf
 from dap.project import Line, Project
+from dap.selection.aside import Aside
 from dap.selection.random import shuffled
 from dap.text.in_memory import read_either
 from dap.text.languages import Pair, base_language
@@ -51,6 +52,7 @@ class Account:
     returned: dict[str, str]  # the translations of its batches, without the test set
     out: int  # segments of its batches that have not come back
     test: set[str]  # the sources of its test set, once that is ordered or fixed
+    aside: Aside | None  # how that was set aside, if it is from translations on hand
     unrecorded: list[str]  # sources that came back, or are in a file that did, but are in no order
     chosen: set[str]  # sources of its batches that were no random draw
 
@@ -191,8 +193,8 @@ class Ledger:
 
     def _holder(self, order: Order) -> str | None:
         for each in self._domains:
-            held = [source in each.held for source in order.sources]
-            if _most(held) or (each.line.name == order.domain and any(held)):
+            parts = [[entry.source in each.held for entry in order.part(part)] for part in (order.batch, order.test)]
+            if any(map(_most, parts)) or (each.line.name == order.domain and any(chain(*parts))):
                 return each.line.name
         return None
 
@@ -283,6 +285,7 @@ class Ledger:
             returned={source: known[source] for source in batch if source in known},
             out=len(missing) + len(batch.intersection(unrecorded).difference(known)),
             test=test,
+            aside=fixed and fixed.aside(text.translated),
             unrecorded=unrecorded,
             chosen={entry.source for entry in chain(*chosen)},
         )

@@ -13,6 +13,7 @@ from dap.books.rates import Job
 from dap.books.records import Adaptation, FixedTest, Order, digest
 from dap.books.shelf import journal_of, locked, signpost
 from dap.project.project import domain_name
+from dap.selection.aside import Aside
 from dap.storage.destinations import relative_name
 from dap.storage.writing import write_together
 from dap.text.languages import Pair
@@ -138,11 +139,12 @@ def _of_text(books: Books, account: Account, kind: type[FixedTest | Adaptation],
     }
 
 
-def fixed_test(books: Books, account: Account, test: Sequence[str]) -> Files:
+def fixed_test(books: Books, account: Account, aside: Aside | None) -> Files:
     """The record that keeps a test set from translations on hand the same, unless the line has one already."""
-    if account.has_test or not test:
+    if account.has_test or not aside:
         return {}
-    record = FixedTest(**_of_text(books, account, FixedTest, test))
+    facts = {"by": aside.by, "groups": list(aside.test.values()), "withheld": sorted(map(digest, aside.withheld))}
+    record = FixedTest(**_of_text(books, account, FixedTest, list(aside.test)), **facts)
     return {record.file: record.content()}
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from dap.errors import DapError
 from dap.estimates import Estimate
+from dap.selection.aside import Aside
 from dap.storage.versions import Format
 from dap.text.writers import Entry
 
@@ -102,6 +103,16 @@ class FixedTest(OfText):
 
     FORMAT = Format("test set")
     FOLDER = "tests"
+
+    by: Literal["documents", "neighbours"]
+    groups: list[int]  # for each test segment, the number of its document or run
+    withheld: list[str]  # digests of the other segments of those documents
+
+    def aside(self, sources: Iterable[str]) -> Aside:
+        """`sources` are those on hand."""
+        withheld = set(self.withheld)
+        found = frozenset(source for source in sources if digest(source) in withheld) if withheld else frozenset()
+        return Aside(self.by, dict(zip(self.test, self.groups, strict=False)), found)
 
 
 class Adaptation(OfText):

@@ -56,10 +56,12 @@ class OwnTranslations:
 
     def to_rehearse(self, pilot: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """The pairs to adapt on; none where the pilot's own would teach more."""
-        sources = shuffled(apart_from(self.training, [source for source, _ in pilot]), self.partition.seed)
-        if len(sources) < len(pilot) or self.relevant < WORTH_TRYING:
+        translated = self.partition.text.translated
+        sources = shuffled(self.training, self.partition.seed)[: 2 * _MOST_REHEARSED]
+        pairs = apart_from([(source, translated[source]) for source in sources], pilot)
+        if len(pairs) < len(pilot) or self.relevant < WORTH_TRYING:
             return []
-        return [(source, self.partition.text.translated[source]) for source in sources[:_MOST_REHEARSED]]
+        return pairs[:_MOST_REHEARSED]
 
     def with_pilot(self, request: Request) -> Evidence:
         """A plan gives all of an engine's output by source, which may hold none of the pilot."""

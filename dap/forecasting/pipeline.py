@@ -226,10 +226,10 @@ def _rehearsed(found: CurveForecast) -> CurveForecast:
     return replace(found, rehearsal=run, rehearsed_memory=bool(owned), memory=replace(memory, harmful=harmful))
 
 
-def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
+def forecast(partition: Partition | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
     """Forecasts that share an `extractor` load their model once."""
     extractor, baseline = extractor or FeatureExtractor(request.baseline), request.baseline
-    memory = OwnTranslations.of(Partition(text, request.seed), request) if text else None
+    memory = OwnTranslations.of(partition, request) if partition else None
     evidence = memory.with_pilot(request) if memory else request.evidence
     if evidence.rehearse:
         if not (evidence.pilot and memory):
@@ -240,7 +240,7 @@ def forecast(text: Text | None, request: Request, extractor: FeatureExtractor | 
         check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)
         if (system := baseline.system) and system.url:
             announce(system, baseline.setup.pair, baseline.recipe, evidence.pilot.pairs, owned, evidence.glossary)
-    found = CurveForecast(replace(request, evidence=evidence), text, memory)
+    found = CurveForecast(replace(request, evidence=evidence), partition and partition.text, memory)
     if not memory:
         return found
     pilot = extractor.pilot(evidence.pilot) if evidence.pilot else None  # first, as it may be refused

@@ -95,7 +95,7 @@ def _forecast(stock: Stock, request: Request, extractor: FeatureExtractor, is_al
     try:
         if not evidence.pilot and (sample := _returned_sample(stock, request.baseline, evidence.engine_output)):
             evidence = replace(evidence, pilot=sample, engine_output=None)
-        return pipeline.forecast(stock.text, replace(request, evidence=evidence), extractor)
+        return pipeline.forecast(stock.partition, replace(request, evidence=evidence), extractor)
     except DapError as error:
         if evidence.rehearse and not is_alone:
             warnings = [*request.warnings, f"It was not rehearsed: {error.marked}."]
@@ -104,7 +104,7 @@ def _forecast(stock: Stock, request: Request, extractor: FeatureExtractor, is_al
         if evidence.rehearse or request.evidence.pilot or not (stock.account and stock.account.returned):
             raise
         warnings = [*request.warnings, f"What came back was not scored: {error.marked}."]
-        return pipeline.forecast(stock.text, replace(request, warnings=warnings), extractor)
+        return pipeline.forecast(stock.partition, replace(request, warnings=warnings), extractor)
 
 
 def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alone: bool) -> list[Request]:

@@ -40,11 +40,10 @@ def _of_memory(books: Books, account: Account, forecast: CurveForecast, out: Pat
     """A test set from the memory is fixed. An engine that DaP cannot run, and has not seen, gets its sources."""
     if not (forecast.memory and forecast.memory.drawn):
         return {}
-    parts = owned_sources(drawn_from_memory(forecast.memory.partition))
-    files = jobs.fixed_test(books, account, parts["test"])
+    files = jobs.fixed_test(books, account, forecast.memory.drawn.aside)
     baseline = forecast.baseline
     if baseline.is_engine and not (baseline.system or forecast.pilot) and forecast.untried:
-        for part, sources in parts.items():
+        for part, sources in owned_sources(drawn_from_memory(forecast.memory.partition)).items():
             name = out / f"{account.line.name}.{account.line.pair}.owned-{part}.{suffix}"
             files |= jobs.owned_file(account, sources, jobs.variants(name))[1]
     return files

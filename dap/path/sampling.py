@@ -19,8 +19,7 @@ from dap.path.stock import Stock, stock_of
 from dap.project import Project
 from dap.selection import strategy_named
 from dap.selection.candidates import candidates_of
-from dap.selection.owned import drawn_from_memory
-from dap.selection.partition import Partition
+from dap.selection.owned import OwnedPairs, drawn_from_memory
 from dap.storage.destinations import check_destination
 from dap.text.readers import check_language
 from dap.text.readers.document import counted
@@ -41,18 +40,18 @@ def _earlier(project: Project, account: Account, sentences: int) -> Order | None
     return None
 
 
-def _draw(project: Project, stock: Stock, sentences: int, earlier: Order | None) -> Draw:
+def _draw(project: Project, stock: Stock, drawn: OwnedPairs | None, sentences: int, earlier: Order | None) -> Draw:
     """After an `earlier` order of this batch, only a test set can be new."""
     text = stock.text
     line = stock.line
     assert text is not None
     assert stock.account is not None
-    partition = Partition(text, project.seed)
-    owned = owned_sources(drawn_from_memory(partition))
+    assert stock.partition is not None
+    owned = owned_sources(drawn)
     wanted = 0 if earlier else sentences
     if wanted and not text.untranslated:
         raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
-    sale = candidates_of(partition, strategy_named(project.strategy), stock.holdings, wanted)
+    sale = candidates_of(stock.partition, strategy_named(project.strategy), stock.holdings, wanted)
     out = len(stock.holdings.barred.intersection(text.untranslated))
     if wanted > len(sale.pool):
         taken = {"the test set takes": len(sale.test), "orders have taken": out, "⟦have⟧ takes": sale.skipped}
@@ -117,18 +116,20 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     account = stock.account
     assert account is not None
     assert stock.text is not None
+    assert stock.partition is not None
     if line.pair:
         check_language(stock.text.untranslated, line.pair.source, f"the source text of {stock.text.name}")
     earlier = _earlier(project, account, sentences) if out else None
-    draw = _draw(project, stock, sentences, earlier)
+    drawn = drawn_from_memory(stock.partition)
+    draw = _draw(project, stock, drawn, sentences, earlier)
     rates = Rates(line)
-    job = rates.job(draw.batch, draw.test, rates.memory(Partition(stock.text).memory))
+    job = rates.job(draw.batch, draw.test, rates.memory(stock.partition.memory))
     is_new = bool(draw.batch or draw.test)
     draw = replace(draw, cost=job.cost if is_new else None, warnings=[*books.totals().warnings, *draw.warnings])
     if out is None:
         return draw
 
-    records = jobs.fixed_test(books, account, draw.owned.get("test", ()))
+    records = jobs.fixed_test(books, account, drawn and drawn.aside)
     orders = [earlier] if earlier else []
     if is_new:
         facts = _forecast(books, len(draw.batch))

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from dap.books.accounts import Account
 from dap.books.books import Books
+from dap.books.records import Adaptation
 from dap.errors import DapError
 from dap.forecasting.observed import Runs
 from dap.observations.pilots.checks import unlike_text
@@ -13,6 +15,7 @@ from dap.observations.pilots.reading import PilotText, read_pilot
 from dap.observations.results import Result, digest_of_test_set, read_result, result_of
 from dap.project import Line
 from dap.selection.candidates import Holdings
+from dap.selection.partition import Partition
 from dap.text.readers import Text
 from dap.text.readers.text import settled
 
@@ -26,6 +29,12 @@ class Stock:
     runs: Runs
     sample: PilotText | None  # the one that was given, if it stands for the text
     warnings: list[str]
+    seed: int
+
+    @cached_property
+    def partition(self) -> Partition | None:
+        """Shared by all the line's forecasts, as the memory's relevance takes time."""
+        return Partition(self.text, self.seed, self.account.aside) if self.text and self.account else None
 
 
 def read_sample(line: Line, engine_output: Path | Sequence[str] | None = None, engine: str | None = None) -> PilotText:
@@ -49,13 +58,19 @@ def _check_own(file: Path, result: Result, books: Books, account: Account) -> No
         raise DapError(f"{file} is a result for {whose}, and says nothing of {account.text.name}; leave it out")
 
 
+def _is_like(adaptation: Adaptation, account: Account) -> bool:
+    """A test set that was named may be a general one."""
+    return not unlike_text(adaptation.test, account.text.own)
+
+
 def _runs(books: Books, line: Line, account: Account | None) -> Runs:
     given = [(each, read_result(each)) for each in line.observed if isinstance(each, Path)]
     recorded = []
     if account:
         for file, result in given:
             _check_own(file, result, books, account)
-        stored = ((each.file, fields) for each in account.adaptations for fields in each.results.values())
+        own = [each for each in account.adaptations if account.test.issuperset(each.test) or _is_like(each, account)]
+        stored = ((each.file, fields) for each in own for fields in each.results.values())
         recorded = [(file, result_of(fields, file)) for file, fields in stored]
     return Runs([each for each in line.observed if isinstance(each, Mapping)], given, recorded, line.test_sentences)
 
@@ -63,13 +78,14 @@ def _runs(books: Books, line: Line, account: Account | None) -> Runs:
 def stock_of(books: Books, line: Line) -> Stock:
     account = books.account(line)
     runs = _runs(books, line, account)
+    seed = books.project.seed
     holdings = Holdings(measured=runs.largest, have=line.have)
     if account is None:
-        return Stock(line, None, None, holdings, runs, None, [])
+        return Stock(line, None, None, holdings, runs, None, [], seed)
     text = account.text
     holdings = replace(holdings, barred=account.barred, out=account.out, chosen=account.chosen)
     if line.pilot is None:
-        return Stock(line, account, text, holdings, runs, None, [])
+        return Stock(line, account, text, holdings, runs, None, [], seed)
 
     sample = read_sample(line)
     pairs = dict(sample.owned)
@@ -83,10 +99,10 @@ def stock_of(books: Books, line: Line) -> Stock:
         came_back = len(added & account.barred & {source for each in account.orders for source in each.order.sources})
         holdings = replace(holdings, sampled=len(added), out=max(0, account.out - came_back))
         if 2 * len(pairs.keys() & account.chosen) <= len(pairs):
-            return Stock(line, account, text, holdings, runs, sample, [])
+            return Stock(line, account, text, holdings, runs, sample, [], seed)
         cause = "is a chosen batch, which is no fair sample of the text"
         advice = "give the test set, or a random batch"
     if line.rehearse:
         raise DapError(f"the sample in ⟦pilot⟧ {cause}, so it cannot be rehearsed on; {advice}")
     warning = f"The sample in ⟦pilot⟧ {cause}, and was not scored; {advice}."
-    return Stock(line, account, text, holdings, runs, None, [warning])
+    return Stock(line, account, text, holdings, runs, None, [warning], seed)

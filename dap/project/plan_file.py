@@ -216,7 +216,8 @@ def as_toml(project: Project, plan: Path) -> str:
     first, *others = domains.values()
     for key in [key for key in first if key not in ("files", "observed", "volume")]:
         if all(other.get(key) == first[key] for other in others):
-            stored[key] = [table.pop(key) for table in domains.values()][0]
+            for table in domains.values():
+                stored[key] = table.pop(key)
     rates = {}
     for line in by_domain[project.lines[0].name]:
         own = {line.rate_unit: line.rate} | {name: each for name, each in line.given().items() if name in _OF_RATES}

@@ -1,12 +1,14 @@
 """A test set, a pilot and training pairs from the translations that a team owns."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from dap.selection import held_out
+from dap.selection.aside import Aside, set_aside
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
-from dap.text.checks.likeness import bare
+from dap.text.checks.pairs_overlap import holding
 
 FEWEST_HELD_OUT = 20
 _AMPLE = 100  # test segments
@@ -23,39 +25,42 @@ class OwnedPairs:
     training: Pairs  # in random order
     pilot: Pairs  # a slice of the training pairs that stands for the text, in random order
     copies: int  # the pairs that are in neither part, as they hold a test segment
+    aside: Aside | None  # None for a test set that was ordered or named
 
 
-def apart_from(sources: Sequence[str], tested: Collection[str]) -> list[str]:
-    """The sources that hold none of the tested ones, whatever their case or punctuation."""
-    barred = set(map(bare, tested))
-    return [source for source in sources if bare(source) not in barred]
+def apart_from(pairs: Pairs, test: Sequence[tuple[str, str]]) -> Pairs:
+    """The pairs that hold no test segment, whatever its case or punctuation."""
+    return list(compress(pairs, (not holds for holds in holding(pairs, test))))
 
 
 def _candidates(partition: Partition) -> list[str]:
-    """The translated sources that best stand for the text."""
+    """The translated sources that best stand for the text, in the order of the files."""
     text = partition.text
     memory = partition.memory
     if partition.relevant < len(memory):
-        own = list(set(text.own).intersection(memory))
-        return own if held_out(len(own)) >= FEWEST_HELD_OUT else memory
-    # Leaving batches out keeps the test set the same from one purchase to the next.
-    earlier = [source for source in memory if source not in text.returned]
+        own = set(text.own)
+        fitting = [source for source in memory if source in own]
+        return fitting if held_out(len(fitting)) >= FEWEST_HELD_OUT else memory
+    earlier = [source for source in memory if source not in text.returned]  # a batch may have been chosen
     return earlier if held_out(len(earlier)) >= _AMPLE else memory
 
 
 def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]] = ()) -> OwnedPairs:
-    """The test set is `test`, or else the one in the books, or else a quarter of the pairs, at most 500.
-
-    The draw follows from the partition's seed, whatever the order of the files and the size of the pilot.
-    """
-    translated = partition.text.translated
-    order = shuffled(_candidates(partition), partition.seed)
-    barred = set(partition.test) | {source for source, _ in test} or set(order[: held_out(len(order))])
-    tested = list(test) or [pair for pair in translated.items() if pair[0] in barred]
-    left = shuffled(translated.keys() - barred, partition.seed)
-    training = {source: translated[source] for source in apart_from(left, barred)}
-    sliced = [(source, training[source]) for source in order if source in training][:pilot]
-    return OwnedPairs(tested, list(training.items()), sliced, len(left) - len(training))
+    """The test set is `test`, or else the one in the books, or else it is set aside now, by the partition's seed."""
+    text = partition.text
+    translated = text.translated
+    candidates = _candidates(partition)
+    aside = partition.aside
+    if not (aside or partition.test or test):
+        aside = set_aside(list(map(text.unit, candidates)), partition.seed)
+    own = partition.test.union(aside.test if aside else ())
+    tested = list(test) or [pair for pair in translated.items() if pair[0] in own]
+    barred = own.union(dict(test), aside.withheld if aside else ())
+    left = [(source, translated[source]) for source in shuffled(translated.keys() - barred, partition.seed)]
+    training = apart_from(left, [*test, *((source, translated.get(source, "")) for source in own)])
+    fitting = set(candidates if pilot else ())
+    sliced = [pair for pair in training if pair[0] in fitting][:pilot]
+    return OwnedPairs(tested, training, sliced, len(left) - len(training), None if test else aside)
 
 
 def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:

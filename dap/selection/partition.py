@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dap.selection import Selection, relevance, select
+from dap.selection.aside import Aside
 from dap.selection.random import shuffled
 from dap.text.readers import Text
 
@@ -12,6 +13,7 @@ from dap.text.readers import Text
 class Partition:
     text: Text
     seed: int = 0
+    aside: Aside | None = None  # the test set that the books have fixed among the translations
 
     @property
     def test(self) -> frozenset[str]:

@@ -10,8 +10,6 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from dap.purchase import jobs
-from dap.storage.writing import write_together
 
 SENTENCES = toy_text.sources(600)
 
@@ -63,8 +61,7 @@ class History(RuleBasedStateMachine):
 
     @rule()
     def reissue(self):
-        files, _ = jobs.reissued(self.buyer.books(), self.buyer.out, "xlf")
-        write_together(files)
+        files = self.buyer.reissue()
         self.batches += files
 
     @rule(folder=st.sampled_from(["farm", "town"]), dropped=st.integers(0, 3), added=st.integers(0, 9))
@@ -106,7 +103,7 @@ class History(RuleBasedStateMachine):
         offered = [each for own in books.accounts for each in own.text.untranslated if each not in own.barred]
         assert len(set(self.sold)) == len(self.sold)
         assert set(self.sold).isdisjoint(sentence for each in offered for sentence in vendor.sentences(each))
-        assert books.spent == 10**6 * sum(len(sentence.split()) for sentence in self.sold)
+        assert books.totals().spent == sum(len(sentence.split()) for sentence in self.sold)
         assert all(vendor.translate(a) == b for own in books.accounts for a, b in own.returned.items())
 
     def teardown(self):

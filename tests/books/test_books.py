@@ -11,8 +11,6 @@ import toy_text
 import vendor
 from buyer import Buyer
 
-from dap.purchase import jobs
-from dap.storage.writing import write_together
 from dap.text.in_memory import text_of
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_text
@@ -20,7 +18,7 @@ from dap.text.readers import ReadOptions, read_text
 SENTENCES = toy_text.sources(120)
 PARAGRAPHS = [" ".join(SENTENCES[at : at + 2]) for at in range(0, 120, 2)]
 FARM, FIRST = 'files = "farm"', "farm.en-de.1"
-STORED = Path(__file__).parents[1] / "stored/orders/1"
+STORED = Path(__file__).parents[1] / "stored/orders"
 
 
 @pytest.fixture
@@ -57,7 +55,8 @@ def test_a_region_loses_no_order(buyer, then, now):
     buyer.configure(source=then[0], targets=then[1:], farm=FARM)
     [batch] = buyer.order(20)
     buyer.configure(source=now[0], targets=now[1:], farm=FARM)
-    assert buyer.books().accounts[0].waiting and set(buyer.on_sale()) == set(SENTENCES) - translated(batch).keys()
+    assert buyer.still_out().popitem()[1] == 20
+    assert set(buyer.on_sale()) == set(SENTENCES) - translated(batch).keys()
     buyer.give_back(batch)
     assert (delivered(buyer), buyer.spent()) == (translated(batch), words(batch))
 
@@ -113,7 +112,7 @@ def test_a_batch_that_a_cat_tool_has_segmented_is_delivered(buyer, renamed):
 def test_a_renamed_plan_keeps_its_orders(buyer):
     [first] = buyer.order(20)
     buyer.plan = buyer.plan.rename(buyer.folder / "plan-2027.toml")
-    assert "plan.orders has no plan file" in buyer.books().warnings[0]
+    assert "plan.orders has no plan file" in buyer.warnings()[0]
     [second] = buyer.order(20)
     assert (buyer.spent(), len(buyer.on_sale())) == (words(first, second), 80)
 
@@ -121,7 +120,7 @@ def test_a_renamed_plan_keeps_its_orders(buyer):
 def test_a_copy_of_the_plan_has_its_own_budget_but_sells_nothing_again(buyer):
     buyer.order(20)
     buyer.plan = Path(shutil.copy(buyer.plan, buyer.folder / "other.toml"))
-    assert (buyer.spent(), len(buyer.on_sale())) == (0, 100) and "plan.orders" in buyer.books().warnings[0]
+    assert (buyer.spent(), len(buyer.on_sale())) == (0, 100) and "plan.orders" in buyer.warnings()[0]
 
 
 @pytest.mark.parametrize("name", [f"{FIRST} (conflicted copy)", f"Copy of {FIRST}", f"{FIRST} 2", "a"])
@@ -129,7 +128,7 @@ def test_a_copy_of_an_order_counts_once(buyer, name):
     [batch] = buyer.order(20)
     shutil.copy(buyer.folder / f"plan.orders/{FIRST}.json", buyer.folder / f"plan.orders/{name}.json")
     assert (buyer.spent(), buyer.still_out()) == (words(batch), {FIRST: 20})
-    assert f"{name}.json is a copy" in buyer.books().warnings[0]
+    assert f"{name}.json is a copy" in buyer.warnings()[0]
 
 
 def copy(source, target):
@@ -153,7 +152,7 @@ def test_drafts_and_copies_are_named_and_are_neither_references_nor_on_sale(buye
     [batch] = buyer.order(20)
     buyer.give_back(batch, edit=edit)
     assert (delivered(buyer), buyer.still_out()) == ({}, {FIRST: 20})
-    assert any(f"{batch.name}: {cause}" in warning for warning in buyer.books().warnings)
+    assert any(f"{batch.name}: {cause}" in warning for warning in buyer.warnings())
     alone = read(buyer.folder / "farm", buyer.returned)
     assert (alone.translated, alone.untranslated) == ({}, buyer.on_sale())
     buyer.give_back(batch, name="corrected.xlf")
@@ -174,7 +173,7 @@ def test_two_files_that_disagree_are_named_and_neither_wins(buyer):
     faulty = vendor.sources(batch)[:3]
     buyer.give_back(batch, translation=lambda source: "Falsch." if source in faulty else vendor.translate(source))
     buyer.give_back(batch, name=f"{FIRST}_corrected.xlf")
-    [warning] = buyer.books().warnings
+    [warning] = buyer.warnings()
     assert f"{FIRST}.xlf and " in warning and "_corrected.xlf disagree on 3" in warning and "out of the" in warning
     assert delivered(buyer).keys() == translated(batch).keys() - faulty
     (buyer.returned / batch.name).unlink()
@@ -193,7 +192,7 @@ def test_a_changed_source_is_matched_by_its_id(buyer, change):
 
     buyer.give_back(batch, name="done.xlf", edit=edit, translation=lambda source: vendor.translate(source[9:]))
     assert delivered(buyer) == {source: vendor.translate(source[9:]) for source in vendor.sources(batch)}
-    assert (buyer.spent(), buyer.books().warnings) == (words(batch), [])
+    assert (buyer.spent(), buyer.warnings()) == (words(batch), [])
 
 
 def test_curly_quotes_in_a_memory_are_the_same_segment_without_a_plan_too(buyer):
@@ -229,7 +228,7 @@ def test_an_invoice_is_skipped_by_name(buyer, lines):
     [batch] = buyer.order(20)
     buyer.give_back(batch)
     buyer.write("returned/invoice.csv", lines)
-    [warning] = buyer.books().warnings
+    [warning] = buyer.warnings()
     assert warning.startswith("Skipped") and "invoice.csv" in warning and "--" not in warning
     assert delivered(buyer) == translated(batch)
 
@@ -238,7 +237,7 @@ def test_a_delivery_in_a_format_that_cannot_be_read_is_named_and_an_analysis_is_
     buyer.order(20)
     buyer.write("returned/done.rar", ["Rar!"])
     shutil.copy(buyer.out / f"{FIRST}.analysis.csv", buyer.returned)
-    [warning] = buyer.books().warnings
+    [warning] = buyer.warnings()
     assert "of unknown format" in warning and "done.rar" in warning
 
 
@@ -253,7 +252,7 @@ def test_a_delivery_in_a_new_column_under_recased_headings_is_read(buyer, headin
         for cell in book.active[1][:4]:
             cell.value = cell.value.title()
         book.save(buyer.returned / file.name)
-    assert (len(delivered(buyer)), buyer.still_out(), buyer.books().warnings) == (20, {}, [])
+    assert (len(delivered(buyer)), buyer.still_out(), buyer.warnings()) == (20, {}, [])
     assert len(read(buyer.folder / "farm", buyer.returned).test) == 5
 
 
@@ -271,13 +270,12 @@ def test_what_is_out_is_written_again_at_no_cost_even_for_a_domain_that_has_left
     shutil.rmtree(buyer.folder / "farm")
     buyer.write("town/text.txt", toy_text.sources(240)[120:])
     buyer.configure(town='files = "town"')
-    assert (buyer.still_out(), buyer.spent(), buyer.books().warnings) == ({FIRST: 13}, words(batch, test), [])
-    files, _ = jobs.reissued(buyer.books(), buyer.out, "xlf")
-    write_together(files)
+    assert (buyer.still_out(), buyer.spent(), buyer.warnings()) == ({FIRST: 13}, words(batch, test), [])
+    files = buyer.reissue()
     assert vendor.sources(*files) == vendor.sources(batch, test)[12:]
     for file in files:
         buyer.give_back(file)
-    assert (buyer.still_out(), buyer.spent(), buyer.books().warnings) == ({}, words(batch, test), [])
+    assert (buyer.still_out(), buyer.spent(), buyer.warnings()) == ({}, words(batch, test), [])
 
 
 def test_a_language_that_leaves_the_plan_keeps_its_orders(buyer):
@@ -298,15 +296,14 @@ def test_segments_that_differ_in_their_quotes_alone_are_sold_once(buyer):
 
 
 @pytest.mark.parametrize("plan", ["plan.toml", "plan-2027.toml"])
-@pytest.mark.parametrize("case", ["plain", "region", "engine-region"])
-def test_orders_and_batches_of_format_1_still_count(tmp_path, case, plan):
+@pytest.mark.parametrize("case", ["1/plain", "1/region", "1/engine-region", "2/plain"])
+def test_orders_and_batches_of_every_released_format_still_count(tmp_path, case, plan):
     buyer = Buyer(shutil.copytree(STORED / case, tmp_path / case), plan)
     (buyer.folder / "plan.toml").rename(buyer.plan)
     test, batch = sorted(buyer.out.glob("*.xlf"))
     assert (buyer.spent(), list(buyer.still_out().values())) == (59.5, [80])
     assert len(buyer.on_sale()) == 160 and set(buyer.on_sale()).isdisjoint(vendor.sources(batch, test))
-    files, _ = jobs.reissued(buyer.books(), buyer.out, "xlf")
-    write_together(files)
+    files = buyer.reissue()
     assert vendor.sources(*files) == vendor.sources(batch, test)
 
     def edit(source, _):
@@ -319,13 +316,13 @@ def test_orders_and_batches_of_format_1_still_count(tmp_path, case, plan):
 
 
 def test_what_an_earlier_release_sold_twice_was_paid_for_twice(tmp_path):
-    buyer = Buyer(shutil.copytree(STORED / "region", tmp_path / "region"))
+    buyer = Buyer(shutil.copytree(STORED / "1/region", tmp_path / "region"))
     shutil.copy(buyer.folder / f"plan.orders/{FIRST}.json", buyer.folder / "plan.orders/farm.en-de.2.json")
     assert (buyer.spent(), buyer.books().accounts[0].out) == (119, 60)
 
 
 def test_an_order_of_format_1_is_found_in_text_that_is_cut_anew(tmp_path):
-    buyer = Buyer(shutil.copytree(STORED / "plain", tmp_path / "plain"))
+    buyer = Buyer(shutil.copytree(STORED / "1/plain", tmp_path / "plain"))
     lines, sold = (buyer.folder / "farm/text.txt").read_text().splitlines(), vendor.sources(*buyer.out.glob("*.xlf"))
     buyer.write("farm/text.txt", [" ".join(lines[at : at + 2]) for at in range(0, len(lines), 2)])
     buyer.configure(farm=f'{FARM}\nsplit = "none"')
@@ -335,5 +332,5 @@ def test_an_order_of_format_1_is_found_in_text_that_is_cut_anew(tmp_path):
 def test_an_order_has_its_documented_fields(buyer):
     [batch] = buyer.order(3)
     stored = json.loads((buyer.folder / f"plan.orders/{FIRST}.json").read_bytes())
-    assert (stored["format"], stored["pair"], stored["cost"], len(stored["batch"])) == (2, "en-de", words(batch), 3)
+    assert (stored["format"], stored["pair"], stored["cost"], len(stored["batch"])) == (3, "en-de", words(batch), 3)
     assert [(each["number"], each["source"]) for each in stored["entries"]] == list(enumerate(translated(batch), 1))

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import vendor
 
-from dap.purchase import jobs
-from dap.purchase.books import read_books
-from dap.purchase.settings import read_settings
+from dap.books import jobs
+from dap.books.books import read_books
+from dap.books.rates import Rates
+from dap.project.plan_file import read_plan
 from dap.selection import random
-from dap.selection.candidates import Orders, candidates_of
+from dap.selection.candidates import Holdings, candidates_of
 from dap.selection.partition import Partition
 from dap.storage.writing import write_together
 
@@ -32,10 +33,13 @@ class Buyer:
         self.plan.write_text(head + tables, encoding="utf-8")
 
     def books(self):
-        return read_books(read_settings(self.plan))
+        return read_books(read_plan(self.plan))
 
     def spent(self):
-        return self.books().spent / 10**6
+        return self.books().totals().spent
+
+    def warnings(self):
+        return list(self.books().totals().warnings)
 
     def still_out(self):
         return {out.order.name: len(out.batch) + len(out.test) for out in self.books().outstanding}
@@ -45,17 +49,23 @@ class Buyer:
 
     def order(self, size, tested=0, suffix="xlf"):
         """So many more for each domain and language. Returns the files for the translators."""
-        books, wanted = self.books(), []
+        books = self.books()
+        batches = {}
         for account in books.accounts:
-            sale = candidates_of(Partition(account.text), random.order, None, Orders(account.barred))
+            sale = candidates_of(Partition(account.text), random.order, Holdings(account.barred))
             if sale.pool:
-                test = [] if account.tested else sale.test[:tested]
-                wanted.append(
-                    jobs.TranslationJob(account, books.settings.languages[0].rates, {}, sale.pool[:size], test)
-                )
-        files, orders = jobs.new_jobs(wanted, books.settings, self.out, suffix)
-        write_together(files | orders)
-        return [path for path in files if not path.name.endswith(".analysis.csv")]
+                rates = Rates(account.line)
+                job = rates.job(sale.pool[:size], [] if account.has_test else sale.test[:tested], rates.memory([]))
+                order = jobs.new_order(books, account, job, self.out)
+                batches |= jobs.order_files(order, self.out / f"{order.name}.{suffix}", account)
+                write_together({order.file: order.content()})
+        write_together(batches)
+        return list(batches)
+
+    def reissue(self):
+        files, _ = jobs.reissued(self.books(), self.out, "xlf")
+        write_together(files)
+        return [file for file in files if file.suffix == ".xlf"]
 
     def give_back(self, file, **how):
         vendor.give_back(file, self.returned, **how)
