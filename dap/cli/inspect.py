@@ -29,6 +29,10 @@ def _limits(text: Text) -> dict[str, str]:
     return {file.format: FORMATS[file.format].limits for file in text.files}
 
 
+def _post_edits(text: Text) -> int:
+    return sum(bool(unit.post_edit) for unit in text.units.values())
+
+
 def _as_json(text: Text) -> dict[str, Any]:
     return {
         "format": 1,
@@ -37,6 +41,9 @@ def _as_json(text: Text) -> dict[str, Any]:
         "words": text.words,
         "with_target": text.with_target,
         "untranslated": len(text.untranslated),
+        "broken": [{"file": unit.file, "place": unit.place, "cause": unit.fault} for unit in text.faults],
+        "conflicts": text.conflicts,
+        "post_edits": _post_edits(text),
         "files": [
             {
                 "name": file.name,
@@ -66,8 +73,13 @@ def _as_table(text: Text) -> Iterator[str]:
         ("untranslated", len(text.untranslated), "distinct, without a usable translation"),
         *(("skipped", count, reason) for reason, count in skipped.items()),
     ]
-    if text.left_out:
-        rows.append(("left out", text.left_out, "distinct, and paid for within other segments"))
+    occasional = [
+        *(("broken", count, fault) for fault, count in Counter(unit.fault for unit in text.faults).items()),
+        ("conflicts", text.conflicts, "sources with several different translations"),
+        ("post-edits", _post_edits(text), "distinct, by the file's own record"),
+        ("left out", text.left_out, "distinct, and paid for within other segments"),
+    ]
+    rows += [row for row in occasional if row[1]]
     yield ""
     for label, number, remark in rows:
         yield f"{label:<14}{number:>11,}  {remark}".rstrip()

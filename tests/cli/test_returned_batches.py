@@ -22,7 +22,7 @@ def numbers(*texts):
     return sorted(re.findall(r"(?<![\\\d])1\d\d", " ".join(texts)))
 
 
-def translate(batch, translation=lambda source: "Das ist übersetzt."):
+def translate(batch, translation=lambda source: f"Übersetzt: {source}"):
     if batch.suffix == ".xlf":
         tree = etree.parse(batch)
         for target in tree.iter("{*}target"):

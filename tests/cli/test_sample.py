@@ -41,7 +41,7 @@ def test_seed_and_test_size() -> None:
 
 @pytest.mark.parametrize(("have", "skip"), [(0, 0), (2, 0), (5, 3)])
 def test_translations_that_came_along_count_first_towards_have(have: int, skip: int, capsys: Capture) -> None:
-    Path("done.tsv").write_text(f"{SEGMENTS[0]}\tNull\n{SEGMENTS[1]}\tEins\n")
+    Path("done.tsv").write_text(f"{SEGMENTS[0]}\tDer Satz Null\n{SEGMENTS[1]}\tEins\n")
     assert sample(f"in.txt done.tsv --sentences 4 --have {have} --out b.txt") == 0
     assert sources("b.txt") == select(SEGMENTS[2:], also=2).pool[skip : skip + 4]
     assert "Left out 2 segments that came with a translation" in capsys.readouterr().out

@@ -284,7 +284,7 @@ def test_a_language_that_leaves_the_plan_keeps_its_orders(buyer):
     buyer.configure(targets=["de", "fr"], farm=FARM)
     german, french = buyer.order(20)
     buyer.configure(farm=FARM)
-    buyer.give_back(french, most=12, translation=lambda _: "C'est fait.")
+    buyer.give_back(french, most=12, translation=lambda _: "C'est fait, et nous sommes tous contents.")
     assert (buyer.still_out(), buyer.spent()) == ({FIRST: 20, "farm.en-fr.1": 8}, words(german, french))
     assert delivered(buyer) == {}
 

@@ -55,7 +55,7 @@ def aligned(sources: Document, targets: Document) -> Iterator[Unit]:
         source_lines += source is not None
         target_lines += target is not None
         if source is not None and target is not None:
-            yield Unit(source.source, target.source, source.place, file=targets.name, document=sources.origin)
+            yield source._replace(target=target.source, target_markup=target.markup)
         elif (source or target).source:  # blank lines at the end of one file shift nothing
             uneven = True
     if uneven:

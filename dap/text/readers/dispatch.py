@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dap.errors import DapError
+from dap.progress import working
 from dap.text.placeholders import unmarked
 from dap.text.readers import limits
 from dap.text.readers.decoding import decoded
 from dap.text.readers.document import Document, NotSourceTextError, Unit
 from dap.text.readers.documents.plain import sentence_units
-from dap.text.readers.formats import ENTRY_MARKS, FORMATS, Kind, format_by_name
+from dap.text.readers.formats import ENTRY_MARKS, FORMATS, Kind, format_by_name, unread_markup
 from dap.text.readers.options import SPLITS
 from dap.text.readers.strings.values import string_units
 from dap.text.readers.variables import markup_of_marks
@@ -34,6 +35,7 @@ _WEAK_OPENINGS = {
     "resx": _PROLOGUE + r"<root>(?s:.*?)<resheader\b",
     "json": r'[\[{]\s*[\[{]?\s*"[^"\n]*"\s*[:,]',
 }
+_REPORTED = 100  # units between two looks at the clock
 _FILE = Unit._fields.index("file")  # which `document` follows
 _OTHER_OPENINGS = r"(?i)\{\\rtf|<\?xml|<!DOCTYPE"
 _OLD_OR_LOCKED_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -65,6 +67,9 @@ def identify(document: Document) -> str:
             "save it as DOCX, PPTX or XLSX without a password"
         )
     if not name:
+        if markup := unread_markup(document.name):
+            advice = "convert it to Markdown, HTML or DOCX, as Pandoc does, so that its markup is not counted as words"
+            raise NotSourceTextError(document.name, f"in {markup}, which DaP does not read", advice)
         name = format_by_name(document.name)
         if name in (None, "text", "android"):  # many formats end in .xml
             name = _format_by_content(document, name)
@@ -79,24 +84,35 @@ def _check_count(entries: int, document: Document) -> None:
         raise DapError(f"{document.name} is over the limit of {limits.ENTRIES_PER_FILE:,} segments; split it")
 
 
-def _count_ahead(document: Document) -> None:
-    marks, entries = [mark.encode() for mark in ENTRY_MARKS.get(document.format, ("\n",))], 0
+def _count_ahead(document: Document) -> int:
+    """Roughly, and 0 where the format gives no way."""
+    marks = [mark.encode() for mark in ENTRY_MARKS.get(document.format, ("\n",))]
+    entries = 0
     document.stream.seek(0)
     while marks and (block := document.stream.read(2**22).replace(b"\0", b"")):  # the zeros are UTF-16's
         entries += sum(map(block.count, marks))
         _check_count(entries, document)
+    return entries
+
+
+def _reported(units: Iterator[Unit], document: Document, entries: int) -> Iterator[Unit]:
+    with working(f"Reading {document.origin}", entries or None) as task:
+        for count, unit in enumerate(units, 1):
+            if not count % _REPORTED:
+                task.reach(min(count, entries or count))
+            yield unit
 
 
 def _units(document: Document) -> Iterator[Unit]:
     if document.options.split not in (None, *SPLITS):
         raise DapError(f"{document.options.split!r} is no way to split; choose from {', '.join(SPLITS)}")
     entry = FORMATS[identify(document)]
-    _count_ahead(document)
+    entries = _count_ahead(document)
     module, _, function = entry.reader.partition(":")
     read = getattr(importlib.import_module(f"dap.text.readers.{module}"), function or "read")
     if entry.kind is Kind.DOCUMENT:
-        return sentence_units(read(document), document)
-    return string_units(read, document) if entry.kind is Kind.STRINGS else read(document)
+        return sentence_units(_reported(read(document), document, entries), document)
+    return _reported(string_units(read, document) if entry.kind is Kind.STRINGS else read(document), document, entries)
 
 
 def normalised(document: Document) -> Iterator[Unit]:
@@ -111,7 +127,7 @@ def normalised(document: Document) -> Iterator[Unit]:
             )
         if number > limits.ENTRIES_PER_FILE:
             _check_count(number, document)
-        if target and "[[" in source:
+        if "[[" in source and (target or document.format == "text"):  # a line's translation is in another file
             unit = unit._replace(
                 markup=unit.markup or markup_of_marks(source),
                 target_markup=unit.target_markup or markup_of_marks(target),

@@ -15,6 +15,9 @@ from xml.sax.saxutils import escape
 from dap.errors import DapError
 from dap.text.readers.options import ReadOptions
 
+LISTED = 3  # names or places in a message
+_FILE_AND_PLACE = re.compile(r"(.*?\.\w{1,10}), ")
+
 
 class NotSourceTextError(DapError):
     """A sound file that holds nothing to translate. In a folder it is passed over."""
@@ -108,6 +111,14 @@ class Document:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def target_language(self) -> str | None:
+        """That of the pair, or else the only one that the file has stated so far."""
+        if self.options.pair:
+            return self.options.pair.target
+        stated = (self.target_languages | {self.sibling.language if self.sibling else ""}) - {""}
+        return stated.pop() if len(stated) == 1 else None
+
     def head(self, size: int) -> bytes:
         self.stream.seek(0)
         content = self.stream.read(size)
@@ -121,6 +132,16 @@ class Document:
 
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED:,} more" if len(names) > LISTED else "")
+
+
+def document_in(origin: str) -> str:
+    """The file in a batch's note of where a segment came from, as in "guide.docx, paragraph 7"."""
+    found = _FILE_AND_PLACE.match(origin)
+    return found[1] if found else origin.partition(", ")[0]
 
 
 @contextmanager

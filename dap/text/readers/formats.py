@@ -70,11 +70,25 @@ ENTRY_MARKS = {
     "html": ("<p>", "<li>", "<td>"), "markdown": ("\n\n", "\n\r\n", "\n- "), "json": ('",',),
     "android": ("</string>",), "resx": ("</data>",), "xcstrings": (), "xlsx": (), "docx": (), "pptx": (), "pdf": (),
 }  # fmt: skip
+_UNREAD_MARKUP = {
+    ".rst": "reStructuredText", ".rest": "reStructuredText", ".adoc": "AsciiDoc", ".asciidoc": "AsciiDoc",
+    ".tex": "LaTeX", ".org": "Org", ".textile": "Textile", ".mediawiki": "MediaWiki", ".texi": "Texinfo",
+    ".typ": "Typst", ".pod": "POD",
+}  # fmt: skip
 _BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 
 
+def _suffix(name: str) -> str:
+    return PurePath(re.sub(r"\.(gz|xz|bz2)$", "", name.lower())).suffix
+
+
 def format_by_name(name: str) -> str | None:
-    return _BY_SUFFIX.get(PurePath(re.sub(r"\.(gz|xz|bz2)$", "", name.lower())).suffix)
+    return _BY_SUFFIX.get(_suffix(name))
+
+
+def unread_markup(name: str) -> str | None:
+    """The name of the file's format, if that would pass for plain text."""
+    return _UNREAD_MARKUP.get(_suffix(name))
 
 
 def kind_by_name(name: str) -> Kind | None:

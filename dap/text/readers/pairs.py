@@ -1,13 +1,15 @@
 """Parallel text, for measuring and scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dap.errors import DapError
 from dap.text.readers.aligned import line_file
 from dap.text.readers.dispatch import normalised
+from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
+from dap.text.readers.versions import Versions
 from dap.text.readers.walk import Walk, counted
 
 
@@ -15,6 +17,7 @@ from dap.text.readers.walk import Walk, counted
 class Parallel:
     pairs: list[tuple[str, str]]  # in file order, repeats kept
     warnings: list[str]
+    units: list[Unit] = field(default_factory=list, compare=False, repr=False)  # of the same pairs
 
 
 def read_pairs(
@@ -22,10 +25,11 @@ def read_pairs(
 ) -> Parallel:
     """The segments that have a usable translation: beside them, or on the same line of `targets`.
 
-    A test set that DaP handed out is left out of pairs for `training`.
+    A test set that DaP handed out is left out of pairs for `training`. Several translations of a source all stay,
+    but for those that a newer one has replaced.
     """
     walk = Walk(inputs, options, targets)
-    pairs = []
+    units = []
     missing = fuzzy = tested = 0
     for unit, _ in walk:
         if training and unit.role == "test":
@@ -33,9 +37,14 @@ def read_pairs(
         elif not unit.target:
             missing += 1
         elif unit.fuzzy:
-            fuzzy += 1
+            fuzzy += not unit.fault
         else:
-            pairs.append((unit.source, unit.target))
+            units.append(unit)
+    versions = Versions(unit for unit in units if unit.date)
+    if versions.conflicts:
+        units = [unit for unit in units if not (unit.date and versions.is_outdated(unit))]
+        walk.warnings += versions.warnings()
+    pairs = [unit[:2] for unit in units]
     if not pairs and tested:
         raise DapError(f"{walk.name} is a test set, which is never trained on; give its batch")
     if not pairs and fuzzy:
@@ -43,7 +52,8 @@ def read_pairs(
     if not pairs:
         raise DapError(
             f"{walk.name} holds no translations; give a bilingual file or two aligned files, "
-            f"and check ⟦pair⟧ and ⟦target_column⟧. {' '.join(walk.warnings[:1])}"
+            f"and {options.advice('check ⟦pair⟧ and ⟦target_column⟧', 'check its languages')}. "
+            + " ".join(walk.warnings[:1])
         )
     if tested:
         walk.warnings.append(f"Left out {counted(tested, 'segment')} of a test set in {walk.name}.")
@@ -54,7 +64,7 @@ def read_pairs(
         walk.warnings.append(f"Skipped {counted(fuzzy, 'translation')} {marked} in {walk.name}.")
     if not options.pair and len(found := {code for file in walk.files for code in file.target_languages}) > 1:
         walk.warnings.append(f"The translations are in {', '.join(sorted(found))}; ⟦pair⟧ picks one language.")
-    return Parallel(pairs, walk.warnings)
+    return Parallel(pairs, walk.warnings, units)
 
 
 def read_lines(path: str | Path, options: ReadOptions) -> list[str]:

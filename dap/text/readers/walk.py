@@ -3,20 +3,24 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from dap.errors import DapError
+from dap.progress import tracked
 from dap.text.readers.aligned import aligned, length, line_file, single_file
 from dap.text.readers.dispatch import identify, normalised
-from dap.text.readers.document import Document, NotSourceTextError, Unit, counted
+from dap.text.readers.document import LISTED, Document, NotSourceTextError, Unit, counted, some
 from dap.text.readers.files.listing import PassedOver, documents
 from dap.text.readers.files.own_files import check_not_own
 from dap.text.readers.files.settings_files import check_name
 from dap.text.readers.formats import FORMATS, has_keys
 from dap.text.readers.options import ReadOptions
+from dap.text.readers.soundness import Faults, checked
+from dap.text.readers.source_language import SourceLanguage
 from dap.text.readers.translations import vetted
 
-_LISTED = 3
+_AT_ONCE = 50_000  # units that are checked together
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,6 @@ class FileReport:
     target_languages: list[str]
     segments: int
     skipped: dict[str, int]  # by reason
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
 
 
 def _segments(document: Document) -> Iterator[Unit]:
@@ -45,27 +45,36 @@ def _segments(document: Document) -> Iterator[Unit]:
 
 
 class Walk:
-    """Iterate once for each segment and the name of its file; `files` and `warnings` are complete after that."""
+    """Iterate once for each segment and the name of its file; `files` and `warnings` are complete after that.
+
+    A translation that is certainly broken comes as `fuzzy`, with its `fault`.
+    """
 
     def __init__(self, inputs: Sequence[str | Path], options: ReadOptions, targets: str | Path | None = None) -> None:
-        self._inputs, self._options, self._targets = inputs, options, targets
+        self._inputs = inputs
+        self._options = options
+        self._targets = targets
+        self._faults = Faults()
+        self._source_language = SourceLanguage()
         self.files: list[FileReport] = []
         self.warnings: list[str] = []
         self._passed_over: PassedOver = defaultdict(list)
 
     @property
     def name(self) -> str:
-        return _some(["standard input" if str(given) == "-" else str(given) for given in self._inputs])
+        return some(["standard input" if str(given) == "-" else str(given) for given in self._inputs])
 
     def __iter__(self) -> Iterator[tuple[Unit, str]]:
         yield from self.units()
         self._account(self._passed_over)
+        self._faults.check(self.name)
 
     def units(self) -> Iterator[tuple[Unit, str]]:
-        """The same without the account, so that finding nothing is no mistake."""
+        """The same without the account, so that finding nothing, or nothing sound, is no mistake."""
         passed_over = self._passed_over
         besides = () if self._targets is None else (self._inputs[-1], self._targets)
-        for document in documents(self._inputs[:-1] if besides else self._inputs, self._options, passed_over, besides):
+        opened = documents(self._inputs[:-1] if besides else self._inputs, self._options, passed_over, besides)
+        for document in tracked(opened, "Reading the files"):
             try:
                 check_name(document)
                 check_not_own(document)
@@ -86,9 +95,26 @@ class Walk:
             left.sibling = right
             yield from self._kept(left, normalised(left) if by_key else aligned(left, right))
 
+    def _sound(self, document: Document, found: Iterator[Unit]) -> Iterator[Unit]:
+        units = vetted(found, document)
+        if not self._options.checked:
+            yield from units
+            return
+        faults = Faults()
+        block = list(islice(units, _AT_ONCE))
+        if not document.named or len(self._inputs) > 1:
+            self._source_language.check(document, block)
+        while block:
+            block = checked(block, document.target_language)
+            faults.add(block)
+            self._faults.add(block)
+            yield from block
+            block = list(islice(units, _AT_ONCE))
+        document.warnings += faults.warnings(document.name)
+
     def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
         segments = 0
-        for unit in vetted(found, document):
+        for unit in self._sound(document, found):
             if unit.source:
                 segments += 1
                 if document.is_batch and document.format != "xliff":  # a table tells its role by its name alone
@@ -110,18 +136,18 @@ class Walk:
         for file in self.files:
             totals.update(file.skipped)
         for reason, count in totals.items():
-            names = _some([file.name for file in self.files if reason in file.skipped])
+            names = some([file.name for file in self.files if reason in file.skipped])
             self.warnings.append(f"Skipped {counted(count, 'entry', 'entries')} {reason} in {names}.")
         for reason, files in passed_over.items():
-            self.warnings.append(f"Skipped {counted(len(files), 'file')} {reason}: {_some(files)}.")
+            self.warnings.append(f"Skipped {counted(len(files), 'file')} {reason}: {some(files)}.")
         empty = [file.name for file in self.files if not file.segments]
         if len(empty) == len(self.files):
             if totals:
                 advice = "check the file, ⟦pair⟧ and the columns"
-                raise DapError(f"no segments were read from {self.name}; {advice}. {' '.join(self.warnings[:_LISTED])}")
+                raise DapError(f"no segments were read from {self.name}; {advice}. {' '.join(self.warnings[:LISTED])}")
             raise DapError(
                 f"{self.name} is empty or holds no segments; give text as one of {', '.join(FORMATS)}. "
-                + " ".join(self.warnings[:_LISTED])
+                + " ".join(self.warnings[:LISTED])
             )
         if empty:
-            self.warnings.append(f"Found no segments in {_some(empty)}.")
+            self.warnings.append(f"Found no segments in {some(empty)}.")

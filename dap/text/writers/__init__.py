@@ -4,9 +4,9 @@ import importlib
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.text.writers.batch import Batch, Entry
+from dap.text.writers.batch import FROM_SCRATCH, Batch, Entry
 
-__all__ = ["Batch", "Entry", "render", "writer_for"]
+__all__ = ["FROM_SCRATCH", "Batch", "Entry", "render", "writer_for"]
 
 _WRITERS = {".xlf": "xliff", ".xliff": "xliff", ".xlsx": "xlsx", ".csv": "csv", ".txt": "text"}
 

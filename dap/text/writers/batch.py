@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 COLUMNS = ("id", "source", "target", "origin")
+FROM_SCRATCH = "Translate from scratch, without machine translation: engines will be scored against this translation."
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,12 @@ class Batch:
     entries: list[Entry]
     source_language: str | None = None
     target_language: str | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What stands beside every segment, as a translator may be shown only some of them."""
+        return (FROM_SCRATCH,) if self.name == "test" else ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*COLUMNS, "note") if self.notes else COLUMNS

@@ -4,7 +4,7 @@ import csv
 import io
 
 from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
-from dap.text.writers.batch import COLUMNS, Batch
+from dap.text.writers.batch import Batch
 from dap.text.writers.inline import marked_source
 
 
@@ -15,7 +15,7 @@ def _as_text(cell: str) -> str:
 def render(batch: Batch) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)  # else a spreadsheet may split a cell at a semicolon
-    writer.writerow(COLUMNS)
+    writer.writerow(batch.columns)
     for entry in batch.entries:
-        writer.writerow((entry.number, _as_text(marked_source(entry)), "", _as_text(entry.origin)))
+        writer.writerow((entry.number, _as_text(marked_source(entry)), "", _as_text(entry.origin), *batch.notes))
     return table.getvalue().encode("utf-8-sig")  # without the mark, Excel reads Windows-1252

@@ -27,6 +27,10 @@ def render(batch: Batch) -> bytes:
         # No state="needs-translation": whoever fills in the target might leave it, and the work would not count.
         etree.SubElement(unit, "target").text = ""
         etree.SubElement(unit, "note", {"from": "origin"}).text = FORBIDDEN_IN_XML.sub("?", entry.origin)
-        unit.text = unit[0].tail = unit[1].tail = "\n  "
-        unit[2].tail = unit.tail = "\n"
+        for note in batch.notes:
+            etree.SubElement(unit, "note", priority="1").text = note
+        unit.text = "\n  "
+        for part in unit:
+            part.tail = "\n  "
+        unit[-1].tail = unit.tail = "\n"
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"

@@ -438,7 +438,7 @@ def test_plain_paragraphs_are_split_with_a_message(save, wrap):
     content = "\n".join(["Setting up", *map(wrap, PARAGRAPHS)])
     text = read_text([save("a.txt", content)], ReadOptions())
     assert text.untranslated == ["Setting up", *SENTENCES[:12]]
-    assert "--split none" in text.warnings[0]
+    assert "⟦split=none⟧" in text.warnings[0]
     assert segments(save("a.txt", content), split="none") == list(filter(None, content.splitlines()))
 
 

@@ -222,7 +222,7 @@ def test_keys_and_speakers_are_not_the_source(save, name, labels):
     rows = list(zip(labels.split(), TEXTS, strict=True))
     text = read_text([save(name, table(rows, "\t"))], EN_DE)
     assert (text.untranslated, text.translated) == (TEXTS, {})
-    assert "--source-column" in text.warnings[0]
+    assert "⟦source_column⟧" in text.warnings[0]
     assert read_pairs([save(name, table(rows, "\t"))], ReadOptions(source_column="1", target_column="2")).pairs == rows
     assert read_pairs([save(name, table([(*row, "Ja") for row in rows], "\t"))], EN_DE).pairs[0] == (TEXTS[0], "Ja")
 

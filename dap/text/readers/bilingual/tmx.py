@@ -1,11 +1,17 @@
 """Translation memories: TMX 1.1 to 1.4."""
 
+import re
 from collections.abc import Iterator
+from datetime import datetime
 from functools import lru_cache
 
 from dap.text.languages import Pair, base_language, canonical, distance
+from dap.text.readers.dates import date_of
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.markup import XML_LANG, Element, elements, inline_markup, words
+
+_MACHINE = "MT!"
+_DOCUMENT = re.compile(r"(?i)(?:x-|txt::|att::)?(?:document|doc|file)[ _-]?(?:name|id)?(?::\w+)?")
 
 
 def _closest(tags: list[str], wanted: str, own: str) -> str | None:
@@ -25,12 +31,27 @@ def _sides(tags: tuple[str, ...], own: str, pair: Pair | None) -> tuple[str | No
 
 def _is_machine_output(unit: Element) -> bool:
     """CAT tools sign a machine's translation "MT!", until a person changes it."""
-    return (unit.get("changeid") or unit.get("creationid")) == "MT!"
+    return (unit.get("changeid") or unit.get("creationid")) == _MACHINE
+
+
+def _date(unit: Element, variant: Element) -> datetime | None:
+    stamps = (holder.get(name) for name in ("changedate", "creationdate") for holder in (variant, unit))
+    return date_of(next(filter(None, stamps), None))
+
+
+def _document(unit: Element) -> str:
+    """As memoQ, Phrase and others name it in a property."""
+    for note in unit.iterchildren("{*}prop"):
+        if _DOCUMENT.fullmatch(note.get("type", "")) and note.text:
+            return note.text.strip()
+    return ""
 
 
 def read(document: Document) -> Iterator[Unit]:
     pair = document.options.pair
-    own, number, translated = "", 0, False
+    own = ""
+    number = 0
+    translated = False
     seen: set[str] = set()
     for element in elements(document, "header", "tu"):
         if element.tag.endswith("header"):
@@ -48,15 +69,24 @@ def read(document: Document) -> Iterator[Unit]:
             document.skipped[f"without text in {pair.source if pair else own}"] += 1
             continue
         document.source_languages.add(source)
-        if target is not None:
-            translated = True
-            document.target_languages.update([target] if pair else variants.keys() - {source})
+        place = f"unit {element.get('tuid') or number}"
+        markup = inline_markup(variants[source])
+        if target is None:
+            yield Unit(words(variants[source]), "", place, markup=markup, document=_document(element))
+            continue
+        translated = True
+        document.target_languages.update([target] if pair else variants.keys() - {source})
+        variant = variants[target].getparent()
         yield Unit(
             words(variants[source]),
-            "" if target is None else words(variants[target]),
-            f"unit {element.get('tuid') or number}",
-            target is not None and _is_machine_output(element),
-            inline_markup(variants[source]),
+            words(variants[target]),
+            place,
+            _is_machine_output(element),
+            markup,
+            target_markup=inline_markup(variants[target]),
+            document=_document(element),
+            date=_date(element, variant),
+            post_edit=_MACHINE in (element.get("creationid"), variant.get("creationid")) or None,
         )
     if pair and seen and not (translated or len(seen) == len(document.source_languages)):
         document.warn(f"it has no {pair} translations; its languages are {', '.join(sorted(seen))}")

@@ -3,7 +3,8 @@
 from dap.text.readers.markup import Element, local_name
 
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
-_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
+TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _TRADOS_CONFIRMED = {"Translated", "ApprovedTranslation", "ApprovedSignOff"}
 _MEMOQ_UNFINISHED = {
     "NotStarted",
@@ -17,7 +18,7 @@ _MEMOQ_UNFINISHED = {
 
 def is_finished(unit: Element) -> bool | None:
     """None where no vendor's mark says."""
-    if status := unit.get("{MQXliff}status"):
+    if status := unit.get(f"{MEMOQ}status"):
         return status not in _MEMOQ_UNFINISHED
     if level := unit.get(f"{PHRASE}confirmed"):
         return level not in ("0", "false")
@@ -32,7 +33,10 @@ def is_locked(element: Element) -> bool:
     return False
 
 
-def trados_segments(unit: Element) -> dict[str, tuple[bool, bool]]:
-    """By each segment's id: whether it is confirmed, and whether it is locked."""
-    marks = unit.iter(f"{_TRADOS}seg")
-    return {mark.get("id"): (mark.get("conf") in _TRADOS_CONFIRMED, is_locked(mark)) for mark in marks}
+def trados_segments(unit: Element) -> dict[str, Element]:
+    """What Trados notes of each segment, by its id."""
+    return {mark.get("id"): mark for mark in unit.iter(f"{TRADOS}seg")}
+
+
+def is_confirmed_in_trados(segment: Element) -> bool:
+    return segment.get("conf") in _TRADOS_CONFIRMED

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from dap.text.languages import canonical, distance
-from dap.text.readers.bilingual import vendors
+from dap.text.readers.bilingual import history, vendors
 from dap.text.readers.bilingual.typed_tags import TypedTags, typed_tags
-from dap.text.readers.document import Document, Unit, rejoined
+from dap.text.readers.document import Document, Unit, document_in, rejoined
 from dap.text.readers.markup import NATIVE_CODE, Element, elements, inline_markup, local_name, words
 
-_MACHINE = {"mt-suggestion", "leveraged-mt"}
-_SUGGESTIONS = {"fuzzy-match", "tm-suggestion", *_MACHINE}
+_SUGGESTIONS = {"fuzzy-match", "tm-suggestion", *history.MACHINE_QUALIFIERS}
 _UNFINISHED = re.compile(r"(?i)new$|needs-|x-(?:needs|draft|fuzzy|machine|mt\b|auto|pre-?translated|rejected)")
 _PASSED_ON = {"translate", "datatype"}
 _CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
@@ -24,7 +23,7 @@ def _finished(unit: Element, target: Element) -> bool | None:
         return finished
     if state := target.get("state"):
         # Tools that fill in a machine's output call it "translated"; a person's review sets a later state.
-        unreviewed = state == "translated" and target.get("state-qualifier") in _MACHINE
+        unreviewed = state == "translated" and target.get("state-qualifier") in history.MACHINE_QUALIFIERS
         return False if unreviewed or _UNFINISHED.match(state) else state in _CONFIRMED or None
     return False if target.get("state-qualifier") in _SUGGESTIONS else None
 
@@ -39,12 +38,16 @@ def _unit(
 ) -> Unit:
     if source is None:
         return Unit("", "", place)
-    text, translation = words(source), "" if target is None else words(target)
-    markup, within = inline_markup(source), tuple[str, ...]()
+    text = words(source)
+    markup = inline_markup(source)
+    translation = "" if target is None else words(target)
+    target_markup = None if target is None else inline_markup(target)
+    within: tuple[str, ...] = ()
     if tags and not markup:
         within = (text,)
-        (text, markup), translation = tags.apart(text), tags.apart(translation)[0]
-    return Unit(text, translation, place, finished is False, markup, within, finished is True)
+        text, markup = tags.apart(text)
+        translation, target_markup = tags.apart(translation)
+    return Unit(text, translation, place, finished is False, markup, within, finished is True, "", "", target_markup)
 
 
 def _version_1(
@@ -54,11 +57,17 @@ def _version_1(
     parts = {local_name(child.tag): child for child in unit}
     target = parts.get("target")
     finished = None if target is None else _finished(unit, target)
-    tags, locked = typed_tags(unit, unit.get("datatype", datatype)), vendors.is_locked(unit)
+    tags = typed_tags(unit, unit.get("datatype", datatype))
+    locked = vendors.is_locked(unit)
+
+    def plain(element: Element) -> str:
+        return tags.apart(words(element))[0] if tags else words(element)
+
     sources = _marked_segments(parts.get("seg-source"))
     targets = _marked_segments(target)
     if not sources or (is_own and not targets):
-        yield _unit(parts.get("source"), target, place, finished, tags), locked
+        whole = _unit(parts.get("source"), target, place, finished, tags)
+        yield history.with_history(whole, unit, target, plain), locked
         return
     if not targets and target is not None and words(target).strip():
         if len(sources) == 1:
@@ -68,9 +77,15 @@ def _version_1(
     marks = vendors.trados_segments(unit)
     segments = []
     for name, source in sources.items():
-        confirmed, held = marks.get(name.replace("_x0020_", " "), (finished, False))  # ids of split segments differ
-        status = finished is not False and confirmed
-        segments.append((_unit(source, targets.get(name), f"{place}, segment {name}", status, tags), locked or held))
+        mark = marks.get(name.replace("_x0020_", " "))  # ids of split segments differ
+        status = finished if mark is None else finished is not False and vendors.is_confirmed_in_trados(mark)
+        segment = _unit(source, targets.get(name), f"{place}, segment {name}", status, tags)
+        segment = history.with_history(segment, unit, target, plain)
+        if len(sources) > 1:  # the engine's text is that of the whole unit
+            segment = segment._replace(engine_output="")
+        if mark is not None:
+            segment = history.with_trados_history(segment, mark)
+        segments.append((segment, locked or (mark is not None and vendors.is_locked(mark))))
     if is_own and "source" in parts:  # it was sold whole, and a CAT tool has split it
         yield rejoined([each for each, _ in segments], words(parts["source"]))._replace(place=place), locked
     else:
@@ -88,12 +103,14 @@ def _resolve_codes(unit: Element) -> None:
 
 def _version_2(unit: Element, place: str) -> Iterator[tuple[Unit, bool]]:
     _resolve_codes(unit)
-    for number, segment in enumerate(unit.iterchildren("{*}segment"), 1):
+    segments = list(unit.iterchildren("{*}segment"))
+    for number, segment in enumerate(segments, 1):
         parts = {local_name(child.tag): child for child in segment}
         where = f"{place}, segment {segment.get('id') or number}"
         finished = state in _CONFIRMED if (state := segment.get("state")) else None
         locked = vendors.is_locked(unit) or vendors.is_locked(segment)
-        yield _unit(parts.get("source"), parts.get("target"), where, finished, None), locked
+        found = _unit(parts.get("source"), parts.get("target"), where, finished, None)
+        yield history.with_version_2_history(found, unit, words) if len(segments) == 1 else found, locked
 
 
 def _holder(unit: Element) -> Element:
@@ -116,7 +133,8 @@ def _inherited(element: Element, *names: str) -> str:
 
 def read(document: Document) -> Iterator[Unit]:
     pair = document.options.pair
-    parent, source, target, original, translate, datatype = None, "", "", "", "", ""
+    parent = None
+    source = target = path = original = translate = datatype = ""
     # Groups and files are listed only so that they are freed.
     for element in elements(document, "trans-unit", "unit", "group", "file"):
         name = local_name(element.tag)
@@ -126,7 +144,8 @@ def read(document: Document) -> Iterator[Unit]:
             parent = holder
             source = canonical(_inherited(parent, "source-language", "srcLang"))
             target = canonical(_inherited(parent, "target-language", "trgLang"))
-            original = _inherited(parent, "original").replace("\\", "/").rpartition("/")[2]
+            path = _inherited(parent, "original").replace("\\", "/")
+            original = path.rpartition("/")[2]
             translate = _inherited(parent, "translate")
             datatype = _inherited(parent, "datatype")
             document.is_batch = original in ("batch", "test")
@@ -141,13 +160,15 @@ def read(document: Document) -> Iterator[Unit]:
         document.target_languages.add(target)
         number = element.get("id", "")
         place = f"{original}, unit {number}" if original else f"unit {number}"
-        is_own = document.is_batch and element.find("{*}note[@from='origin']") is not None
+        origin = element.findtext("{*}note[@from='origin']") if document.is_batch else None
+        is_own = origin is not None
+        part_of = path if origin is None else document_in(origin)
         if name == "trans-unit":
             found = _version_1(element, place, document, datatype, is_own)
         else:
             found = _version_2(element, place)
         for unit, locked in found:
-            unit = unit._replace(role=original if is_own else "", id=number)
+            unit = unit._replace(role=original if is_own else "", id=number, document=part_of)
             if pair and foreign and unit.target.strip():
                 document.warn(f"its translations into {target} were not read, as the pair is {pair}")
             if locked and (foreign or unit.fuzzy or unit.target.strip() in ("", unit.source.strip())):

@@ -55,7 +55,8 @@ def _cues(document: Document) -> Iterator[webvtt.Caption]:
             cues = webvtt.from_buffer(chunk, format=document.format).captions
         except (MalformedFileError, MalformedCaptionError) as error:
             opening = "WEBVTT" if document.format == "vtt" else "a cue number and a timing"
-            raise DapError(f"{document.name} does not start with {opening}; mend it, or give ⟦format⟧") from error
+            advice = document.options.advice("give ⟦format⟧", "end its name as its format does")
+            raise DapError(f"{document.name} does not start with {opening}; mend it, or {advice}") from error
         timings = sum(bool(_TIMING.match(line)) for line in chunk)
         document.skipped["without text or a valid timing"] += timings - len(cues)
         yield from cues

@@ -18,14 +18,14 @@ _SETTINGS_NAME = re.compile(
 _SETTINGS_KEY = re.compile(r"(?:^|\.)(?:runs-on|devDependencies|compilerOptions|apiVersion|openapi|swagger)(?:$|\.)")
 _STRINGS_PATH = re.compile(r"(?i)(?<![a-z])(?:i18n|l10n|intl|locales?|langs?|translations?|messages|strings)(?![a-z])")
 _WORDING = re.compile(r"""[^\x00-\x7f]|^\W*[A-Z][a-z]*(?:\s|\W*$)|^OK$|(?:\b[A-Za-z']+,? ){2}[a-z]+(?![\w/=-])""")
-_ADVICE = "if it holds text to translate, name it and give ⟦format⟧"
+_ADVICE = ("if it holds text to translate, name it and give ⟦format⟧", "give the text that is to be translated")
 
 
 def check_name(document: Document) -> None:
     # In a folder of languages, `manifest.json` holds strings.
     meant = document.options.format or document.language or (document.named and document.name.endswith(".txt"))
     if not meant and _SETTINGS_NAME.fullmatch(PurePath(document.name).name):
-        raise NotSourceTextError(document.name, "of settings", _ADVICE)
+        raise NotSourceTextError(document.name, "of settings", document.options.advice(*_ADVICE))
 
 
 def is_doubtful(document: Document) -> bool:
@@ -39,4 +39,4 @@ def check_values(units: list[Unit], document: Document) -> None:
     """Settings are mostly names, numbers, paths and commands."""
     worded = sum(bool(_WORDING.search(unit.source[:200])) for unit in units)
     if worded <= 0.6 * len(units) or any(_SETTINGS_KEY.search(unit.place) for unit in units):
-        raise NotSourceTextError(document.name, "of settings", _ADVICE)
+        raise NotSourceTextError(document.name, "of settings", document.options.advice(*_ADVICE))

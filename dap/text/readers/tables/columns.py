@@ -13,11 +13,15 @@ from dap.text.segments import count_words
 Row = Sequence[str]
 
 _TITLE_ROWS = 10
+_HEAD_THEM = "head one column source and one target"  # for a caller that has no setting for columns
 _SUFFIX = r"( (text|segment|sentence|string))?( ?\(.*\)| [a-z]{2}( [a-z]{2})?(?<! id))?"
 _SOURCE = re.compile(rf"(source|src|original|msgid){_SUFFIX}")
+POST_EDIT = re.compile(rf"post ?edit(ed)?{_SUFFIX}")
 _TARGET = re.compile(rf"(target|tgt|trg|translation|translated|reference|msgstr){_SUFFIX}")
 _TEXT = re.compile("text|segment|sentence|string")
-_ASIDE = re.compile(r"id|key|no\.?|nr\.?|#|context|comments?|notes?|file|origin|status|domain|date|speaker|role")
+_ASIDE = re.compile(
+    r"id|key|no\.?|nr\.?|#|context|comments?|notes?|file|document|origin|status|domain|date|speaker|role"
+)
 _KEY = re.compile(r"[\w-]+(?:[./:]+[\w-]+)+|\w*_\w+|[a-z]+(?:-[a-z\d]+)+|[a-z]+[A-Z]\w*|[A-Za-z]+-?\d\w*", re.ASCII)
 _CONTENT = re.compile("title|body|name|value|description|summary|question|answer|subject|content")
 
@@ -30,7 +34,7 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _matching(pattern: re.Pattern[str], header: Row) -> list[int]:
+def matching(pattern: re.Pattern[str], header: Row) -> list[int]:
     return [i for i, cell in enumerate(header) if pattern.fullmatch(_label(cell))]
 
 
@@ -50,7 +54,7 @@ def _in_language(wanted: str, header: Row, options: ReadOptions) -> list[int]:
 
 
 def _sources(header: Row, options: ReadOptions) -> list[int]:
-    found = named(options.source_column, header) or _matching(_SOURCE, header)
+    found = named(options.source_column, header) or matching(_SOURCE, header)
     if options.pair:
         return found or _in_language(options.pair.source, header, options)
     codes = languages(header, options)
@@ -61,7 +65,8 @@ def targets(header: Row, options: ReadOptions) -> list[int]:
     """The columns whose headings say that they hold the translation."""
     if options.target_column:
         return named(options.target_column, header)
-    return _matching(_TARGET, header) or (_in_language(options.pair.target, header, options) if options.pair else [])
+    found = matching(_TARGET, header) or matching(POST_EDIT, header)
+    return found or (_in_language(options.pair.target, header, options) if options.pair else [])
 
 
 def _has_letters(rows: Sequence[Row], column: int) -> bool:
@@ -103,12 +108,12 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
         opens = i == 0 or len(labels) > 1
         if len(labels) > 1 and len(set(labels)) == 1:
             return None  # a term that is its own translation
-        if named(options.source_column, row) or _matching(_SOURCE, row):
+        if named(options.source_column, row) or matching(_SOURCE, row):
             return i
-        if opens and (_sources(row, options) or _matching(_TEXT, row)):
+        if opens and (_sources(row, options) or matching(_TEXT, row)):
             return i
         if len(labels) > 1:
-            known = {*_matching(_ASIDE, row), *_matching(_CONTENT, row), *languages(row, options)}
+            known = {*matching(_ASIDE, row), *matching(_CONTENT, row), *languages(row, options)}
             below = rows[i + 1 :]
             heads_numbers = any(
                 _has_letters([row], column)
@@ -126,25 +131,27 @@ def _listing(header: Row, columns: Sequence[int]) -> str:
     )
 
 
-def _picked(choice: str, flag: str, header: Row, sample: Sequence[Row], document: Document) -> list[int]:
+def _picked(choice: str, setting: str, header: Row, sample: Sequence[Row], document: Document) -> list[int]:
     width = max(map(len, [header, *sample]))
     if found := named(choice, header):
         return found
     if re.fullmatch("[0-9]{1,5}", choice) and 1 <= int(choice) <= width:
         return [int(choice) - 1]
     listing = _listing(header or sample[0], range(width))
-    raise DapError(f"{document.name} has no column {choice!r}; give {flag} one of {listing}")
+    advice = document.options.advice(f"give {setting} one of", "its columns are")
+    raise DapError(f"{document.name} has no column {choice!r}; {advice} {listing}")
 
 
 def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -> tuple[int, int | None]:
     """The source and target columns. `header` is empty if there is none, and `sample` is the first rows of data."""
     options = document.options
     texts = [i for i in range(width) if _has_letters(sample, i)]
-    asides = _matching(_ASIDE, header)
+    asides = matching(_ASIDE, header)
     if not header and len(texts) > 1 and _holds_labels(sample, texts[0], texts[1]):
         asides = texts[:1]
         if not options.source_column:
-            document.warn(f"column {texts[0] + 1} was taken for keys or speakers; if it is text, give ⟦source_column⟧")
+            advice = options.advice("give ⟦source_column⟧", _HEAD_THEM)
+            document.warn(f"column {texts[0] + 1} was taken for keys or speakers; if it is text, {advice}")
     found = targets(header, options)
     if options.target_column:
         found = _picked(options.target_column, "⟦target_column⟧", header, sample, document)
@@ -154,15 +161,17 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
         foreign = languages(header, options) if options.pair else {}
         unclaimed = [i for i in texts or range(width) if i not in (*found, *asides, *foreign)]
         labelled = _sources(header, options)
-        sources = [i for i in labelled if i in texts] or labelled or _matching(_TEXT, header) or unclaimed
+        sources = [i for i in labelled if i in texts] or labelled or matching(_TEXT, header) or unclaimed
         if not header and document.format == "tsv" and len(sources) == 2:
             sources = sources[:1]
     if len(sources) != 1:
         listing = _listing(header or sample[0], sources or range(width))
-        raise DapError(f"{document.name}: cannot tell the source among columns {listing}; pick it with ⟦source_column⟧")
+        advice = options.advice("pick it with ⟦source_column⟧", _HEAD_THEM)
+        raise DapError(f"{document.name}: cannot tell the source among columns {listing}; {advice}")
     source = sources[0]
     if options.target_column and found == [source]:
-        raise DapError(f"{document.name}: column {source + 1} cannot be both sides; check ⟦target_column⟧")
+        advice = options.advice("check ⟦target_column⟧", _HEAD_THEM)
+        raise DapError(f"{document.name}: column {source + 1} cannot be both sides; {advice}")
 
     others = [i for i in texts if i != source and i not in asides]
     found = [i for i in found if i != source]
@@ -173,13 +182,15 @@ def choose(header: Row, sample: Sequence[Row], width: int, document: Document) -
     # A translator may add a column to a batch, and leave the one meant for the translations empty.
     if document.is_batch and not options.target_column and (len(found) > 1 or not set(found) & set(texts)):
         added = _in_language(options.pair.target, header, options) if options.pair else languages(header, options)
-        found = [i for i in others if i in added or i in _matching(_TARGET, header)] or found
+        found = [i for i in others if i in added or i in matching(_TARGET, header)] or found
     if len(found) > 1:
         listing = _listing(header, found)
-        raise DapError(f"{document.name} has translations in columns {listing}; pick one with ⟦target_column⟧")
+        advice = options.advice("pick one with ⟦target_column⟧", _HEAD_THEM)
+        raise DapError(f"{document.name} has translations in columns {listing}; {advice}")
     if others and (not found or (document.is_batch and found[0] not in texts)):
         listing = _listing(header, others)
-        document.warn(f"text in column {listing} was not read; if it is the translation, give ⟦target_column⟧")
+        advice = options.advice("give ⟦target_column⟧", _HEAD_THEM)
+        document.warn(f"text in column {listing} was not read; if it is the translation, {advice}")
     codes = languages(header, options)
     document.source_languages.update(codes[i] for i in sources if i in codes)
     document.target_languages.update(codes[i] for i in found if i in codes)

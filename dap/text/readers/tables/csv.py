@@ -73,7 +73,8 @@ def read_csv(document: Document) -> Iterator[Unit]:
     rest = lines(document)
     sample = list(islice(rest, SAMPLED_ROWS))
     if sample and (declared := re.fullmatch(r"sep=([,;\t|])\s*", sample[0])):
-        separator, sample[0] = declared[1], ""
+        separator = declared[1]
+        sample[0] = ""
     else:
         separator = _separator(sample, document)
     for unit in table_units(_quoted_rows(chain(sample, rest), separator, document), document):
@@ -90,7 +91,8 @@ def _has_header(sample: list[str], separator: str, document: Document) -> bool:
 def _is_quoted(sample: list[str], document: Document) -> bool:
     """Whether quote marks occur only where a program that quotes cells puts them, and not as prose would have them."""
     text = "".join(sample)
-    cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    cells = _QUOTED_CELL.findall(text)
+    rest = _QUOTED_CELL.sub("", text)
     if not cells or '"' in rest:
         return False
     if any('""' in cell for cell in cells) or (len(sample) > 2 and not rest.strip()):
@@ -107,7 +109,8 @@ def read_tsv(document: Document) -> Iterator[Unit]:
             if _has_header(sample, separator, document):
                 return table_units(_quoted_rows(chain(sample, rest), separator, document), document)
         if len(sample) > 2 and any(all(mark in line for line in sample if line.strip()) for mark in ";,"):
-            document.warn("it has no tab, so each line is one segment; if it is a table, give ⟦format=csv⟧")
+            advice = document.options.advice("give ⟦format=csv⟧", "end its name in .csv")
+            document.warn(f"it has no tab, so each line is one segment; if it is a table, {advice}")
     if _is_quoted(sample, document):
         return table_units(_quoted_rows(chain(sample, rest), "\t", document), document)
     return table_units((line.split("\t") for line in chain(sample, rest)), document, "line")

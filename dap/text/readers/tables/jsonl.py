@@ -10,6 +10,7 @@ from dap.errors import DapError
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.tables.columns import choose, targets
+from dap.text.readers.tables.history import History
 from dap.text.readers.tables.rows import SAMPLED_ROWS
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
@@ -44,6 +45,8 @@ def record_units(records: Iterator[tuple[int, dict[str, str]]], document: Docume
         return
     source, target = choose(keys, [[cells.get(key, "") for key in keys] for _, cells in sample], len(keys), document)
 
+    history = History(keys, (source, target), document) or None
+
     @lru_cache(maxsize=256)
     def late_target(names: tuple[str, ...]) -> str | None:
         """The first translation may come after the sample."""
@@ -54,7 +57,8 @@ def record_units(records: Iterator[tuple[int, dict[str, str]]], document: Docume
             document.skipped[f"without text under the key {keys[source]!r}"] += 1
             continue
         key = late_target(tuple(cells)) if target is None else keys[target]
-        yield Unit(cells[keys[source]], "" if key is None else cells.get(key, ""), f"{where} {number}")
+        unit = Unit(cells[keys[source]], "" if key is None else cells.get(key, ""), f"{where} {number}")
+        yield unit if history is None else history.added_to(unit, [cells.get(name, "") for name in keys])
 
 
 def read(document: Document) -> Iterator[Unit]:

@@ -6,6 +6,8 @@ from itertools import chain, islice
 
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.tables.columns import Row, choose, find_header, named
+from dap.text.readers.tables.history import History
+from dap.text.readers.tables.language_rows import language_units, layout_of
 
 SAMPLED_ROWS = 200
 
@@ -14,12 +16,16 @@ def has_text(row: Row) -> bool:
     return bool("".join(row).strip())
 
 
-def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> Iterator[Unit]:
-    numbered = ((number, row) for number, row in enumerate(rows, 1) if row and has_text(row))
+def table_units(rows: Iterable[Row], document: Document, where: str = "row", first: int = 1) -> Iterator[Unit]:
+    numbered = ((number, row) for number, row in enumerate(rows, first) if row and has_text(row))
     sample = list(islice(numbered, SAMPLED_ROWS))
+    if layout := layout_of([row for _, row in sample], document):
+        yield from language_units(chain(sample, numbered), layout, document, where)
+        return
     header: Row = ()
     if (place := find_header([row for _, row in sample], document.options)) is not None:
-        header, sample = sample[place][1], sample[place + 1 :]
+        header = sample[place][1]
+        sample = sample[place + 1 :]
         document.skipped["above the header"] += place
     document.is_batch = "origin" in map(str.strip, header) or bool(named("origin", header) and named("source", header))
     ids = named("id", header) if document.is_batch else []
@@ -34,6 +40,7 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> 
     full = [has_text(row[1:]) for _, row in sample]
     if not header and not full[0] and 0 < full.count(False) < full.count(True) and full == sorted(full):
         document.warn(f"it starts with {sample[0][1][0].strip()[:30]!r} alone, read as a segment; delete it if a title")
+    history = History(header, (source, target), document) or None
     for number, row in chain(sample, numbered):
         if len(row) > width and has_text(row[width:]):
             # A stray separator has split some cell, and there is no telling which.
@@ -41,9 +48,10 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row") -> 
         elif row == header:
             document.skipped["repeating the header"] += 1
         else:
-            yield Unit(
+            unit = Unit(
                 row[source] if source < len(row) else "",
                 row[target] if target is not None and target < len(row) else "",
                 f"{where} {number}",
                 id=row[ids[0]].strip() if ids and ids[0] < len(row) else "",
             )
+            yield unit if history is None else history.added_to(unit, row)

@@ -15,6 +15,7 @@ from dap.text.readers.tables.columns import find_header
 from dap.text.readers.tables.rows import SAMPLED_ROWS, has_text, table_units
 
 _AFFORDABLE_CELLS = 2_000_000
+_SAVE_IT = "to have a sheet read, save it as a file of its own"
 _STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _SHARED = re.compile(rb"""t=["']s["'][^<]*<(?:\w+:)?v>\s*(\d{1,10})""")
 _COLUMN = re.compile(rb""" r=["']([A-Z]{1,3})\d""")
@@ -52,7 +53,8 @@ def _survey(document: Document) -> bool:
     """Refuse a workbook whose repeats would take gigabytes. True if some sheet's cells lie far apart."""
     if not zipfile.is_zipfile(document.stream):
         return False
-    scattered, text = False, 0
+    scattered = False
+    text = 0
     with damage_named(document.name), zipfile.ZipFile(document.stream) as archive:
         sizes = _string_sizes(archive)
         stored = sum(sizes)
@@ -114,14 +116,15 @@ def _sheets(document: Document) -> dict[str, Rows]:
     if wanted := document.options.sheet:
         names = [sheet.name for sheet in listed if sheet.name.strip().casefold() == wanted.strip().casefold()]
         if not names:
-            raise DapError(f"{document.name} has no sheet {wanted!r}; give ⟦sheet⟧ one of {book.sheet_names}")
+            advice = document.options.advice("give ⟦sheet⟧ one of", "its sheets are")
+            raise DapError(f"{document.name} has no sheet {wanted!r}; {advice} {book.sheet_names}")
     else:
         names = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
         if len(names) < len(listed):
-            document.warn("hidden sheets were not read; ⟦sheet⟧ reads one")
+            document.warn(f"hidden sheets were not read; {document.options.advice('⟦sheet⟧ reads one', _SAVE_IT)}")
     if scattered:
         return {name: partial(_scattered_rows, document, name) for name in names}
-    return {name: partial(_rows, book.get_sheet_by_name(name)) for name in names}
+    return {name: partial(_rows, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
 
 
 def read(document: Document) -> Iterator[Unit]:
@@ -136,9 +139,11 @@ def read(document: Document) -> Iterator[Unit]:
         names = [name for name in filled if len(filled) == 1 or find_header(tops[name], document.options) is not None]
         if filled and not names:
             listing = ", ".join(map(repr, filled))
-            raise DapError(f"{document.name} has text on sheets {listing}, none with a header; pick one with ⟦sheet⟧")
+            advice = document.options.advice("pick one with ⟦sheet⟧", _SAVE_IT)
+            raise DapError(f"{document.name} has text on sheets {listing}, none with a header; {advice}")
         for name in filled:
             if name not in names:
-                document.warn(f"the sheet {name!r} has no header and was not read; ⟦sheet⟧ reads it")
+                advice = document.options.advice("⟦sheet⟧ reads it", _SAVE_IT)
+                document.warn(f"the sheet {name!r} has no header and was not read; {advice}")
     for name in names:
         yield from table_units(sheets[name](), document, f"sheet {name}, row")

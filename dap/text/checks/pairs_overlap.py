@@ -1,0 +1,50 @@
+"""Which training pairs would give a test segment away."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from dap.text.checks.likeness import bare, length
+
+_FEWEST_LETTERS = 20  # of a sentence that counts within other text. "Click OK." is in many, and gives none away
+# Wherever a sentence splitter, a CAT tool or a writer may end a sentence.
+_CUT = re.compile(r"""[.!?:;…।؟]["'”’“»«)\]]*+\s|[。！？]""")
+
+
+def _sentences(segment: str) -> list[str]:
+    return [letters for piece in _CUT.split(segment) if (letters := bare(piece))]
+
+
+def _long_runs(sentences: list[str]) -> Iterator[str]:
+    """From each sentence on, the fewest that are long enough to count, so that "Dr." is no end."""
+    for start in range(len(sentences)):
+        run = ""
+        for sentence in sentences[start : start + _FEWEST_LETTERS]:
+            run += sentence
+            if len(run) >= _FEWEST_LETTERS or (not run.isascii() and length(run) >= _FEWEST_LETTERS):
+                yield run
+                break
+
+
+class _Segments:
+    """One side of a test set."""
+
+    def __init__(self, segments: Iterable[str], shortest: int) -> None:
+        segments = list(segments)
+        self._wholes = {letters for each in segments if length(letters := bare(each) or each) >= shortest and each}
+        self._runs = {run for each in segments for run in _long_runs(_sentences(each))}
+
+    def are_in(self, segment: str) -> bool:
+        sentences = _sentences(segment)
+        letters = "".join(sentences) or segment
+        return letters in self._wholes or not self._runs.isdisjoint(_long_runs(sentences))
+
+
+def holding(training: Sequence[tuple[str, str]], test: Sequence[tuple[str, str]]) -> list[bool]:
+    """For each training pair, whether it shares its source, or a sentence of either side, with a test pair.
+
+    Case, spaces and punctuation make no difference. A short translation such as "Yes" may be shared by different
+    sources. A test pair whose translation is not known yet has "" for it.
+    """
+    sources = _Segments((source for source, _ in test), 0)
+    targets = _Segments((target for _, target in test), _FEWEST_LETTERS)
+    return [sources.are_in(source) or targets.are_in(target) for source, target in training]
