@@ -28,9 +28,11 @@ class Product:
     checked: date  # against the source
     least_pairs: int = 1
     most_pairs: int | None = None
+    least_validation: int = 0  # pairs, where a validation set is given
     most_characters_a_side: int | None = None
     most_characters_a_pair: int | None = None
     most_bytes_a_side: int | None = None
+    tsv_has_header: bool = False  # of the two language codes
     languages: tuple[str, ...] = ()  # its own codes; none where it takes those of BCP 47
 
     def fits(self, source: str, target: str) -> bool:
