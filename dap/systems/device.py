@@ -12,8 +12,18 @@ from dap.errors import DapError
 
 T = TypeVar("T")
 DEVICE_HELP = "cpu, cuda, cuda:N or mps (default: a CUDA GPU if there is one)"
-_SIGNS_OF_NO_MEMORY = ("out of memory", "allocate memory", "bad_alloc", "cublas_status_alloc_failed")
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_SIGNS_OF_NO_MEMORY = (
+    "out of memory",
+    "allocate memory",
+    "bad_alloc",
+    "cublas_status_alloc_failed",
+    "not enough memory",  # these three are Windows's
+    "bad allocation",
+    "paging file is too small",
+    "invalid buffer size",  # mps's, for one tensor that is too large
+)
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
 
 
 def device_name(name: str) -> str:
@@ -85,10 +95,10 @@ def enough_memory() -> Iterator[None]:
     """Turns a lack of memory into one line."""
     try:
         yield
-    except (MemoryError, RuntimeError) as error:
+    except (MemoryError, RuntimeError, OSError) as error:
         if not _lacks_memory(error):
             raise
-        if re.search("cuda|mps", str(error).lower()):
+        if re.search("cuda|mps|buffer size", str(error).lower()):
             raise DapError("the GPU is out of memory; free it, or choose a smaller model or ⟦device=cpu⟧") from error
         raise DapError("out of memory; free some and run the same command again, which keeps what is done") from error
 

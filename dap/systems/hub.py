@@ -168,9 +168,14 @@ def read_tokenizer(model: str, folder: Path, **settings: Any) -> Any:
 
 
 def read_model(model: str, architecture: Any, precision: str = "float32", needed: str = "") -> Any:
-    """transformers fills a missing weight at random, so one with `needed` in its name is refused."""
+    """transformers fills a missing weight at random, so one with `needed` in its name is refused.
+
+    By default it would also download kernels for a GPU as the model starts to train, and run their code.
+    """
     with loading(model):
-        network, report = architecture.from_pretrained(fetch(model), dtype=precision, output_loading_info=True)
+        network, report = architecture.from_pretrained(
+            fetch(model), dtype=precision, use_kernels=False, output_loading_info=True
+        )
     if missing := sorted(name for name in report["missing_keys"] if needed in name):
         raise DapError(
             f"{model} lacks {len(missing):,} of its weights, such as {missing[0]}; save or download it again"

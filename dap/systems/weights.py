@@ -10,7 +10,8 @@ from typing import IO, NamedTuple
 from dap.errors import DapError
 
 _LONGEST_HEADER = 10**8  # bytes, as the format says
-_PIECES, _PIECE_BYTES = 16, 1024  # read of each tensor, evenly spread
+_PIECES = 16  # read of each tensor, evenly spread
+_PIECE_BYTES = 1024
 _UNUSED = "EncDecAttention.relative_attention_bias.weight"  # in T5's published files; transformers drops it
 
 
@@ -21,7 +22,8 @@ class _Tensor(NamedTuple):
 
 
 def files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
+    """Without hidden ones, such as the `._model.safetensors` in which macOS keeps a file's attributes."""
+    return sorted(folder.glob("[!.]*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
 
 
 def _tensors(path: Path) -> Iterator[_Tensor]:
@@ -43,7 +45,8 @@ def _tensors(path: Path) -> Iterator[_Tensor]:
 
 
 def _sample(file: IO[bytes], tensor: _Tensor) -> bytes:
-    sha, stride = hashlib.sha256(str(tensor.size).encode()), max(_PIECE_BYTES, tensor.size // _PIECES)
+    sha = hashlib.sha256(str(tensor.size).encode())
+    stride = max(_PIECE_BYTES, tensor.size // _PIECES)
     for at in range(0, tensor.size, stride):
         file.seek(tensor.start + at)
         sha.update(file.read(min(_PIECE_BYTES, tensor.size - at)))

@@ -6,7 +6,7 @@ import toy_text
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
 from dap.systems import load_translator
-from dap.systems.device import choose_device, fast_precision
+from dap.systems.device import choose_device, enough_memory, fast_precision
 from dap.systems.fast import linear
 from dap.systems.fast.t5 import T5Network
 from dap.systems.labse import SentenceEncoder
@@ -91,6 +91,21 @@ def test_a_full_gpu_gets_smaller_batches_with_the_same_translations_and_then_one
     monkeypatch.setattr(T5Network, "encode", full_past(0, encode, 1))
     with pytest.raises(DapError, match=r"GPU is out of memory.*--device cpu"):
         translator.analyse(SEGMENTS, 40)
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (RuntimeError("DefaultCPUAllocator: not enough memory: you tried to allocate 9437184 bytes."), "^out of"),
+        (RuntimeError("bad allocation"), "^out of"),
+        (OSError("The paging file is too small for this operation to complete. (os error 1455)"), "^out of"),
+        (RuntimeError("MPS backend out of memory (MPS allocated: 8.1 GB, max allowed: 9.07 GB)."), "the GPU is"),
+        (RuntimeError("Invalid buffer size: 24.00 GB"), "the GPU is"),
+    ],
+)
+def test_a_lack_of_memory_is_known_in_the_words_of_windows_and_of_mps(error, words):
+    with pytest.raises(DapError, match=words), enough_memory():
+        raise error
 
 
 def test_a_full_gpu_splits_a_training_batch_and_keeps_its_gradient(tiny, monkeypatch):

@@ -161,6 +161,23 @@ def test_a_folder_that_lacks_part_of_its_model_is_refused(tiny, tmp_path, damage
         load_translator(str(tmp_path / "model"), EN_DE)
 
 
+def test_the_files_in_which_macos_keeps_attributes_are_no_weights(tiny, tmp_path):
+    folder = shutil.copytree(tiny("t5"), tmp_path / "model")
+    for file in list(folder.iterdir()):
+        file.with_name(f"._{file.name}").write_bytes(b"\0\5\x16\7\0\2\0\0Mac OS X        ".ljust(4096, b"\0"))
+    assert load_translator(str(folder), EN_DE).revision == load_translator(tiny("t5"), EN_DE).revision
+
+
+def test_a_model_is_loaded_without_the_hubs_kernels(tiny, monkeypatch):
+    """They are fetched only for a GPU, so the request is all that can be seen here."""
+    asked = []
+    monkeypatch.setattr(
+        "transformers.PreTrainedModel.set_use_kernels", lambda model, wanted, *_, **__: asked.append(wanted)
+    )
+    hub.read_model(tiny("t5"), AutoModelForSeq2SeqLM)
+    assert asked == [False]
+
+
 def test_a_copy_is_known_even_if_saved_again_but_not_if_fine_tuned(tiny, tmp_path, monkeypatch):
     monkeypatch.setitem(hub._DIGESTS, "org/tiny", load_translator(tiny("t5"), EN_DE).revision)
     AutoModelForSeq2SeqLM.from_pretrained(tiny("t5")).save_pretrained(tmp_path / "again", max_shard_size="50KB")
