@@ -18,7 +18,7 @@ from dap_features.encoder import pool
 from dap_features.repetition import repetition_features
 from dap_features.surface import SURFACE, surface
 
-VERSION = 4  # names cached features; raise it with each new one
+VERSION = 5  # names cached features; raise it with each new one
 GRID = np.array(
     [0, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 40_000, 100_000, 160_000, 1_600_000]
 )
