@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import pairwise
 
 from dap.text.placeholders import GAP, without_code
 
@@ -20,6 +22,12 @@ _CHARACTER_WORD = re.compile(f"[{_HAN_AND_KANA}]")
 _THAI_CHARACTER = re.compile(f"[{_THAI_AND_KIN}]")
 UNSPACED = _HAN_AND_KANA + _THAI_AND_KIN  # ranges, for a pattern's brackets
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+HANGUL = "\uac00-\ud7a3"
+_KOREAN_ENDING = re.compile(f"[{HANGUL}](?!\\w)")
+_NOT_KOREAN = re.compile("[。，\u3041-\u3096\u30a1-\u30fa]")  # the full stop and comma of Chinese, and kana
+_WIDE_SIGNS = "\u3001-\u3004\u3008-\u301f\u30fb\uff01-\uff65"  # each has its own room around it
+_QUOTES = "“”‘’…—"  # shared with the scripts that have spaces
+_SEAM = re.compile(f"[{_WIDE_SIGNS}].|.[{_WIDE_SIGNS}]|[{UNSPACED}][{UNSPACED}{_QUOTES}]|[{_QUOTES}][{UNSPACED}]")
 _LETTER = re.compile(r"[^\W\d_]")
 # A web or mail address, a file's path, a colour, or vue-i18n's link to another string.
 _ADDRESS = re.compile(
@@ -32,6 +40,21 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFC", text).strip()
     # No white space but the plain one is printable, and most text needs no taking apart.
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+def _is_korean(text: str) -> bool:
+    """Korean spaces its words, also those that it writes in Chinese characters."""
+    return not _NOT_KOREAN.search(text) and bool(_KOREAN_ENDING.search(text))
+
+
+def joined_lines(lines: Iterable[str]) -> str:
+    """A wrapped paragraph on one line. A break stands for a space, but not in a script that has none."""
+    filled = [line for line in map(str.strip, lines) if line]
+    spaced = " ".join(filled)
+    if spaced.isascii() or _is_korean(spaced):
+        return spaced
+    rest = (below if _SEAM.match(above[-1] + below[0]) else f" {below}" for above, below in pairwise(filled))
+    return "".join([*filled[:1], *rest])
 
 
 def _billed(segment: str) -> str:
@@ -51,10 +74,11 @@ def is_translatable(segment: str) -> bool:
 def count_words(segment: str) -> int:
     """Words as translators bill them: runs of text between spaces, without placeholders.
 
-    Each Chinese or Japanese character is a word, and so are six characters of Thai.
+    Each Chinese or Japanese character is a word, and so are six characters of Thai. Hanja in Korean are not.
     """
-    text, words = _billed(segment), 0
-    if not text.isascii() and _UNSPACED.search(text):
+    text = _billed(segment)
+    words = 0
+    if not text.isascii() and _UNSPACED.search(text) and not _is_korean(text):
         text, words = _CHARACTER_WORD.subn(f"{GAP} {GAP}", text)
         text, thai = _THAI_CHARACTER.subn(f"{GAP} {GAP}", text)
         words += math.ceil(thai / _THAI_CHARACTERS_A_WORD)

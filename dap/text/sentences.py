@@ -4,10 +4,12 @@ import re
 from itertools import accumulate, pairwise
 
 from dap.text.languages import standard_language
-from dap.text.segments import has_letters
+from dap.text.segments import HANGUL, has_letters
 
-SENTENCE_END = re.compile(r"""[.!?:。！？][)"'”’»]*$""")
-RAISED, LOWERED = "\ufdd0", "\ufdd1"  # a reader puts these noncharacters round a superscript
+SENTENCE_END = re.compile(r"""[.!?:。！？؟।][)"'”’»」』）]*$""")
+# A reader puts these noncharacters round a superscript.
+RAISED = "\ufdd0"
+LOWERED = "\ufdd1"
 
 _CLOSERS = r"""[)"'”“’»«]"""
 _NUMBERS = r"\d{1,3}(?:[,–-]\d{1,3}){0,9}"
@@ -20,9 +22,18 @@ _CITATION = re.compile(
     rf"{_NUMBERS}(?= [^a-z]|$)"
 )
 _MAY_CITE = re.compile(f"[.!?…。！？](?:[^ ]| {RAISED})")  # far quicker to look for
-_LIST_MARK = re.compile(r"\W*(?:[A-Za-z]|[IVX]+|[ivx]+)[.)]\s*")
+# A letter of any alphabet, a katakana, a syllable that Korean counts with, or a Roman numeral.
+_LIST_MARK = re.compile(r"\W*(?:[^\W\d_\u2e80-\U0010ffff]|[ァ-ン가나다라마바사아자차카타파하]|[IVX]+|[ivx]+)[.)]\s*")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:approx|ca|max|min|incl|excl|tel|ext|qty|ref|para|chap)\. $")
-_QUOTING_PARTICLES = ("と", "って")
+# In scripts without capitals: an Arabic or Hebrew letter alone, unless it is the era after a year, and Hindi's titles.
+_TITLE = re.compile(r"(?:^|(?<!\d) |[.(])(?:[\u05d0-\u05ea\u0621-\u064a\u0671-\u06d3]|डॉ|प्रो|श्री|पं)\. ?$")
+_KOREAN_DATE = re.compile(rf"[{HANGUL}].*\d\. ?$")  # as in "2024. 1. 1."; a Korean sentence ends with its verb
+# Quoted speech ends, and the sentence that quotes it goes on. The line break stands where the splitter cut.
+_QUOTING = re.compile(
+    rf"""[)"'”’」』）]\n(?:と|って|[{HANGUL}])"""
+    r"""|[)"'”’」』?!] \n(?:(?:이?라|하)(?:고|며|면서|는|던|니|더니)[도는]?|이?란|[고며]|등[의을이]?)\b"""
+    r"|\n이?라(?:고|며|는)\b"
+)
 
 _ORDINAL = re.compile(r"(?<![\w,:])(?<!\d\.)(?:\d{1,3}|[IVX]{1,5})\. $")
 _GERMAN_ARTICLE = "d(?:e[mnrs]|ie|as)|(?:[dkms]?ein|ihr|unser|eue?r|jed|dies)(?:e[mnrs]?)?|[ai]m|[ai]ns|beim|vom|zu[mr]"
@@ -62,14 +73,17 @@ def _is_ordinal(sentence: str, following: str, language: str) -> bool:
 
 
 def _is_unfinished(sentence: str, following: str) -> bool:
-    """The splitter also cuts after a list's "1.", in "max. 5" and "photo.JPG", and after Japanese quoted speech."""
+    """The splitter also cuts in "max. 5", "photo.JPG" and dates, and after list marks, titles and quoted speech."""
     if not has_letters(sentence) or _LIST_MARK.fullmatch(sentence):
         return True
     if following[0].isdigit() and _BEFORE_NUMBER.search(sentence[-9:]):
         return True
     if sentence[-1] in ".?!" and following[0].isascii():
         return True
-    return sentence.endswith(("」", "』")) and following.startswith(_QUOTING_PARTICLES)
+    if sentence.isascii() and following.isascii():
+        return False
+    ending = sentence[-60:]
+    return bool(_TITLE.search(ending) or _KOREAN_DATE.search(ending) or _QUOTING.search(f"{ending}\n{following[:8]}"))
 
 
 def unmarked(text: str) -> str:
@@ -86,9 +100,9 @@ def split_sentences(paragraph: str, language: str) -> list[str]:
     if _MAY_CITE.search(paragraph):
         plain = unmarked(_CITATION.sub(lambda found: " " * len(unmarked(found[0])), paragraph))
     pieces = sentencex.segment(language, plain)
-    cuts, start = [0], 0
+    cuts = [0]
     for (piece, following), end in zip(pairwise(pieces), accumulate(map(len, pieces)), strict=False):
-        is_ordinal = _is_ordinal(plain[max(start, end - 60) : end], following, language)
+        is_ordinal = _is_ordinal(plain[max(cuts[-1], end - 60) : end], following, language)
         if not (is_ordinal or _is_unfinished(piece, following)):
-            cuts.append(start := end)
+            cuts.append(end)
     return [sentence for start, end in pairwise([*cuts, len(text)]) if (sentence := text[start:end].strip())]

@@ -40,12 +40,15 @@ _MDX = regex.compile(
     |(?&braces)"""
 )
 # Control characters for where a component's tag was, for a line that a tag or expression went on over, and for a break.
-_TAG, _WRAPPED, _BREAK = "\x01", "\x02\n\x02", "\x03"
+_TAG = "\x01"
+_WRAPPED = "\x02\n\x02"
+_BREAK = "\x03"
 
 
 def _without_code(found: regex.Match[str]) -> str:
     """An expression becomes a placeholder, and a tag of JSX one of HTML."""
-    code, name = found[0], found["name"] or ""
+    code = found[0]
+    name = found["name"] or ""
     if name.islower() and not BLOCKS.fullmatch(name):
         tag = " ".join([name, *found.captures("attribute")]).replace("\n", " ")
         text = f"<{found['end']}{tag}{found['empty']}>"

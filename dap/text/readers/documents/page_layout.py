@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from dap.text.segments import UNSPACED, joined_lines
 from dap.text.sentences import SENTENCE_END
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
@@ -18,7 +19,7 @@ LIST_MARK = re.compile(f"(?:{_BULLET.pattern}|{_NUMBERED.pattern})\\s*")
 _LEADERS = re.compile(r"(?:\. ?){8}")  # in a table of contents
 _FULL_STOP = re.compile(r"[.!?](?: |$)|[。！？]")
 _GUTTERS = 40  # places that are tried on a page
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_FIRST_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+\s?")
 
 
 class PrintedLine(NamedTuple):
@@ -124,7 +125,7 @@ def _margin(line: PrintedLine, near: list[PrintedLine], page: list[PrintedLine])
 
 def _is_full(above: PrintedLine, below: PrintedLine, margin: float) -> bool:
     """Whether the next word would have had little or no room."""
-    word = 1 if _UNSPACED.match(below.text) else len(below.text.split()[0]) + 1
+    word = len(_FIRST_WORD.findall(f"{below.text} ")[0])
     width = above.right - above.left + word * (below.right - below.left) / len(below.text)
     return width > 0.8 * (margin - above.left) and margin - above.left > 10 * above.size
 
@@ -132,7 +133,8 @@ def _is_full(above: PrintedLine, below: PrintedLine, margin: float) -> bool:
 def _continues(above: PrintedLine, below: PrintedLine, margin: float, leading: float) -> bool:
     if above.text.endswith(HYPHEN):
         return True
-    ended, step = bool(SENTENCE_END.search(above.text)), below.baseline - above.baseline
+    ended = bool(SENTENCE_END.search(above.text))
+    step = below.baseline - above.baseline
     if abs(above.size - below.size) > 0.12 * above.size or _BULLET.match(below.text):
         return False
     if above.page == below.page and abs(step) < above.size / 2:
@@ -155,11 +157,11 @@ def _joined(lines: list[PrintedLine], words: set[str]) -> str:
         if last.endswith(HYPHEN):
             # The hyphen belongs to a word that the document has elsewhere with it, or that goes on with a capital.
             compound = f"{last.split()[-1][:-1]}-{line.text.split()[0]}".strip(".,;:!?()").lower()
-            pieces[-1] = last if compound in words or not line.text[0].islower() else last[:-1]
-        elif not (_UNSPACED.match(last[-1:]) and _UNSPACED.match(line.text)):
-            pieces.append(" ")
-        pieces.append(line.text)
-    return "".join(pieces).replace(HYPHEN, "-")
+            keeps_hyphen = compound in words or not line.text[0].islower()
+            pieces[-1] = (last if keeps_hyphen else last[:-1]) + line.text
+        else:
+            pieces.append(line.text)
+    return joined_lines(pieces).replace(HYPHEN, "-")
 
 
 def paragraphs(printed: list[PrintedLine]) -> Iterator[tuple[int, str]]:

@@ -1,19 +1,21 @@
 """Plain text, with a segment on each line or else in paragraphs, and any document's paragraphs as sentences."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise
 
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
-from dap.text.segments import is_translatable, normalise
+from dap.text.segments import UNSPACED, is_translatable, joined_lines, normalise
 from dap.text.sentences import SENTENCE_END, split_sentences, unmarked
 
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")  # hints for breaking lines
 _SAMPLED_LINES = 500
 _LONG_LINE = 150  # bytes of UTF-8, which say about as much in every script
 _MARGINS = range(40, 133)  # the columns at which editors wrap lines
-_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
+_LIST_ITEM = re.compile(r"\s*(?:(?:[-*•]|(?:\d{1,2}|[가나다라마바사])[.)])\s|[・①-⑳]|[\d一二三四五六七八九十]{1,2}、)")
+_FIRST_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 
 def sentences_of(paragraph: str, document: Document) -> list[str]:
@@ -25,6 +27,8 @@ def sentence_units(paragraphs: Iterable[Unit], document: Document) -> Iterator[U
     """Numbers, signs and addresses that stand alone are left out."""
     for paragraph in paragraphs:
         text = _INVISIBLE.sub("", paragraph.source)
+        if "\n" in text:
+            text = joined_lines(text.split("\n"))
         within = paragraph.within or (unmarked(paragraph.source),)
         for sentence in [unmarked(text)] if document.options.split == "none" else sentences_of(text, document):
             if is_translatable(sentence):
@@ -43,14 +47,26 @@ def _margin(sample: list[Unit]) -> int | None:
     breaks = [pair for block in blocks for pair in pairwise(block)]
     if len(breaks) < 3 or sum(bool(SENTENCE_END.search(block[-1])) for block in blocks) <= len(blocks) / 2:
         return None
-    margin = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
+    margin = sorted(_columns(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     full = sum(_is_full(line, following, margin) for line, following in breaks)
-    running = sum(not SENTENCE_END.search(line) and following.lstrip()[0].islower() for line, following in breaks)
+    running = sum(_runs_on(line, following) for line, following in breaks)
     return margin if margin in _MARGINS and full > 0.7 * len(breaks) and running > 0.4 * len(breaks) else None
 
 
+def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """In a script without capitals, any letter may go on with a sentence."""
+    first = following.lstrip()[0]
+    return not SENTENCE_END.search(line) and first.isalpha() and not first.isupper()
+
+
 def _is_full(line: str, following: str, margin: int) -> bool:
-    return len(line.rstrip()) + 1 + len(following.split(None, 1)[0]) > 0.85 * margin
+    return _columns(line.rstrip()) + 1 + _columns(_FIRST_WORD.findall(following)[0]) > 0.85 * margin
 
 
 def _unwrapped(units: Iterable[Unit], margin: int) -> Iterator[Unit]:
@@ -62,7 +78,7 @@ def _unwrapped(units: Iterable[Unit], margin: int) -> Iterator[Unit]:
         ]
         for start, end in pairwise([0, *cuts, len(block)]):
             parts = tuple(unit.source for unit in block[start:end])
-            yield Unit(" ".join(parts), "", block[start].place, within=parts)
+            yield Unit(joined_lines(parts), "", block[start].place, within=parts)
 
 
 def _has_paragraphs(sample: list[Unit], document: Document) -> bool:
@@ -82,7 +98,8 @@ def read(document: Document) -> Iterator[Unit]:
     if document.options.split == "none":
         return rest
     sample = list(islice(rest, _SAMPLED_LINES))
-    units, margin = chain(sample, rest), _margin(sample)
+    units = chain(sample, rest)
+    margin = _margin(sample)
     if not document.options.split:
         if not margin and not _has_paragraphs(sample, document):
             return units
