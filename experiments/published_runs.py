@@ -23,7 +23,7 @@ def main(table: str) -> None:
     with lzma.open(table, "rt", encoding="utf-8") as file:
         for row in csv.DictReader(file):
             if row["licence"] in LICENCES and row["metric"] == "chrF" and row["method"] in METHODS:
-                key = row["study"], row["system"], str(Pair.parse(row["pair"]).base), row["domain"]
+                key = row["study"], row["system"], str(Pair.stored(row["pair"]).base), row["domain"]
                 curves[key].append((int(row["sentences"]), row["score"]))
     lines = [CREDIT, "study,system,pair,corpus,scores"]
     for key, points in sorted(curves.items()):

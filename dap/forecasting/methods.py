@@ -51,7 +51,7 @@ def shipped_methods() -> list[ShippedMethod]:
     return [
         ShippedMethod(
             each["method"],
-            Setup(each["model"], Pair.parse(each["pair"]), Recipe().changed(each["recipe"])),
+            Setup(each["model"], Pair.stored(each["pair"]), Recipe().changed(each["recipe"])),
             each["domains"],
             Errors(**each["errors"]),
             Errors(**each["default_errors"]),

@@ -156,7 +156,7 @@ def load(path: Path) -> Predictor:
             raise ValueError("its weights have changed since it was saved")
         arrays, observations = unpack(content), []
         setups = [
-            Setup(str(each["model"]), Pair.parse(each["pair"]), Recipe().changed(each["recipe"]))
+            Setup(str(each["model"]), Pair.stored(each["pair"]), Recipe().changed(each["recipe"]))
             for each in stored["setups"]
         ]
         probes = {setup: Probe(**own) for at, setup in enumerate(setups) if (own := _under(f"probe.{at}.", arrays))}

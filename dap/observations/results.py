@@ -69,7 +69,7 @@ def _checked(stored: dict[str, Any], rules: dict[str, Rule], path: Path, needed:
         if (needed or value is not None) and not rules[name].allows(value):
             raise DapError(f"{path} is damaged: its {name} is {json.dumps(value)[:40]}; write it again")
     if pair := values.get("pair"):
-        values["pair"] = Pair.parse(pair)
+        values["pair"] = Pair.stored(pair)
     return values
 
 

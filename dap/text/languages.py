@@ -14,14 +14,37 @@ from dap.errors import DapError
 _CODE = r"[A-Za-z]{2,3}(?:_[A-Za-z0-9]{2,4})*"
 _TAG = r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})*"
 _SHAPES = (rf"({_CODE})-({_CODE})", rf"({_TAG})[:>]({_TAG})", r"([a-z]{2,3}-[A-Z]{2})-([a-z]{2,3}-[A-Z]{2})")
-# What translation tools mean by these, and the CLDR does not say. "pob" is OPUS's; the last three are NLLB's.
-_LANGUAGES = {"nb": "no", "pob": "pt_br", "fuv": "ff", "pbt": "ps", "quy": "qu"}
+# What translation tools mean by these, and the CLDR does not say. "pob" and "jap" are OPUS's; the rest, NLLB's.
+_LANGUAGES = {"nb": "no", "pob": "pt_br", "jap": "ja", "fuv": "ff", "pbt": "ps", "quy": "qu"}
 _SCRIPTS = {"Hang": "Kore"}
+# Each is the code of a language that is seldom translated, and is far more often typed for a large one.
+_MISTAKEN = {"kr": "ko", "se": "sv", "ee": "et", "ch": "zh", "tw": "zh_TW", "br": "pt_BR"}
 
 
 def base_language(code: str) -> str:
     """`de` for `de-DE`, `DE_at` or `de`."""
     return re.split("[-_]", code)[0].lower()
+
+
+def _check_code(code: str) -> None:
+    """Refuse what names no language, or most likely another than was meant. Either is usually a country's code."""
+    from babel.languages import get_official_languages
+    from langcodes import Language, tag_is_valid
+
+    if code in _MISTAKEN:
+        meant = _MISTAKEN[code]
+        raise DapError(
+            f"{code} is the code of {english_name(code)}, not of {english_name(base_language(meant))}; "
+            f"did you mean {meant}? For {english_name(code)}, write {Language.get(code).to_alpha3()}"
+        )
+    language = base_language(code)
+    if language in _LANGUAGES or tag_is_valid(language):
+        return
+    if spoken := get_official_languages(language, de_facto=True):
+        raise DapError(f"{language} is the code of a country, not of a language; did you mean {' or '.join(spoken)}?")
+    raise DapError(
+        f"{language} is not the code of a language; give its ISO 639 code, such as ko or kor, or qaa if it has none"
+    )
 
 
 @dataclass(frozen=True)
@@ -33,7 +56,15 @@ class Pair:
 
     @classmethod
     def parse(cls, text: str) -> "Pair":
-        """Read `en-de`, or with regions `en_US-de_AT`, `en-US-de-AT` or `en-US:de-AT`."""
+        """Read a user's `en-de`, or with regions `en_US-de_AT`, `en-US-de-AT` or `en-US:de-AT`."""
+        pair = cls.stored(text)
+        _check_code(pair.source)
+        _check_code(pair.target)
+        return pair
+
+    @classmethod
+    def stored(cls, text: str) -> "Pair":
+        """As `parse`, with any codes, for what DaP wrote itself."""
         for shape in _SHAPES:
             if match := re.fullmatch(shape, text.strip()):
                 source, target = (code.lower().replace("-", "_") for code in match.groups())
@@ -73,7 +104,8 @@ def _variety(code: str) -> _Variety:
         return _variety(base) if base != code else _Variety(base, None, None, None, None, None)
     if tag.language in _LANGUAGES:
         tag = tag.update(Language.get(_LANGUAGES[tag.language]))
-    language, script = tag.language or "und", _SCRIPTS.get(tag.script or "", tag.script)
+    language = tag.language or "und"
+    script = _SCRIPTS.get(tag.script or "", tag.script)
     likely_script = Language.make(language, script=script, territory=tag.territory).maximize().script
     likely_region = Language.make(language, script=likely_script).maximize().territory
     known_script = likely_script if script or tag.territory else None
@@ -92,7 +124,8 @@ def _agree(ours: str | None, theirs: str | None) -> bool:
 @cache
 def distance(code: str, wanted: str) -> int | None:
     """0 for the same variety, 1 where one code says more than the other, and None where they disagree."""
-    ours, theirs = _variety(code), _variety(wanted)
+    ours = _variety(code)
+    theirs = _variety(wanted)
     if ours.language != theirs.language or not (
         _agree(ours.script, theirs.script) and _agree(ours.region, theirs.region)
     ):
@@ -110,7 +143,8 @@ def english_name(code: str) -> str:
     """`Portuguese (Brazil)`, or `Chinese (Traditional, Taiwan)`; the code where its language has no name."""
     from babel import Locale
 
-    english, variety = Locale("en"), _variety(code)
+    english = Locale("en")
+    variety = _variety(code)
     if variety.language not in english.languages:
         return code
     usual = variety.script == _variety(variety.language).likely_script and not _has_several_scripts(variety)
@@ -143,7 +177,8 @@ def nearest(wanted: str, codes: Collection[str]) -> str | None:
 
 def is_near_miss(code: str, wanted: str, by_region: bool = True) -> bool:
     """Whether a model's code, from `nearest`, may stand for another variety or script than the one wanted."""
-    own, asked = _variety(code), _variety(wanted)
+    own = _variety(code)
+    asked = _variety(wanted)
     if own == asked:
         return False
     if own.language != asked.language or own.likely_script != asked.likely_script:

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from dap.errors import DapError
 from dap.text.languages import Pair, distance, english_name, is_near_miss, nearest
 from dap.text.readers import ReadOptions, read_pairs
 
@@ -95,3 +98,37 @@ def test_a_name_says_the_region_and_a_script_that_is_in_doubt():
         "Hindi (Latin)",
         "qqq",
     ]
+
+
+@pytest.mark.parametrize(
+    ("pair", "said"),
+    [
+        ("kr-en", "Kanuri, not of Korean; did you mean ko? For Kanuri, write kau"),
+        ("en-KR", "did you mean ko?"),
+        ("jp-en", "did you mean ja?"),
+        ("cn-en", "did you mean zh?"),
+        ("en-cz_CZ", "did you mean cs?"),
+        ("en-tw", "did you mean zh_TW?"),
+        ("en-zz", "zz is not the code of a language"),
+    ],
+)
+def test_a_countrys_code_or_nobodys_is_refused_but_opens_where_it_was_stored(pair, said):
+    with pytest.raises(DapError, match=re.escape(said)):
+        Pair.parse(pair)
+    assert str(Pair.stored(pair)) == pair.lower()
+
+
+@pytest.mark.parametrize(
+    ("pair", "base"),
+    [
+        ("kau-en", "kr-en"),
+        ("kr_NG-en", "kr-en"),
+        ("ko-jje", "ko-jje"),
+        ("uk-my", "uk-my"),
+        ("iw-pob", "he-pt"),
+        ("en-jap", "en-ja"),
+        ("qaa-en", "qaa-en"),
+    ],
+)
+def test_every_language_has_a_code_that_is_taken(pair, base):
+    assert str(Pair.parse(pair).base) == base

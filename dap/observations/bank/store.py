@@ -66,7 +66,7 @@ class Bank:
             return None
         with _reading(file):
             stored = FORMAT.read(file)
-            return Setup(stored["model"], Pair.parse(stored["pair"]), Recipe(**stored["recipe"]))
+            return Setup(stored["model"], Pair.stored(stored["pair"]), Recipe(**stored["recipe"]))
 
     def _check(self) -> None:
         if self.path.is_file():

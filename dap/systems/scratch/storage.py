@@ -39,7 +39,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def read_pair(folder: Path) -> Pair:
     with reading(folder):
-        return Pair.parse(read_manifest(folder)["pair"])
+        return Pair.stored(read_manifest(folder)["pair"])
 
 
 def read_vocabulary(folder: Path) -> Vocabulary:
