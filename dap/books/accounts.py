@@ -1,6 +1,6 @@
 """Where a purchase stands in one language: for each domain, what is translated, what is out, and what is on sale."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeVar
@@ -18,6 +18,7 @@ from dap.text.readers import Text
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.overlap import Overlap, spelling
 from dap.text.readers.text import settled
+from dap.text.readers.versions import Versions
 from dap.text.segments import FEWEST_SEGMENTS
 from dap.text.sentences import split_sentences
 from dap.text.writers import Entry
@@ -139,12 +140,13 @@ class Ledger:
         self._adaptations = self._in_language(shelf.adaptations)
         self._matcher = Matcher(self.orders, self._holders)
         self._memory = _units(memory, self._matcher)
+        self._remembered = Versions(self._memory)
         returned = {name: self._matcher.matched(units, split=True) for name, units in returned.items()}
         among_text = {name: self._matcher.matched(units, split=True) for name, units in among_text.items()}
         self._delivered, self._disputed, undelivered = delivered(among_text | returned)
         self._unordered = self._in_no_order(list(chain(*returned.values())))
         self.outstanding = self._outstanding()
-        self.warnings = [*of_memory, *of_returned, *undelivered, *self._remarks()]
+        self.warnings = [*of_memory, *self._remembered.warnings(), *of_returned, *undelivered, *self._remarks()]
 
     def _first_holders(self) -> dict[str, str]:
         if len(self._domains) == 1:
@@ -172,7 +174,7 @@ class Ledger:
             yield from (Entry(0, sentence, "") for sentence in split_sentences(source, language))
 
     def _in_no_order(self, units: Sequence[Unit]) -> dict[str, Unit]:
-        bought = {unit.source: unit for unit in units if unit.role or (unit.target and not unit.fuzzy)}
+        bought = {unit.source: unit for unit in units if unit.role or unit.is_translated}
         ordered = _sources(self.orders)
         paid = Overlap().paid_for(bought, ordered, recut=ordered - bought.keys())
         return {source: unit for source, unit in bought.items() if source not in paid}
@@ -181,7 +183,7 @@ class Ledger:
         """For every order. What was moved to the memory or among the text has come back too."""
         if not self.orders:
             return []
-        translated = {unit.source for unit in self._memory if unit.target and not unit.fuzzy}
+        translated = {unit.source for unit in self._memory if unit.is_translated}
         translated.update(*(each.text.translated.keys() - self._disputed for each in self._domains))
         back = Overlap().paid_for(_sources(self.orders), translated.union(self._delivered))
         found = []
@@ -206,11 +208,11 @@ class Ledger:
     def _owner(self, order: Order) -> str | None:
         return order.domain if self._is_named(order) else self._holder(order)
 
-    def _is_of(self, record: OfText, domain: _Domain, translated: Mapping[str, str]) -> bool:
+    def _is_of(self, record: OfText, domain: _Domain) -> bool:
         """It is, if it was for this text; or if its test set is among the files, and it was for no other text."""
         if self._is_named(record):
             return record.domain == domain.line.name
-        if _most(source in domain.held or source in translated for source in record.test):
+        if _most(source in domain.held or source in self._remembered.standing for source in record.test):
             has_no_other = len(domain.text.untranslated) < FEWEST_SEGMENTS
             if has_no_other or record.domain == domain.line.name:
                 return True
@@ -237,13 +239,13 @@ class Ledger:
         return {unit.source: unit.target for unit in _units(found, self._matcher) if unit.target}, warnings
 
     def accounts(self) -> list[Account]:
-        remembered: dict[str, str] = {}  # the memory's first translation wins over a later one
-        for unit in self._memory:
-            if unit.target and not unit.fuzzy:
-                remembered.setdefault(unit.source, unit.target)
-        return [self._account(each, remembered) for each in self._domains]
+        return [self._account(each) for each in self._domains]
 
-    def _account(self, domain: _Domain, remembered: Mapping[str, str]) -> Account:
+    def _account(
+        self,
+        domain: _Domain,
+    ) -> Account:
+        remembered = self._remembered.standing
         name = domain.line.name
         orders = [each for each in self.outstanding if self._owner(each.order) == name]
         unrecorded = [source for source in self._unordered if self._holders.get(source) == name]
@@ -251,7 +253,7 @@ class Ledger:
         marked = {unit.source for unit in chain(self._memory, self._unordered.values()) if unit.role == "test"}
         test = {entry.source for each in orders for entry in each.order.part(each.order.test)}
         test |= {source for source in marked if self._holders.get(source) == name} | domain.text.test
-        if fixed := next((each for each in self._tests if self._is_of(each, domain, remembered)), None):
+        if fixed := next((each for each in self._tests if self._is_of(each, domain)), None):
             test = set(fixed.test) | test
         batch = _sources(each.order for each in orders).union(unrecorded) - test
 
@@ -260,8 +262,8 @@ class Ledger:
         foreign.update(entry.source for order in self.orders for entry in order.part(order.test))
         foreign -= test
         own = batch | test | domain.held
-        translations = {source: target for source, target in remembered.items() if source not in foreign}
-        translations |= {source: target for source, target in self._delivered.items() if source in own}
+        translations = {source: unit for source, unit in remembered.items() if source not in foreign}
+        translations |= {source: unit for source, unit in self._delivered.items() if source in own}
         text = _untranslated(domain.text, self._disputed)
         if translations or batch or test:
             for unit in self._memory:
@@ -272,7 +274,8 @@ class Ledger:
         sold = _sources([*self.orders, *self._elsewhere]).union(self._unordered, self._disputed)
         barred = text.overlap.paid_for(text.untranslated, sold, recut=self._recut(sold))
         barred.update(source for source in text.untranslated if self._holders[source] != name)
-        known = translations | text.translated
+        known = {source: translations[source].target for source in batch & translations.keys()}
+        known |= {source: text.translated[source] for source in batch & text.translated.keys()}
         missing = {key for each in orders for key in each.batch}
         chosen = (each.order.part(each.order.batch[len(each.order.batch) - each.order.chosen :]) for each in orders)
         return Account(
@@ -280,9 +283,9 @@ class Ledger:
             text=text,
             origins=domain.origins,
             orders=orders,
-            adaptations=[each for each in self._adaptations if self._is_of(each, domain, remembered)],
+            adaptations=[each for each in self._adaptations if self._is_of(each, domain)],
             barred=barred,
-            returned={source: known[source] for source in batch if source in known},
+            returned=known,
             out=len(missing) + len(batch.intersection(unrecorded).difference(known)),
             test=test,
             aside=fixed and fixed.aside(text.translated),

@@ -19,7 +19,7 @@ from dap.text.writers import Entry
 Files = Mapping[str, Sequence[Unit]]  # by name
 
 _TARGET_IN_NAME = re.compile(r"\.[a-z]{2,3}(?:_\w+)?-([a-z]{2,3}(?:_\w+)?)\.\d+[^/\\]*$")
-_FLAG_ADVICE = re.compile(r";[^;]*⟦(?:source_column|target_column|sheet|format|split)[^;]*?(?=\.?$)")
+_NO_SETTINGS = dict.fromkeys(["source_column", "target_column", "sheet", "format", "split"])  # reach these files
 _ALIKE = 75  # percent of a source's characters that a vendor has left as they were
 _MOST_PIECES = 20  # that a CAT tool is taken to split one segment into
 
@@ -30,11 +30,6 @@ def reads_as(translations: Sequence[str], language: str) -> bool:
     except DapError:
         return False
     return True
-
-
-def _without_flags(message: str) -> str:
-    """The readers advise flags that `dap plan` does not have."""
-    return _FLAG_ADVICE.sub("; for a plan, a table has one column headed source and one headed target", message)
 
 
 class _Inbox(Walk):
@@ -53,7 +48,7 @@ class _Inbox(Walk):
             if isinstance(error, NotSourceTextError) or document.is_batch or document.format in ("xliff", "tmx", "po"):
                 raise
             self.warnings.append(
-                f"Skipped {document.name}, which is no batch: {str(error).removeprefix(f'{document.name}: ')}."
+                f"Skipped {document.name}, which is no batch: {error.marked.removeprefix(f'{document.name}: ')}."
             )
         else:
             yield from super()._kept(document, iter(units))
@@ -63,14 +58,11 @@ def _read(
     kind: type[Walk], paths: Sequence[Path], project: Project, pair: Pair
 ) -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
     filled = [path for path in paths if path.is_file() or (path.is_dir() and any(path.iterdir()))]
-    walk = kind(filled, ReadOptions(pair, project.lines[0].encoding))
+    walk = kind(filled, ReadOptions(pair, project.lines[0].encoding, names=_NO_SETTINGS))
     found = defaultdict(list)
-    try:
-        for unit, _ in walk.units():
-            found[len(walk.files)].append(unit)
-    except DapError as error:
-        raise DapError(_without_flags(error.marked)) from error
-    return [(file, found[at]) for at, file in enumerate(walk.files)], list(map(_without_flags, walk.warnings))
+    for unit, _ in walk.units():
+        found[len(walk.files)].append(unit)
+    return [(file, found[at]) for at, file in enumerate(walk.files)], walk.warnings
 
 
 def _languages_read_as(units: Sequence[Unit], project: Project) -> list[Pair]:
@@ -198,14 +190,18 @@ class Matcher:
         return [unit._replace(source=source_of(unit)) for unit in units]
 
 
-def delivered(files: Files) -> tuple[dict[str, str], set[str], list[str]]:
-    """The finished translations on which the files agree, the sources that they dispute, and why any is not delivered."""
-    versions: defaultdict[str, dict[str, str]] = defaultdict(dict)  # of each source, by file
+def delivered(files: Files) -> tuple[dict[str, Unit], set[str], list[str]]:
+    """The finished translations on which the files agree, the sources that they dispute, and why any is held back."""
+    versions: defaultdict[str, dict[str, Unit]] = defaultdict(dict)  # of each source, by file
     for name, units in files.items():
         for unit in units:
-            if unit.target and not unit.fuzzy:
-                versions[unit.source].setdefault(name, unit.target)
-    disputed = {source: tuple(each) for source, each in versions.items() if len({*map(spelling, each.values())}) > 1}
+            if unit.is_translated:
+                versions[unit.source].setdefault(name, unit)
+    disputed = {
+        source: tuple(by_file)
+        for source, by_file in versions.items()
+        if len({spelling(unit.target) for unit in by_file.values()}) > 1
+    }
     warnings = [
         f"{' and '.join(names)} disagree on {counted(count, 'translation')}, and none of those is delivered; "
         "take the file that is wrong out of the folder."
@@ -214,7 +210,7 @@ def delivered(files: Files) -> tuple[dict[str, str], set[str], list[str]]:
     copies: Counter[str] = Counter()  # by file, like the drafts
     drafts: Counter[str] = Counter()
     for name, units in files.items():
-        for unit in (unit for unit in units if unit.target and unit.source not in versions):
+        for unit in (unit for unit in units if unit.target and not unit.fault and unit.source not in versions):
             (copies if spelling(unit.target) == spelling(unit.source) else drafts)[name] += 1
     if copies:
         warnings.append(

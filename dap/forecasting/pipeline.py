@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from dap.adaptation.glossary_notes import glossary_notes
 from dap.errors import DapError
 from dap.forecasting import choosing, storage
 from dap.forecasting.baseline import UNKNOWN, Baseline
@@ -98,9 +99,17 @@ class CurveForecast:
         references = [target for _, target in self.evidence.pilot.pairs]
         return recurring_corrections(references, [each or "" for each in self.pilot.outputs()])
 
-    @property
+    @cached_property
     def glossary_notes(self) -> list[str]:
-        return []
+        evidence = self.evidence
+        if not (evidence.glossary and self.text):
+            return []
+        is_scored = evidence.pilot and self.pilot and self.baseline.is_named
+        sample = (evidence.pilot.pairs, self.pilot.outputs()) if is_scored and evidence.pilot and self.pilot else ()
+        runs = bool(self.baseline.system)
+        return glossary_notes(
+            evidence.glossary, self.text.own, *sample, can_rehearse=runs, is_measured=bool(self.rehearsal)
+        )
 
     def _counted(self, size: int) -> int:
         return self.memory.counted(size) if self.memory else size

@@ -61,8 +61,8 @@ class Evidence:
             raise DapError(
                 "DaP cannot run an ⟦engine⟧ without its ⟦url⟧; give its translations of the sample as ⟦engine_output⟧"
             )
-        if flag := next((flag for flag in ("ray", "glossary") if getattr(self, flag) and not self.rehearse), None):
-            raise DapError(f"⟦{flag}⟧ is for a rehearsal; give ⟦rehearse⟧ too, or leave ⟦{flag}⟧ out")
+        if self.ray and not self.rehearse:
+            raise DapError("⟦ray⟧ is for a rehearsal; give ⟦rehearse⟧ too, or leave ⟦ray⟧ out")
 
 
 @dataclass(frozen=True)

@@ -67,5 +67,9 @@ class EvidenceSettings(Settings):
         shown="N",
     )
     rehearse: bool = setting("Adapt on your memory or on parts of the sample, and score the rest.", False, key=False)
-    glossary: Path | None = setting("Terms, as TBX or a table. A rehearsal measures what they add.", shown="FILE")
+    glossary: Path | None = setting(
+        "Terms, as TBX, MultiTerm's XML or a table. The answer says how often they are missed, "
+        "and a rehearsal what they add.",
+        shown="FILE",
+    )
     ray: str | None = setting("The Ray cluster to rehearse on.", shown="ADDRESS", key=False)

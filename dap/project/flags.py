@@ -7,7 +7,7 @@ from typing import Any
 from dap.errors import as_flag
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.project import EvidenceSettings, Line, Prices, Project, Reading, Source, SystemSettings
-from dap.storage.shell import join
+from dap.storage.shell import command_line
 
 _OF_ADAPTING = ("model", "engine", "url", "system", "system_name", "adapt", "examples", "prompt", "device", "predictor")
 _OF_A_SAMPLE = ("pilot", "pilot_target", "pilot_source_column", "pilot_target_column")
@@ -34,7 +34,7 @@ def _words(settings: Mapping[str, Any]) -> Iterator[str]:
 
 
 def command(name: str, *arguments: object, **settings: Any) -> str:
-    return join(["dap", name, *map(str, arguments), *_words(settings)])
+    return command_line(["dap", name, *map(str, arguments), *_words(settings)])
 
 
 def _of_text(name: str, project: Project, line: Line, settings: Mapping[str, Any]) -> str:
