@@ -29,6 +29,7 @@ Reason = Literal[
     "horizon",  # too far past the sizes that were measured
     "elsewhere",  # the money saves more in another line
 ]
+Limit = Literal["budget", "text", "reach", "product"]
 Band = tuple[tuple[float, Estimate], ...]
 """A forecast along an axis, ascending."""
 
@@ -126,7 +127,7 @@ class Recommendation:
     schedule: tuple[Step, ...]  # each time to adapt. All but the first are provisional.
     refused_step: Step | None  # the best time to adapt, where even that would not pay
     payback: Payback | None  # of the advised purchase, else of the schedule, else of what was refused
-    limit: Literal["budget", "text", "reach", "product"] | None  # what keeps the batch from being larger
+    limit: Limit | None  # what keeps the batch from being larger
 
     @property
     def adapt_first(self) -> bool:
@@ -153,6 +154,7 @@ class Job:
 class TargetAnswer:
     gain: float
     percent: float | None  # where it was asked as a share of today's score
+    is_gain: bool  # it was not asked as a score
     even: Target  # the size with an even chance
     job: Job | None  # None where no size has one, like `likely_job`
     likely_job: Job | None  # with four chances in five
@@ -178,6 +180,8 @@ class System:
     learns: bool
     least_pairs: int
     most_pairs: int | None
+    length_limit: str  # in words; empty where the product has none
+    too_long: float  # the share of the text's segments that should exceed it
 
 
 @dataclass(frozen=True)
@@ -229,6 +233,7 @@ class Basis:
 
     text_name: str | None  # None without any text
     segments: int
+    words: int
     distinct: int
     have: int
     relevant: int  # the size that gains count from
@@ -243,9 +248,9 @@ class Basis:
     own_scores: tuple[OwnScore, ...]
     lead_measured_on: str | None  # the runs that tell what choosing segments saves
     lead_words: int  # the largest batch among them
-    script_level: tuple[str, float] | None  # a script in which chrF runs lower, and where engines score in it
-    near_human: bool
-    default_error: tuple[float, float] | None  # on left-out domains: the method's, and the default's
+    script_scale: float | None  # where chrF runs lower in the target's script: engines' scores over those in Latin
+    near_human: bool  # a second translator might score no more than the system does today
+    method_errors: tuple[float, float] | None  # of the gain on left-out domains: the method's, and the default's
     similar: Mapping[str, Mapping[int, float]]  # measured curves, the nearest first
     hardest: tuple[tuple[str, float], ...]  # segments, with the model's confidence
     scored: int  # the segments that those were picked from
@@ -271,6 +276,8 @@ class Difference:
     gain: Estimate
     p: float  # one-sided, of no difference
     is_settled: bool
+    is_biased: bool  # the references are post-edits of the one that is ahead, so there is no verdict
+    is_least: bool  # they are post-edits of the one that is behind
 
 
 @dataclass(frozen=True)
@@ -313,11 +320,11 @@ class Statement:
     spent: float
     orders: tuple[Order, ...]
     forecast: Estimate | None  # at the time, of the orders that were trained on
-    trained_on: int
-    includes_owned: bool  # the measured gain is also of pairs that were not bought
-    measured: Estimate | None
-    payback: Payback | None  # of the measured gain
-    verdict: Literal["deploy", "keep", "unclear"] | None  # None until something is measured
+    trained_on: int = 0
+    includes_owned: bool = False  # the measured gain is also of pairs that were not bought
+    measured: Estimate | None = None
+    payback: Payback | None = None  # of the measured gain
+    verdict: Literal["deploy", "keep", "unclear"] | None = None  # None until something is measured
 
 
 @dataclass(frozen=True)
@@ -376,6 +383,11 @@ class Answer:
     written: tuple[Path, ...] = ()
     ordered: bool = False
     books_are_new: bool = False
+
+    @property
+    def is_single(self) -> bool:
+        """Whether it is of one line, without a plan file."""
+        return len(self.lines) == 1 and self.returned is None
 
     @property
     def left(self) -> float | None:

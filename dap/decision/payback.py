@@ -39,7 +39,9 @@ class Cashflow:
         per_word = np.diff(savings.per_word(totals), prepend=0)
         costs = np.r_[cost, np.full(len(at) - 1, savings.stakes.fixed_cost)]
         left = 1 - at / (savings.words or 1)
-        return cls(at, np.broadcast_to(costs, per_word.shape), per_word, np.diff(savings.worth(totals), prepend=0) @ left)
+        return cls(
+            at, np.broadcast_to(costs, per_word.shape), per_word, np.diff(savings.worth(totals), prepend=0) @ left
+        )
 
     def __add__(self, other: "Cashflow") -> "Cashflow":
         return Cashflow(

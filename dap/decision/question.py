@@ -9,7 +9,7 @@ import numpy as np
 from dap.errors import DapError
 from dap.estimates import Target
 from dap.metrics.scale import CHRF, Metric
-from dap.model.curve import FURTHEST_TARGET, SIZES, Curve
+from dap.model.curve import FURTHEST_TARGET, RANGE, SIZES, Curve
 from dap.project import Line, Project
 
 EVEN = 0.5
@@ -53,9 +53,7 @@ class Goal:
                 f"⟦target⟧: {text} is off {metric}'s scale; give a score up to {metric.high:g}, like {example}"
             )
         if points < (_LOWEST_CHRF if metric == CHRF else _LOWEST_SCORE):
-            raise DapError(
-                f'⟦target⟧: a {metric} of {amount:g} is too low to aim for; for a gain, write "+{amount:g}"'
-            )
+            raise DapError(f'⟦target⟧: a {metric} of {amount:g} is too low to aim for; for a gain, write "+{amount:g}"')
         return cls(points, metric=metric)
 
     def gain(self, curve: Curve) -> float:
@@ -65,10 +63,17 @@ class Goal:
             return self.amount
         return self.amount / 100 * abs(self.metric.score(curve.score(0).value)) / self.metric.point
 
+    def chances(self, curve: Curve, sizes: np.ndarray) -> np.ndarray:
+        """Of reaching it with each size. A percentage is of each draw's own start, which may be far from sure."""
+        if not self.relative:
+            return np.mean(curve.drawn_scores(sizes)[1:] >= self.amount, 0)
+        wanted = np.array(self.amount)
+        if self.percent:
+            wanted = wanted / 100 * abs(curve.drawn_scores(0)[1:, None] + self.metric.low / self.metric.point)
+        return np.mean(curve.drawn_gains(sizes)[1:] >= wanted, 0)
+
     def chance(self, curve: Curve, sentences: int) -> float:
-        if self.relative:
-            return curve.chance_of_gain(self.gain(curve), sentences)
-        return curve.chance_of_score(self.amount, sentences)
+        return float(self.chances(curve, np.array([sentences]))[0])
 
 
 def goal_of(project: Project, line: Line) -> Goal | None:
@@ -98,11 +103,9 @@ def _check_scale(curve: Curve, goal: Goal) -> None:
 
 def _first_with_chance(curve: Curve, goal: Goal, chance: float) -> int | None:
     """The chance may dip, so narrow down between the first knot that has it and the one before."""
-    wanted = goal.gain(curve) if goal.relative else goal.amount
-    drawn = curve.drawn_gains if goal.relative else curve.drawn_scores
     sizes = np.unique((SIZES - curve.have).clip(0, max(curve.horizon, FURTHEST_TARGET)))
     while True:
-        reached = np.flatnonzero(np.mean(drawn(sizes)[1:] >= wanted, 0) >= chance)
+        reached = np.flatnonzero(goal.chances(curve, sizes) >= chance)
         if not len(reached):
             return None
         first = reached[0]
@@ -117,6 +120,9 @@ def size_for(curve: Curve, goal: Goal, chance: float = EVEN) -> Target:
         raise DapError(f"⟦chance⟧ is {chance!r}; give one between 0 and 1, like {LIKELY}")
     _check_scale(curve, goal)
     even = curve.sentences_for_gain(goal.gain(curve)) if goal.relative else curve.sentences_for_score(goal.amount)
+    if goal.percent:
+        low, high = (_first_with_chance(curve, goal, each) for each in RANGE)
+        even = replace(even, low=low, high=high)
     if chance == EVEN:
         return even
     sentences = _first_with_chance(curve, goal, chance)

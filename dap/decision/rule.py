@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dap.answer import Action, Reason
+from dap.answer import Action, Limit, Reason
 from dap.books.rates import millionths
 from dap.decision.payback import Cashflow
 from dap.decision.prices import Quote
@@ -68,6 +68,7 @@ class Choices:
     is_target: bool = False  # that batch reaches a target
     barred: Reason | None = None  # why nothing can be bought at any price
     untried: bool = False  # translations on hand are to be adapted on before more are bought
+    unused: bool = False  # a batch was paid for, and has not been trained on
     waiting: bool = False  # for an order
 
     @property
@@ -92,10 +93,14 @@ class Choices:
                 return float(values[0]), paths[0]
         owned = min(self.have, self.schedules.most)
         value = float(self.savings.expected(owned)) - self._fixed_cost
-        is_owed = (self.untried or self.waiting) and owned >= self.schedules.least and owned > self.savings.deployed
+        is_owed = (
+            (self.untried or self.unused or self.waiting)
+            and owned >= self.schedules.least
+            and owned > self.savings.deployed
+        )
         return (value, (owned,)) if is_owed and value >= 0 else (0, ())
 
-    def _schedule_test(self, limit: float) -> int:
+    def schedule_test(self, limit: float) -> int:
         """Post-edits flatter the system that they began with, so a schedule is checked on a test set from scratch."""
         share = _TEST_SHARE * self._schedule[0] * millionths(1) if self.quote.is_priced else math.inf
         tested = int(self.quote.tested(min(share, limit)))
@@ -106,7 +111,7 @@ class Choices:
         value, schedule = self._schedule
         if not (schedule and self.schedules.pace):
             return Advice("dont_buy", "no_payback", schedule=schedule, net=value)
-        tested = 0 if self.waiting else self._schedule_test(limit)
+        tested = 0 if self.waiting else self.schedule_test(limit)
         price = float(self.quote.job_prices(0, tested))
         net = value - float(self._cost(price))
         if net < 0:
@@ -116,7 +121,7 @@ class Choices:
     # The batches on offer
 
     @cached_property
-    def bounds(self) -> dict[str, int]:
+    def bounds(self) -> dict[Limit, int]:
         """On a batch, whatever the money."""
         curve = self.savings.chrf
         reach = self.schedules.largest if self.schedules.pace and self.wanted is None else curve.after(0).horizon
@@ -129,7 +134,7 @@ class Choices:
     def tested_with(self, sizes: np.ndarray | int, limit: float) -> np.ndarray:
         """A purchase must not beat a schedule by having the smaller test set."""
         if self.schedules.pace:
-            return np.full(np.shape(sizes), self._schedule_test(limit))
+            return np.full(np.shape(sizes), self.schedule_test(limit))
         return self.quote.tested_with(sizes)
 
     def largest(self, limit: float) -> int:

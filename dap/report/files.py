@@ -1,13 +1,13 @@
-"""A plan's picture and page on disk."""
+"""Whether an answer's picture, page and workbook may go where the user asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
-from dap.decision.plan import Plan
-from dap.purchase.pipeline import PurchasePlan
 from dap.storage.destinations import check_destination
-from dap.storage.writing import write_bytes
+
+STATEMENT_TITLE = "Statement of a translation plan"
 
 
 def _unless_a_report(path: Path) -> str | None:
@@ -15,26 +15,16 @@ def _unless_a_report(path: Path) -> str | None:
     return None if own else "exists, and is not a report of DaP's"
 
 
-def check(plot: Path | None, report: Path | None, inputs: Sequence[str | PathLike[str] | None]) -> None:
-    check_destination("--plot", plot, (".png", ".svg"), inputs)
-    check_destination("--report", report, (".html", ".htm"), inputs, _unless_a_report)
+def unless_a_statement(path: Path) -> str | None:
+    try:
+        with ZipFile(path) as book:
+            own = STATEMENT_TITLE.encode() in book.read("docProps/core.xml")
+    except (BadZipFile, KeyError):
+        own = not path.stat().st_size
+    return None if own else "exists, and is not a statement of DaP's"
 
 
-def write(plan: Plan, inputs: str, plot: Path | None, report: Path | None) -> None:
-    if plot:
-        from dap.report.plot import picture
-
-        write_bytes(plot, picture(plan, plot.suffix[1:].lower()))
-    if report:
-        from dap.report.page import page
-
-        write_bytes(report, page(plan, inputs))
-
-
-def purchase_file(purchase: PurchasePlan, report: Path | None, ordered: bool) -> dict[Path, bytes]:
-    """The page, if one is wanted. It is written together with the orders."""
-    if not report:
-        return {}
-    from dap.report.page import purchase_page
-
-    return {report: purchase_page(purchase, ordered)}
+def check(plot: Path | None, report: Path | None, inputs: Iterable[str | PathLike[str] | None]) -> None:
+    inputs = list(inputs)
+    check_destination("⟦plot⟧", plot, (".png", ".svg"), inputs)
+    check_destination("⟦report⟧", report, (".html", ".htm"), inputs, _unless_a_report)

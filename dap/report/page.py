@@ -1,118 +1,90 @@
-"""A plan as one page for whoever signs. It needs no other file, no script and no network."""
+"""An answer as one page for whoever signs. It has no command, and needs no other file, no script and no network."""
 
 import base64
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Sequence
 
-import numpy as np
-
-from dap.decision.payback import Payback
-from dap.decision.plan import Plan
-from dap.decision.split import Split
-from dap.forecasting.pipeline import CurveForecast
-from dap.metrics.scale import CHRF, Metric
-from dap.observations.pilots.corrections import recurring_corrections
-from dap.purchase.pipeline import PurchasePlan
-from dap.report import answer, basis, tables
-from dap.report import split as worded
-from dap.report.plot import money_picture, picture
+from dap.answer import Answer, LineAnswer
+from dap.errors import spelled, spelling
+from dap.metrics.scale import CHRF
+from dap.report import advice, grounds, plot, summary, tables, wording
+from dap.report.next_steps import next_steps
+from dap.report.tables import Table
 from dap.report.templates import filled
-from dap.text.languages import english_name
 
-_HARDEST, _SIMILAR = 8, 3
+_IN_WORDS = {
+    "editing_cost": "your own cost of editing",
+    "engine": "an engine's name",
+    "engine_output": "the engine's translations",
+    "fixed_cost": "a fixed cost",
+    "max_cost_per_point": "what a point is worth to you",
+    "model": "a model's name",
+    "observed": "from a run of your own",
+    "pilot": "human translations of your text",
+    "rate": "a price for translating",
+    "rehearse": "a small trial of adapting",
+    "target": "a target",
+    "words_per_year": "the words that you post-edit a year",
+}
 
 
-def embedded(svg: bytes) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+def in_words(name: str, value: str | None) -> str:
+    """A setting, for a reader who has no flags."""
+    said = _IN_WORDS.get(name, f"the setting “{name.replace('_', ' ')}”")
+    return said if value is None else f"{said} ({value})"
 
 
-def _wide_and_narrow(draw: Callable[[bool], bytes]) -> list[str]:
-    return [embedded(draw(narrow)) for narrow in (False, True)]
+def _pictures(answer: Answer, panels: Sequence[plot.Panel], widths: Sequence[bool] = (False, True)) -> list[str]:
+    """A wide and a narrow one."""
+    drawn = (plot.picture(answer, "svg", narrow, panels) for narrow in widths if panels)
+    return [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawn]
 
 
-def _money(payback: Payback, years: float) -> list[str] | None:
-    return _wide_and_narrow(partial(money_picture, payback, years)) if payback.cost else None
-
-
-def _similar(forecast: CurveForecast) -> list[list[str]]:
-    nearest = dict(list(forecast.similar().items())[:_SIMILAR])
+def _similar(line: LineAnswer) -> Table | None:
+    nearest = line.basis.similar
     sizes = sorted({size for scores in nearest.values() for size in scores if size})
     rows = [
         [name, f"{scores[0]:.1f}", *(CHRF.gain(scores[n] - scores[0]) if n in scores else "–" for n in sizes)]
         for name, scores in nearest.items()
     ]
-    return [["domain", f"{CHRF} at 0", *(f"gain at {size:,}" for size in sizes)], *rows] if rows else []
+    header = ["domain", f"{CHRF} at 0", *(f"gain at {size:,}" for size in sizes)]
+    return Table("Measured curves", [header, *rows]) if rows else None
 
 
-def _hardest(forecast: CurveForecast) -> list[tuple[str, float]]:
-    """Segments with the model's mean confidence in its own translation, the lowest first."""
-    if not (forecast.profiled and forecast.profiled.scored):
-        return []
-    confidence = 1 - forecast.profiled.profile.segments.named["least_confidence"]
-    return [(forecast.profiled.scored[i], float(confidence[i])) for i in np.argsort(confidence)[:_HARDEST]]
+def _corrections(line: LineAnswer) -> Table | None:
+    rows = [[output, reference, str(count)] for output, reference, count in line.basis.corrections]
+    header = ["the system wrote", "your translators wrote", "segments"]
+    return Table("Recurring corrections", [header, *rows]) if rows else None
 
 
-def _corrections(forecast: CurveForecast) -> list[list[str]]:
-    if not (forecast.evidence.pilot and forecast.pilot and forecast.baseline.is_named):
-        return []
-    outputs = [each or "" for each in forecast.pilot.outputs()]
-    found = recurring_corrections([target for _, target in forecast.evidence.pilot.pairs], outputs)
-    rows = [[each.output, each.reference, str(each.segments)] for each in found]
-    return [["the system wrote", "your translators wrote", "segments"], *rows] if rows else []
+def _rendered(template: str, answer: Answer, **values: object) -> str:
+    with spelling(in_words):
+        filters = {"spelled": spelled, "signed": answer.metric.gain, "gain_range": answer.metric.gain_range}
+        return filled(template, filters, answer=answer, said=summary.sentences(answer), **values)
 
 
-def rendered(template: str, metric: Metric, **values: object) -> bytes:
-    html = filled(template, {"signed": metric.gain, "gain_range": metric.gain_range}, metric=metric, **values)
+def page(answer: Answer) -> bytes:
+    line = answer.lines[0]
+    names = dict.fromkeys(each.name for each in answer.lines)
+    has_curve = len(answer.lines) == 1 and (line.system.learns or line.options)
+    html = _rendered(
+        "page.html",
+        answer,
+        name=(line.basis.text_name or line.system.name) if answer.is_single else ", ".join(names),
+        advice=advice,
+        grounds=grounds,
+        summary=summary,
+        wording=wording,
+        steps=list(dict.fromkeys(step.sentence for step in next_steps(answer))),
+        over_time=_pictures(answer, plot.over_time(answer)),
+        by_size=_pictures(answer, plot.by_size(answer) if has_curve else ()),
+        tables=tables.main(answer),
+        statement=tables.statement(answer),
+        corrections=_corrections(line),
+        similar=_similar(line),
+    )
     return html.encode(errors="replace")  # a file's name need not be valid Unicode
 
 
-def _curve(plan: Plan) -> dict[str, object]:
-    pictures = _wide_and_narrow(partial(picture, plan, "svg"))
-    ways = tables.way_rows(plan) if plan.others else None
-    return {"pictures": pictures, "curve": tables.curve_rows(plan), "legend": tables.curve_legend(plan), "ways": ways}
-
-
-def page(plan: Plan, inputs: str) -> bytes:
-    forecast, priced = plan.forecast, plan.quote.terms.rate is not None
-    return rendered(
-        "page.html",
-        plan.metric,
-        plan=plan,
-        forecast=forecast,
-        name=forecast.text.name if forecast.text else forecast.baseline.name,
-        basis=basis,
-        answers=answer.sentences(plan),
-        steps=list(answer.next_steps(plan, inputs)),
-        money=_money(plan.payback, plan.question.stakes.years) if priced else None,
-        corrections=_corrections(forecast),
-        similar=_similar(forecast),
-        hardest=_hardest(forecast),
-        **_curve(plan),
-    )
-
-
-def notebook_view(plan: Plan) -> str:
-    return rendered("notebook.html", plan.metric, answers=answer.sentences(plan), **_curve(plan)).decode()
-
-
-def purchase_page(purchase: PurchasePlan, written: bool) -> bytes:
-    split, settings = purchase.split, purchase.settings
-    return rendered(
-        "purchase.html",
-        settings.metric,
-        name=", ".join(domain.name for domain in settings.domains),
-        purchase=purchase,
-        split=split,
-        worded=worded,
-        currency=settings.currency,
-        headline=worded.headline(split, settings.currency, purchase.spent),
-        steps=list(worded.next_steps(purchase, written)),
-        money=_money(split.payback, max(share.item.stakes.years for share in split.shares)),
-        language=lambda share: english_name(share.plan.forecast.baseline.pair.target),
-    )
-
-
-def split_view(split: Split, currency: str = "", spent: float = 0) -> str:
-    pictures = _money(split.payback, max(share.item.stakes.years for share in split.shares))
-    shown = {"pictures": pictures, "curve": worded.rows(split), "legend": worded.legend(split), "ways": None}
-    return rendered("notebook.html", CHRF, answers=worded.headline(split, currency, spent), **shown).decode()
+def notebook_view(answer: Answer) -> str:
+    pictures = _pictures(answer, plot.leading(answer), widths=[False])
+    return _rendered("notebook.html", answer, pictures=pictures, tables=tables.main(answer))

@@ -1,9 +1,10 @@
-"""The pictures: a plan's curve, and money over time."""
+"""The pictures: the curve against segments, the choices side by side, and the gain and the money against months."""
 
 import io
 import textwrap
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from itertools import cycle
 from typing import Any
 
 import matplotlib
@@ -11,22 +12,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dap.decision import ways
-from dap.decision.payback import VOLUMES, Payback
-from dap.decision.plan import Plan
-from dap.estimates import Estimate
+from dap.answer import Answer, Band, LineAnswer, Payback
 from dap.metrics.scale import CHRF
-from dap.model.curve import RANGE
-from dap.report import answer, basis
-from dap.report.wording import break_even, goal
+from dap.report import grounds, questions, wording
+from dap.report.fonts import fonts_for
 
-_BLUE, _ORANGE, _GREY, _GREEN = "#1f5fa8", "#c2570c", "#5b6470", "#2e8b57"
+_BLUE = "#1f5fa8"
+_ORANGE = "#c2570c"
+_GREY = "#5b6470"
+_COLOURS = (_BLUE, "#2e8b57", "#8a4fb0", "#b8860b", "#b03060", "#008b8b")
 _OWN_MARKERS = {"pilot": "P", "rehearsal": "*", "scores": "X"}
 _STYLE: Any = {"font.size": 10, "axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "dap"}
 _STYLE |= {"axes.grid": True, "grid.color": "#e3e6ea", "axes.axisbelow": True, "axes.titlelocation": "left"}
-_STYLE |= {"text.parse_math": False}  # a domain's or model's name is no formula
+_STYLE |= {"text.parse_math": False, "axes.titleweight": "bold"}  # a domain's or model's name is no formula
 _TICKS = [step * 10**power for power in range(2, 9) for step in (1, 3)]
 _LINEAR_BELOW = 50
+
+Panel = Callable[[Axes, Answer], None]
 
 
 @dataclass(frozen=True)
@@ -40,141 +42,198 @@ class SizeAxis:
         return np.log1p(np.asarray(sizes) / _LINEAR_BELOW) / np.log1p(self.largest / _LINEAR_BELOW)
 
     @property
-    def sizes(self) -> np.ndarray:
-        return np.round(_LINEAR_BELOW * np.expm1(np.linspace(0, np.log1p(self.largest / _LINEAR_BELOW), 60))).astype(
-            int
-        )
-
-    @property
     def ticks(self) -> list[int]:
         within = [size for size in _TICKS if size <= self.largest]
         return [0, *(within if len(within) <= 6 else within[::2])]
 
 
-def _band(panel: Axes, axis: SizeAxis, at: Callable[[int], Estimate], last: int, colour: str, label: str) -> None:
+def _columns(band: Band) -> np.ndarray:
+    """[4, places]: the axis, the value, and the two ends of its range."""
+    return np.array([(at, *astuple(estimate)) for at, estimate in band]).T
+
+
+def _band(panel: Axes, axis: SizeAxis, band: Band, last: int, colour: str, label: str) -> None:
     """Sizes past `last` are extrapolated."""
-    sizes = np.unique([*axis.sizes, np.clip(last, 0, axis.largest)])
-    x, (value, low, high) = axis.place(sizes), np.array([(e.value, e.low, e.high) for e in map(at, sizes)]).T
+    sizes, value, low, high = _columns(band)
+    x = axis.place(sizes)
     panel.fill_between(
         x, low, high, color=colour, alpha=0.15, linewidth=0, label="80% range" if colour == _BLUE else ""
     )
     panel.plot(x[sizes <= last], value[sizes <= last], color=colour, linewidth=2.2, label=label)
-    if last < axis.largest:
+    if last < sizes[-1]:
         panel.plot(x[sizes >= last], value[sizes >= last], "--", color=colour, linewidth=2.2, label="extrapolated")
 
 
-def _mark_batch(panel: Axes, plan: Plan, axis: SizeAxis, at: Callable[[int], Estimate], start: int) -> None:
-    if (batch := plan.now).sentences:
-        label = f"{'pilot of' if plan.recommendation.action == 'pilot' else 'buy'} {batch.sentences:,}"
-        size, label = start + batch.sentences, f"{label}: {plan.metric.gain(batch.gain.value)}"
-        panel.plot(axis.place(size), at(size).value, "o", color=_ORANGE, markersize=8, zorder=5, label=label)
-    if start:
-        panel.axvline(float(axis.place(start)), color=_GREY, linewidth=0.8, linestyle="-.", label=f"you have {start:,}")
-
-
-def _size_axis(panel: Axes, plan: Plan, start: int, own: list[int]) -> SizeAxis:
-    """Among its sizes, the segments translated already end at `start`."""
-    shown = [each.sentences for each in (*plan.points, plan.weighed, plan.at_target) if each]
-    axis, have = SizeAxis(max(_TICKS[0], start + max(shown), *own)), plan.forecast.curve.have
-    priced = plan.quote.terms.rate is not None and not start
-    labels = [f"{size:,}\n{plan.quote.batch(size).cost:,.0f}" if priced else f"{size:,}" for size in axis.ticks]
+def _size_axis(panel: Axes, largest: float, label: str, costs: Any = None) -> SizeAxis:
+    axis = SizeAxis(round(largest))
+    labels = [f"{size:,}\n{costs[size]:,.0f}" if costs else f"{size:,}" for size in axis.ticks]
     panel.set_xticks(axis.place(np.array(axis.ticks)), labels, fontsize=9)
-    counted = " in all" if start else f" after the first {have:,}" if have else ""
-    panel.set(xlim=(0, 1.02), xlabel=f"Segments translated{counted}{', and cost' if priced else ''}")
+    panel.set(xlim=(0, 1.02), xlabel=f"{label}, and cost" if costs else label)
     return axis
 
 
-def _gain_panel(panel: Axes, plan: Plan) -> None:
-    curve, axis = plan.forecast.curve, _size_axis(panel, plan, 0, [])
-    _band(panel, axis, curve.gain, curve.measured - curve.have, _BLUE, "forecast")
-    _mark_batch(panel, plan, axis, curve.gain, 0)
-    panel.set_title(f"Gain in {plan.metric}", fontweight="bold")
+def _mark_batch(panel: Axes, answer: Answer, x: np.ndarray, y: float) -> None:
+    chosen = answer.lines[0].recommendation
+    if batch := chosen.now.sentences:
+        kind = {"pilot": "first order of", "quote": "quote for"}.get(chosen.action, "buy")
+        label = f"{kind} {batch:,}: {answer.metric.gain(chosen.now.scores.gain.value)}"
+        panel.plot(x, y, "o", color=_ORANGE, markersize=8, zorder=5, label=label)
+
+
+def _gain_axis(panel: Axes, answer: Answer) -> None:
     panel.axhline(0, color=_GREY, linewidth=0.8)
-    panel.yaxis.set_major_formatter(lambda points, _: f"{points * plan.metric.point:g}")
-    if plan.target and plan.goal:
-        panel.axhline(plan.goal.gain(curve), color=_ORANGE, linestyle=":", label=f"target {goal(plan)}")
+    panel.yaxis.set_major_formatter(lambda points, _: f"{points * answer.metric.point:g}")
+    panel.set_title(f"Gain in {answer.metric}")
+    line = answer.lines[0]
+    if line.target and len(answer.lines) == 1:
+        panel.axhline(line.target.gain, color=_ORANGE, linestyle=":", label=f"target {wording.goal(answer, line)}")
 
 
-def _level_panel(panel: Axes, plan: Plan) -> None:
+def _gains(panel: Axes, answer: Answer) -> None:
+    line = answer.lines[0]
+    curves = line.curves
+    have = line.basis.relevant
+    label = f"Segments translated after the first {have:,}" if have else "Segments translated"
+    axis = _size_axis(panel, curves.gains[-1][0], label, curves.costs)
+    name = f"the method {line.system.method}" if line.system.method else "forecast"
+    _band(panel, axis, curves.gains, line.basis.largest_measured - have, _BLUE, name)
+    if curves.default_gains:
+        sizes, value, *_ = _columns(curves.default_gains)
+        panel.plot(axis.place(sizes), value, color=_COLOURS[1], linewidth=1.6, label="the default")
+    now = line.recommendation.now
+    _mark_batch(panel, answer, axis.place(now.sentences), now.scores.gain.value)
+    _gain_axis(panel, answer)
+
+
+def _levels(panel: Axes, answer: Answer) -> None:
     """Its sizes are totals, so that the buyer's earlier runs have a place on it."""
-    curve = plan.forecast.curve
-    axis = _size_axis(panel, plan, curve.have, [size for scores in plan.own_scores.values() for size in scores])
-    _band(panel, axis, curve.after(0).score, curve.measured, _BLUE, "forecast")
-    _mark_batch(panel, plan, axis, curve.after(0).score, curve.have)
-    for kind, scores in plan.own_scores.items():
-        x, y = axis.place(np.array(list(scores))), list(scores.values())
-        panel.plot(x, y, _OWN_MARKERS[kind], color="black", zorder=6, clip_on=False, label=f"your {kind}")
-    panel.yaxis.set_major_formatter(lambda points, _: f"{plan.metric.score(points):g}")
-    panel.set_title(str(plan.metric), fontweight="bold")
+    line = answer.lines[0]
+    basis = line.basis
+    largest = max([line.curves.levels[-1][0], *(each.sentences for each in basis.own_scores)])
+    axis = _size_axis(panel, largest, "Segments translated in all")
+    _band(panel, axis, line.curves.levels, basis.largest_measured, _BLUE, "")
+    now = line.recommendation.now
+    if now.scores.level:
+        _mark_batch(panel, answer, axis.place(basis.relevant + now.sentences), now.scores.level.value)
+    if have := basis.relevant:
+        panel.axvline(float(axis.place(have)), color=_GREY, linewidth=0.8, linestyle="-.", label=f"you have {have:,}")
+    for kind, marker in _OWN_MARKERS.items():
+        if own := [(each.sentences, each.score) for each in basis.own_scores if each.by == kind]:
+            sizes, scores = np.array(own).T
+            label = f"your {grounds.OWN_SCORES[kind]}"
+            panel.plot(axis.place(sizes), scores, marker, color="black", zorder=6, clip_on=False, label=label)
+    panel.yaxis.set_major_formatter(lambda points, _: f"{answer.metric.score(points):g}")
+    panel.set_title(str(answer.metric))
 
 
-def _ways_panel(panel: Axes, plan: Plan) -> None:
-    plans, axis = [plan, *plan.others], _size_axis(panel, plan, plan.forecast.chrf.have, [])
-    for each, colour in zip(plans, (_BLUE, _GREEN), strict=True):
-        curve, payback = ways.from_common_start(each, plans), ways.whole_payback(each, plans)
-        priced = each.quote.terms.rate is not None and payback.cost
-        label = (
-            f"{answer.way(each)}: {payback.cost:,.0f}, even after {break_even(payback)[0]}"
-            if priced
-            else answer.way(each)
-        )
-        _band(panel, axis, curve.gain, curve.measured, colour, label)
-        size = each.forecast.chrf.have + each.recommendation.planned
-        panel.plot(axis.place(size), curve.gain(size).value, "o", color=colour, markersize=8)
-    panel.set_title(f"Gain in {CHRF} over today, by way of adapting", fontweight="bold")
+def _options(panel: Axes, answer: Answer) -> None:
+    line = answer.lines[0]
+    axis = _size_axis(panel, max(each.gains[-1][0] for each in line.options), "Pairs trained on")
+    for each, colour in zip(line.options, cycle(_COLOURS)):
+        _band(panel, axis, each.gains, each.largest_measured, colour, questions.option_name(line, each))
+        panel.plot(axis.place(each.size), each.gain.value, "o", color=colour, markersize=8)
+    panel.set_title(f"Gain in {CHRF} over the system in use")
+
+
+def _awaits_edits(line: LineAnswer) -> bool:
+    return any(step.month for step in line.recommendation.schedule)
+
+
+def _schedules(panel: Axes, answer: Answer) -> None:
+    assert answer.payback is not None
+    end = 12 * answer.payback.years
+    for line, colour in zip(filter(_awaits_edits, answer.lines), cycle(_COLOURS)):
+        steps = [(step.month, step.scores.gain) for step in line.recommendation.schedule if step.scores]
+        months, value, low, high = np.c_[np.zeros(4), _columns((*steps, (end, steps[-1][1])))]
+        is_alone = len(answer.lines) == 1
+        if is_alone:
+            panel.fill_between(months, low, high, step="post", color=colour, alpha=0.15, linewidth=0, label="80% range")
+        label = "forecast" if is_alone else wording.label(answer, line)
+        panel.step(months, value, where="post", color=colour, linewidth=2.2, label=label)
+        panel.plot(months[1:-1], value[1:-1], "o", color=_ORANGE, markersize=5, label="adapt", clip_on=False)
+    _gain_axis(panel, answer)
+    panel.set(xlim=(0, end), xlabel="Months of post-editing")
+
+
+def _shares(panel: Axes, answer: Answer) -> None:
+    gains = [line.recommendation.whole.scores.gain for line in answer.lines]
+    _, value, low, high = _columns(tuple((0, each) for each in gains))
+    names = [wording.label(answer, line) for line in answer.lines]
+    panel.barh(range(len(names)), value, xerr=[value - low, high - value], color=_BLUE, tick_label=names)
+    panel.invert_yaxis()
+    panel.xaxis.set_major_formatter(lambda points, _: f"{points * answer.metric.point:g}")
+    panel.set_title(f"Gain in {answer.metric} from what is planned, with its 80% range")
+
+
+def _money(panel: Axes, answer: Answer) -> None:
+    payback = _charted(answer)
+    assert payback is not None
+    months, value, low, high = _columns(payback.by_month)
+    panel.fill_between(months, low, high, color=_BLUE, alpha=0.15, linewidth=0, label="80% range")
+    panel.plot(months, value, color=_BLUE, linewidth=2.2, label="forecast")
+    panel.axhline(0, color=_GREY, linewidth=0.8)
+    if payback.cost and payback.months and (even := payback.months[0]) and even <= months[-1]:
+        label = f"even odds of breaking even: {wording.duration(even)}"
+        panel.axvline(even, color=_ORANGE, linestyle=":", label=label)
+    panel.set(xlim=(0, months[-1]), xlabel="Months of post-editing")
+    panel.yaxis.set_major_formatter("{x:,.0f}")
+    panel.set_title("Editing saved, less the costs")
+
+
+def _charted(answer: Answer) -> Payback | None:
+    """Only what is advised has its money drawn."""
+    is_advised = any(line.recommendation.is_advised for line in answer.lines)
+    return answer.payback if is_advised and answer.payback and answer.payback.by_month else None
+
+
+def over_time(answer: Answer) -> list[Panel]:
+    if not _charted(answer):
+        return []
+    return [_schedules, _money] if any(map(_awaits_edits, answer.lines)) else [_money]
+
+
+def by_size(answer: Answer) -> list[Panel]:
+    line = answer.lines[0]
+    if len(answer.lines) > 1:
+        return [_shares]
+    if line.options:
+        return [_options]
+    return [_gains, _levels] if line.curves.levels else [_gains]
+
+
+def leading(answer: Answer) -> list[Panel]:
+    """A schedule where there is one, and else the curve."""
+    return over_time(answer) if _schedules in over_time(answer) else by_size(answer)
 
 
 def _legend(made: Figure, narrow: bool) -> None:
     keys = {key.get_label(): key for panel in made.axes for key in panel.get_legend_handles_labels()[0]}
-    columns = 1 if narrow and any(len(str(label)) > 28 for label in keys) else 2 if narrow else 4
-    made.legend(handles=list(keys.values()), loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
+    columns = 4
+    if narrow:
+        columns = 1 if any(len(str(label)) > 28 for label in keys) else 2
+    if keys:
+        made.legend(handles=list(keys.values()), loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
 
 
-def _saved(draw: Callable[[], Figure], kind: str) -> bytes:
-    content = io.BytesIO()
-    with matplotlib.rc_context(_STYLE):
-        draw().savefig(content, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
-    return content.getvalue()
-
-
-def picture(plan: Plan, kind: str, narrow: bool = False) -> bytes:
-    """`kind` is png or svg."""
-
-    def draw() -> Figure:
-        drawn = [_gain_panel, _level_panel] if plan.forecast.curve.has_level else [_gain_panel]
-        drawn = [_ways_panel] if plan.others else drawn
-        made = Figure(figsize=(4.4, 2 + 3 * len(drawn)) if narrow else (10, 4.4), layout="constrained")
-        panels = made.subplots(*((len(drawn), 1) if narrow else (1, len(drawn))), squeeze=False).ravel()
-        for panel, each in zip(panels, drawn, strict=True):
-            each(panel, plan)
-        _legend(made, narrow)
-        title = plan.forecast.baseline.name if plan.others else basis.system(plan.forecast)
+def _figure(answer: Answer, panels: Sequence[Panel], narrow: bool) -> Figure:
+    made = Figure(figsize=(4.4, 2 + 3 * len(panels)) if narrow else (10, 4.4), layout="constrained")
+    shape = (len(panels), 1) if narrow else (1, len(panels))
+    for axes, draw in zip(made.subplots(*shape, squeeze=False).ravel(), panels, strict=True):
+        draw(axes, answer)
+    _legend(made, narrow)
+    if len(answer.lines) == 1 and _options not in panels:
         # Matplotlib's own wrapping reads dollar signs as a formula, whatever the style says.
-        made.suptitle(textwrap.fill(f"For {title}", 55 if narrow else 130), fontsize=9, color=_GREY)
-        return made
+        title = textwrap.fill(f"For {grounds.system(answer.lines[0])}", 55 if narrow else 130)
+        made.suptitle(title, fontsize=9, color=_GREY)
+    return made
 
-    return _saved(draw, kind)
 
-
-def money_picture(payback: Payback, years: float, narrow: bool = False) -> bytes:
-    """The saving less the cost, as an SVG: by month or, where the buyer has not said how many a year, by words."""
-
-    def draw() -> Figure:
-        made = Figure(figsize=(4.4, 4) if narrow else (10, 3.6), layout="constrained")
-        panel, yearly = made.subplots(), payback.words_per_year
-        most = yearly * years if yearly else min(max(2 * (payback.words or 0), VOLUMES[1]), VOLUMES[2])
-        words, scale = np.array([0, most]), 12 / yearly if yearly else 1e-6
-        low, high = (each * words - payback.cost for each in np.quantile(payback.per_word, RANGE))
-        panel.fill_between(words * scale, low, high, color=_BLUE, alpha=0.15, linewidth=0, label="80% range")
-        panel.plot(words * scale, payback.per_word.mean() * words - payback.cost, color=_BLUE, lw=2.2, label="expected")
-        panel.axhline(0, color=_GREY, linewidth=0.8)
-        if payback.words and payback.words <= most:
-            label = f"breaks even after {break_even(payback)[0]}"
-            panel.plot(payback.words * scale, 0, "o", color=_ORANGE, markersize=8, label=label)
-        panel.set(xlim=(0, most * scale), xlabel="Months in use" if yearly else "Millions of words post-edited")
-        panel.yaxis.set_major_formatter("{x:,.0f}")
-        panel.set_title("Editing saved, less the cost", fontweight="bold")
-        _legend(made, narrow)
-        return made
-
-    return _saved(draw, "svg")
+def picture(answer: Answer, kind: str, narrow: bool = False, panels: Sequence[Panel] = ()) -> bytes:
+    """`kind` is png or svg."""
+    content = io.BytesIO()
+    names = [line.name for line in answer.lines]
+    names += (each.system.name for each in (answer.lines[0], *answer.lines[0].options))
+    with matplotlib.rc_context(_STYLE), fonts_for(" ".join(names)):
+        made = _figure(answer, panels or leading(answer), narrow)
+        made.savefig(content, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
+    return content.getvalue()

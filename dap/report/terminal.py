@@ -1,39 +1,35 @@
-"""Plans and comparisons as plain text, on one screen: the answer first, and the next command last."""
+"""An answer as plain text: the action with its figures, the next step, the tables, and then what it assumes."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
 
-from dap.decision.plan import Plan
-from dap.decision.split import Split
-from dap.report import answer, basis
-from dap.report import split as worded
-from dap.report.tables import curve_legend, curve_rows, table, way_rows
+from dap.answer import Answer
+from dap.errors import spelled
+from dap.report import summary, tables
+from dap.report.next_steps import NextStep, next_steps
 
-_LINE = 100
+_LINE = 120
 
 
-def _paragraph(sentences: Iterable[str], indent: str = "") -> str:
-    return textwrap.TextWrapper(_LINE, indent, indent, break_on_hyphens=False).fill(" ".join(sentences))
+def _wrapped(said: str, indent: str = "") -> str:
+    return textwrap.fill(spelled(said), _LINE, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
-def plan_text(plan: Plan, inputs: str) -> str:
-    first, *rest = answer.sentences(plan)
-    shown = f"{table(curve_rows(plan, brief=True))}\n{curve_legend(plan, brief=True)}"
+def _step(step: NextStep) -> str:
+    """A command is never wrapped, so that it can be copied."""
+    sentence = spelled(step.sentence)
+    return f"{sentence.removesuffix('.')}: {step.command}" if step.command else sentence
+
+
+def _table(shown: tables.Table) -> str:
+    return "\n".join(filter(None, [tables.table(shown.rows, shown.left), shown.legend]))
+
+
+def text(answer: Answer) -> str:
+    first, *rest = summary.sentences(answer)
     blocks = [
-        "\n".join(filter(None, [first, _paragraph(rest)])),
-        _paragraph([basis.calibration(plan.forecast), *basis.notes(plan), basis.rests_on(plan)]),
-        table(way_rows(plan), left=1) if plan.others else shown,
-        "\n".join(answer.next_steps(plan, inputs)),
-    ]
-    return "\n\n".join(filter(None, blocks))
-
-
-def split_text(split: Split, currency: str = "", spent: float = 0, steps: Sequence[str] = ()) -> str:
-    first, *rest = worded.headline(split, currency, spent)
-    blocks = [
-        "\n".join(filter(None, [first, _paragraph(rest)])),
-        f"{table(worded.rows(split), left=3)}\n{worded.legend(split)}",
-        "\n".join(_paragraph([each]) for each in (*worded.systems(split), *worded.notes(split, [first]))),
-        "\n".join(steps),
+        "\n".join(filter(None, [spelled(first), _wrapped(" ".join(rest))])),
+        "\n".join(map(_step, next_steps(answer))),
+        *map(_table, filter(None, [*tables.main(answer, brief=True), tables.statement(answer)])),
+        "\n".join(_wrapped(each, "  ") for each in (*summary.notes(answer), *summary.assumptions(answer))),
     ]
     return "\n\n".join(filter(None, blocks))

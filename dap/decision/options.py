@@ -1,0 +1,133 @@
+"""Several systems or ways of adapting, side by side. The first is the system in use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from dap.answer import Difference, Option
+from dap.decision.points import band_of, spaced
+from dap.decision.schedule import LEAST_GAIN
+from dap.decision.weighing import Weighing
+from dap.estimates import Estimate
+from dap.forecasting.pipeline import CurveForecast
+from dap.metrics.score import SIGNIFICANCE
+from dap.model.curve import RANGE, SIZES
+
+
+def measured_estimate(value: float, error: float) -> Estimate:
+    low, high = (value + error * NormalDist().inv_cdf(each) for each in RANGE)
+    return Estimate(value, low, high)
+
+
+def _difference(own: CurveForecast, in_use: CurveForecast) -> Difference | None:
+    """The test is paired, unless different segments were left out of the two samples."""
+    if own.baseline.name == in_use.baseline.name or not (own.pilot and in_use.pilot):
+        return None
+    ours = own.pilot.scores.chrf
+    theirs = in_use.pilot.scores.chrf
+    if len(ours) == len(theirs):
+        variance = np.var(ours - theirs, ddof=1) / len(ours)
+    else:
+        variance = ours.var(ddof=1) / len(ours) + theirs.var(ddof=1) / len(theirs)
+    gain = float(ours.mean() - theirs.mean())
+    error = max(float(np.sqrt(variance)), 1e-9)
+    p = NormalDist().cdf(-abs(gain) / error)
+    is_biased = own.post_edited if gain > 0 else in_use.post_edited
+    is_least = not is_biased and (own.post_edited or in_use.post_edited)
+    return Difference(measured_estimate(gain, error), p, p < SIGNIFICANCE and not is_biased, is_biased, is_least)
+
+
+def _today(weighing: Weighing) -> float | None:
+    curve = weighing.forecast.chrf.after(weighing.deployed)
+    return curve.score(0).value if curve.has_level else None
+
+
+def with_leads(weighings: Sequence[Weighing]) -> list[Weighing]:
+    """Each knows how far it is ahead of the system in use today, where that can be told."""
+    first, *others = weighings
+    found = [first]
+    for each in others:
+        ours = _today(each)
+        theirs = _today(first)
+        is_known = each.system.name == first.system.name or _difference(each.forecast, first.forecast)
+        found.append(replace(each, lead=ours - theirs) if is_known and ours and theirs else each)
+    return found
+
+
+def _gains(weighing: Weighing, totals: np.ndarray) -> np.ndarray:
+    """[1 + draws, sizes] chrF over the system in use today, as far as the product takes so many pairs."""
+    schedules = weighing.choices.schedules
+    totals = np.where(totals < schedules.least, 0, totals.clip(0, schedules.most))
+    return weighing.savings.chrf.drawn_gains((totals - weighing.deployed).clip(0)) + weighing.lead
+
+
+def _option(weighing: Weighing, in_use: Weighing, sizes: Sequence[int]) -> tuple[Option, float]:
+    """With its worth: money or, where nobody has said what quality is worth, points."""
+    savings = weighing.savings
+    advice = weighing.choices.advise(weighing.limit)
+    size = max(weighing.deployed, *advice.schedule, weighing.have + advice.planned if advice.planned else 0)
+    [(_, gain)] = band_of(np.array([size]), _gains(weighing, np.array([size])))
+    flow = weighing.choices.cashflow(advice)
+    worth = gain.value
+    editing_left = None
+    if savings.stakes.max_cost_per_point:
+        worth = advice.net + weighing.lead * savings.stakes.max_cost_per_point
+    elif savings.is_money:
+        editing = savings.words * savings.assumed.editing_cost
+        by_switching = editing * float(savings.time_saved_already.mean())
+        worth = advice.net + by_switching
+        editing_left = editing - by_switching - float(flow.worth.mean())
+    drawn = spaced(max(savings.chrf.measured, size), size)
+    option = Option(
+        system=weighing.system,
+        in_use=weighing.system.name == in_use.system.name,
+        recommendation=weighing.recommendation(advice, weighing.limit, charted=False),
+        points=tuple(map(weighing.point, sizes if weighing.system.learns else [0])),
+        today=_today(weighing),
+        difference=_difference(weighing.forecast, in_use.forecast),
+        size=size,
+        gain=gain,
+        gains=band_of(drawn, _gains(weighing, drawn)),
+        largest_measured=savings.chrf.measured,
+        payback=weighing.payback(flow, charted=False),
+        editing_left=editing_left,
+        ahead_from=None,
+    )
+    return option, worth
+
+
+def _is_open(option: Option, kept: float) -> bool:
+    """A switch needs a fair sample, and a lead today or after adapting that is more than that sample's noise."""
+    difference = option.difference
+    if option.in_use:
+        return True
+    if not difference or difference.is_biased:
+        return False
+    noise = difference.gain.high - difference.gain.low
+    return (difference.is_settled and difference.gain.value > 0) or option.gain.value - kept > max(noise, LEAST_GAIN)
+
+
+def _ahead_from(other: Weighing, best: Weighing, size: int) -> int | None:
+    """The total size, past the planned one, from which the other is forecast to score higher."""
+    sizes = SIZES[(size < SIZES) & (best.forecast.chrf.after(0).horizon >= SIZES)]
+    lags = np.flatnonzero(_gains(other, sizes)[0] <= _gains(best, sizes)[0])
+    if not len(lags) or lags[-1] + 1 == len(sizes):
+        return None
+    return int(sizes[lags[-1] + 1])
+
+
+def choose(weighings: Sequence[Weighing], sizes: Sequence[int]) -> tuple[int, tuple[Option, ...]]:
+    """The place of the one that is worth most, and all of them with that one first. Each has the whole budget."""
+    if len(weighings) == 1:
+        return 0, ()
+    options, worths = zip(*(_option(each, weighings[0], sizes) for each in weighings), strict=True)
+    kept = max(each.gain.value for each in options if each.in_use)
+    best = max((at for at, each in enumerate(options) if _is_open(each, kept)), key=worths.__getitem__)
+    others = [
+        replace(option, ahead_from=_ahead_from(weighings[at], weighings[best], options[best].size))
+        for at, option in enumerate(options)
+        if at != best
+    ]
+    return best, (options[best], *others)
