@@ -31,10 +31,10 @@ class _Once(argparse.Action):
         setattr(given, self.dest, value)
 
 
-def _choices(annotation: Any) -> Sequence[str]:
+def choices(annotation: Any) -> Sequence[str]:
     if get_origin(annotation) is Literal:
         return get_args(annotation)
-    return [choice for each in get_args(annotation) for choice in _choices(each)]
+    return [choice for each in get_args(annotation) for choice in choices(each)]
 
 
 def _shape(field: FieldInfo) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def _shape(field: FieldInfo) -> dict[str, Any]:
     if field.annotation in (bool, bool | None):
         return {"action": argparse.BooleanOptionalAction}
     action = "append" if field.default == () else _Once
-    return {"action": action, "metavar": facts(field)["shown"], "choices": _choices(field.annotation) or None}
+    return {"action": action, "metavar": facts(field)["shown"], "choices": choices(field.annotation) or None}
 
 
 def about(field: FieldInfo) -> str:
