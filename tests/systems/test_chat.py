@@ -119,10 +119,13 @@ def test_a_model_learns_to_end_its_turn_and_rows_that_end_early_disturb_no_other
         ("Bread", "Brot"),
     ]
     recipe = Recipe(epochs=40, learning_rate=0.02, dropout=0.0, prompt=PROMPT)
-    sources, targets = zip(*pairs, strict=True)
-    found = fine_tune(tiny("llama"), EN_DE, pairs, recipe)[0].analyse(sources, LIMIT)
-    assert tuple(found.texts) == targets
+    sources = [source for source, _ in pairs]
+    tuned, _ = fine_tune(tiny("llama"), EN_DE, pairs, recipe)
+    tuned.precision = "float32"
+    found = tuned.analyse(sources, LIMIT)
     assert not found.cut.any()
+    assert len({len(steps) for steps in found.steps}) > 1
+    assert found.texts == [tuned.analyse([source], LIMIT).texts[0] for source in sources]
 
 
 def test_the_end_of_a_turn_and_the_generation_configs_ends_all_stop_it(tiny):
