@@ -16,7 +16,7 @@ from banks import RESULTS
 from bench import lines_file, pairs
 from lxml import etree
 
-from dap.adaptation.export import training_files
+from dap.adaptation.export import TEST, files_of_test_set
 from dap.cli.commands import run
 from dap.storage.writing import write_bytes
 from dap.systems import DEFAULT_MODEL
@@ -37,7 +37,7 @@ def _translate(batch: Path, translations: dict[str, str]) -> None:
 
 def story(corpus: Sequence[tuple[str, str]], owned: int, model: str) -> Iterator[tuple[str, str]]:
     """Each command with what it prints, in the working folder. The first pairs are the memory."""
-    Path("memory.tmx").write_bytes(training_files(list(corpus[:owned]), Pair("en", "de"), "")["train.tmx"])
+    Path("memory.tmx").write_bytes(files_of_test_set(corpus[:owned], Pair("en", "de"))[TEST])
     lines_file(Path("screens.txt"), [source for source, _ in corpus[owned:]])
     for command in re.findall("^    dap (.*)", PAGE.read_text(encoding="utf-8").replace("\\\n", ""), re.MULTILINE):
         with contextlib.redirect_stdout(io.TextIOWrapper(printed := io.BytesIO(), "utf-8")) as stream:

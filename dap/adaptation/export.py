@@ -88,11 +88,6 @@ def _in_each_format(stem: str, pairs: Pairs, pair: Pair, product: Product | None
     }
 
 
-def training_files(pairs: Pairs, pair: Pair, prompt: str) -> dict[str, bytes]:
-    files = _in_each_format("train", pairs, pair, None, prompt)
-    return {name: "".join(pieces).encode(errors="replace") for name, pieces in files.items()}
-
-
 def files_of_test_set(pairs: Pairs, pair: Pair, product: Product | None = None) -> dict[str, bytes]:
     return {
         TEST: "".join(_tmx(pairs, _codes(pair, product))).encode(errors="replace"),

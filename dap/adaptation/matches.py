@@ -1,17 +1,18 @@
 """Adapting a language model by showing it a memory's best matches as earlier turns."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dap.adaptation.base import Conditions, Lesson, Output, Pairs
 from dap.adaptation.general import general_examples
+from dap.systems import Checkpoint, Training, load_chat
 from dap.systems.base import Conversation
+from dap.systems.endpoint import about_tokens
 from dap.systems.recipe import Recipe, instruction
 from dap.text.languages import Pair
 from dap_features.closeness import Spelling, closeness, folded_words
-
-Pairs = Sequence[tuple[str, str]]
 
 # What an empty prompt stands for where there are examples. Stored curves depend on it, so it must not change.
 _OPENING = "Translate each of my messages from {source} into {target}. Reply with the translation only.\n\n{text}"
@@ -33,7 +34,8 @@ class ExamplePool:
     """Translated pairs to draw examples from. A segment is never shown itself, nor its own translation."""
 
     def __init__(self, pairs: Pairs) -> None:
-        self.pairs, self._spell = pairs, Spelling()
+        self.pairs = pairs
+        self._spell = Spelling()
         self._sources = self._spell([source for source, _ in pairs])
         self._characters = [source.casefold() for source, _ in pairs]
         self._targets = np.array([_digest(target) for _, target in pairs], np.int64)
@@ -84,9 +86,10 @@ def choose_examples(segments: Pairs, memory: Pairs, count: int, pair: Pair, spar
     General examples make up for the matches that the memory lacks, so that learning the form of a reply is no gain.
     Where DaP has too few of its own, the `spare` pairs that are least like the segment stand in.
     """
-    matched, general = ExamplePool(memory).closest(segments, count), general_examples(pair)
+    matched = ExamplePool(memory).closest(segments, count)
     if all(len(each.examples) == count for each in matched):
         return matched
+    general = general_examples(pair)
     chosen = []
     for segment, own, unlike in zip(segments, matched, ExamplePool(spare).farthest(segments, count), strict=True):
         barred = set(map(_digest, filter(None, segment)))
@@ -96,9 +99,14 @@ def choose_examples(segments: Pairs, memory: Pairs, count: int, pair: Pair, spar
     return chosen
 
 
+def opening(pair: Pair, recipe: Recipe) -> str:
+    """The first turn of a prompt with examples, with `{text}` left in it."""
+    return instruction(recipe.prompt or _OPENING, pair)
+
+
 def conversation(segment: str, shown: Shown, pair: Pair, recipe: Recipe) -> Conversation:
     """A prompt of the user's own is repeated in every turn. DaP's is given once, which saves a third of the tokens."""
-    first = instruction(recipe.prompt or (_OPENING if shown.examples else ""), pair)
+    first = opening(pair, recipe) if shown.examples else instruction(recipe.prompt, pair)
     later = first if recipe.prompt else "{text}"
     turns: list[str] = []
     for source, target in [*shown.examples, (segment, "")]:
@@ -106,3 +114,45 @@ def conversation(segment: str, shown: Shown, pair: Pair, recipe: Recipe) -> Conv
     if shown.terms:
         turns[0] = "\n".join([_TERMS, *(f"{source} = {target}" for source, target in shown.terms), "", turns[0]])
     return tuple(turns[:-1])
+
+
+def conversations(lesson: Lesson, segments: Pairs) -> tuple[list[Shown], list[Conversation]]:
+    """What each segment is shown, and its prompt."""
+    shown = choose_examples(segments, lesson.pairs, lesson.recipe.examples, lesson.pair, lesson.spare)
+    sources = [source for source, _ in segments]
+    if glossary := lesson.glossary:
+        shown = [replace(each, terms=glossary.terms_in(source)) for source, each in zip(sources, shown, strict=True)]
+    return shown, [conversation(*each, lesson.pair, lesson.recipe) for each in zip(sources, shown, strict=True)]
+
+
+class WithMatches:
+    """It trains nothing, and so needs no checkpoint."""
+
+    def __init__(self, lesson: Lesson, checkpoint: Checkpoint | None = None) -> None:
+        self._lesson = lesson
+        self._model = load_chat(lesson.system, lesson.pair)
+
+    @property
+    def conditions(self) -> Conditions:
+        model = self._model
+        threads = 0
+        if self._lesson.system.is_local:
+            import torch
+
+            threads = torch.get_num_threads()
+        return Conditions(model.device, threads, Training(model.precision, 0, 0.0), model.revision)
+
+    def translate(self, segments: Pairs) -> Output:
+        lesson = self._lesson
+        shown, asked = conversations(lesson, segments)
+        replies = self._model.reply(asked, lesson.recipe.max_tokens)
+        # The prompts without examples are never sent, so the counted tokens are divided by length.
+        plain = [conversation(source, Shown(()), lesson.pair, lesson.recipe) for source, _ in segments]
+        added = 1 - sum(map(about_tokens, plain)) / sum(map(about_tokens, asked))
+        return Output(
+            replies.texts,
+            replies.cut,
+            closeness=np.array([each.closeness for each in shown]),
+            copied=[each.examples[-1][1] if each.examples else "" for each in shown],
+            added_tokens=float(replies.prompt_tokens.mean() * added),
+        )

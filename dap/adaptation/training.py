@@ -12,9 +12,9 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from tqdm import tqdm
 
 from dap.errors import DapError
+from dap.progress import working
 from dap.storage.writing import replacing
 from dap.systems import Checkpoint
 from dap.systems.device import shrinking
@@ -63,7 +63,8 @@ def resume(path: Path, optimiser: torch.optim.Optimizer) -> tuple[int, float]:
         tensors = load_file(path)
     except (FileNotFoundError, SafetensorError):
         return 0, 0.0
-    stored, weights = optimiser.state_dict(), optimiser.param_groups[0]["params"]
+    stored = optimiser.state_dict()
+    weights = optimiser.param_groups[0]["params"]
     shapes = {name: tensor.shape for name, tensor in tensors.items() if name.endswith(".weight")}
     if shapes != {f"{index}.weight": weight.shape for index, weight in enumerate(weights)}:
         return 0, 0.0
@@ -77,12 +78,15 @@ def resume(path: Path, optimiser: torch.optim.Optimizer) -> tuple[int, float]:
 
 def prepare(translator: NeuralTranslator, recipe: Recipe, seed: int) -> None:
     """Set the recipe's dropout, and leave as trainable what its method trains, in float32."""
-    model, has_dropout = translator.model, False
+    model = translator.model
+    has_dropout = False
     for module in model.modules():
         if isinstance(module, torch.nn.Dropout):
-            module.p, has_dropout = recipe.dropout, True
+            module.p = recipe.dropout
+            has_dropout = True
         elif isinstance(getattr(module, "dropout", None), float) and "Attention" not in type(module).__name__:
-            module.dropout, has_dropout = recipe.dropout, True  # the BART-like families keep the rate as a number
+            module.dropout = recipe.dropout  # the BART-like families keep the rate as a number
+            has_dropout = True
     if recipe.method != "lora":
         model.float()
         return
@@ -144,11 +148,11 @@ def train(
     optimiser = torch.optim.AdamW(weights, weight_decay=recipe.weight_decay, fused=True)
     batches = _batches(len(pairs), recipe, seed)
     first, earlier = resume(checkpoint.path, optimiser) if checkpoint else (0, 0.0)
-    steps, at_once = range(first, len(batches)), recipe.batch
+    at_once = recipe.batch
     # On a CPU, the backward pass of torch's fused attention is ten times as slow in bfloat16 as the plain one.
     attention = sdpa_kernel(SDPBackend.MATH) if translator.device == "cpu" else nullcontext()
-    with training_layers(model.train(), translator.precision), attention:
-        for step in tqdm(steps, "fine-tuning", len(batches), initial=first, unit="step", leave=False, disable=None):
+    with training_layers(model.train(), translator.precision), attention, working("Fine-tuning", len(batches)) as task:
+        for step in range(first, len(batches)):
             batch = [pairs[i] for i in batches[step]]
             _, at_once = shrinking(partial(_gradient, translator, batch, (seed, step)), at_once)
             _average_and_clip(weights, sum(len(target) - 1 for _, target in batch), recipe.clip)
@@ -160,5 +164,6 @@ def train(
                 checkpoint.on_save()
                 saved = time.monotonic()
             progress(step + 1, len(batches))
+            task.reach(step + 1)
     model.eval()
     return earlier + time.monotonic() - began

@@ -2,22 +2,16 @@
 
 import dataclasses
 import os
+from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from dap.api.arguments import File, Files, Model, Segments, file_or, model_files, names_of, path_of
 from dap.api.scoring import _SEED, AdaptKeywords, Evaluation, _check_report, _evaluation, _forecast_gain, _parted
 from dap.errors import DapError
 from dap.estimates import Estimate
-from dap.storage.writing import write_bytes, write_json
 from dap.text.languages import Pair
-
-if TYPE_CHECKING:
-    from dap.observations.bank.records import Setup
-    from dap.observations.proof import Proof
-    from dap.observations.results import Provenance
-    from dap.selection.owned import OwnedPairs
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,6 +22,7 @@ class Adaptation:
     evaluation: Evaluation | None
     warnings: list[str]
     _record: dict[str, Any] = dataclasses.field(repr=False)
+    other_tests: Sequence[tuple[str, Evaluation]] = ()  # each further test set's name and evaluation
 
     @property
     def gain(self) -> Estimate | None:
@@ -39,79 +34,27 @@ class Adaptation:
 
     def to_text(self) -> str:
         """What `dap adapt` prints."""
-        from dap.report.proof import next_steps
-
         opening = f"{self.evaluation.to_text()}\n\n" if self.evaluation else ""
-        return opening + next_steps(self.folder, self._record)
+        return opening + self._closing()
+
+    def _closing(self) -> str:
+        from dap.report.proof import headline, next_steps
+
+        others = "".join(f"On {name}: {headline(each._proof)}\n\n" for name, each in self.other_tests)
+        return others + next_steps(self.folder, self._record)
 
     def _repr_html_(self) -> str:
-        from dap.report.proof import next_steps
-
         opening = self.evaluation._repr_html_() if self.evaluation else ""
-        return f"{opening}<pre>{escape(next_steps(self.folder, self._record))}</pre>"
+        return f"{opening}<pre>{escape(self._closing())}</pre>"
 
 
-def _setup(pair: Pair, model: str | None, predictor: Path | None, prompt: str | None) -> "Setup":
-    """The model and recipe that a forecast with these arguments is for."""
-    from dap.forecasting.baseline import SystemOptions
-    from dap.observations.bank.records import Setup
-
-    [baseline] = SystemOptions(model, prompt=prompt, predictor=predictor).baselines(pair)
-    if baseline.system is None or baseline.recipe.method not in ("full", "lora"):
-        raise DapError(f"the predictor {predictor} is not for fine-tuning in DaP; for training files, give ⟦engine⟧")
-    return Setup(baseline.system.model, pair, baseline.recipe)
-
-
-def _record(provenance: "Provenance", pairs: "OwnedPairs") -> dict[str, Any]:
-    from dap.observations.results import FORMAT
-
-    return {"format": FORMAT, **provenance.fields(), "segments": len(pairs.test), "near_copies": pairs.near_copies}
-
-
-def _export(engine: str, pair: Pair, prompt: str | None, pairs: "OwnedPairs", out: Path) -> dict[str, Any]:
-    from dap.adaptation import export
-    from dap.adaptation.saving import new_folder
-    from dap.observations.results import RECORD, Provenance
-    from dap.systems.recipe import checked_prompt
-
-    record = _record(Provenance(engine, pair, "external", len(pairs.training)), pairs)
-    files = export.training_files(pairs.training, pair, checked_prompt(prompt) if prompt else "")
-    with new_folder(out, files | export.files_of_test_set(pairs.test, pair)) as folder:
-        write_json(folder / RECORD, record)
-    return record
-
-
-def _fine_tune(
-    setup: "Setup", base: str | None, pairs: "OwnedPairs", seed: int, device: str | None, out: Path
-) -> tuple["Proof", list[str]]:
-    """`base` is None for a model that was given loaded, and has no name."""
-    from dap.adaptation import export
-    from dap.adaptation.saving import new_folder, save
-    from dap.observations.adapting import adapt_model
-    from dap.observations.results import RECORD
-    from dap.report.proof import model_card
-    from dap.systems import known_model
-
-    adapted = adapt_model(setup, known_model(setup.model) or base or "loaded-model", pairs, seed, device, out)
-    proof, record = adapted.proof, _record(adapted.proof.provenance, pairs)
-    assert proof.before is not None
-    files = export.files_of_test_set(pairs.test, setup.pair)
-    files |= {
-        export.BEFORE: export.as_lines(proof.before.texts),
-        export.AFTER: export.as_lines(proof.after.texts),
-    }
-    facts: dict[str, object] = {
-        "Revision": adapted.translator.revision,
-        "Training": f"{len(pairs.training):,} pairs, seed {seed}, in {adapted.training.precision}",
-        "Test set": f"{len(pairs.test):,} segments; {pairs.near_copies:,} near copies were left out of training",
-    }
-    with new_folder(out, files) as folder:
-        example = save(adapted.translator, setup.recipe, base, folder)
-        write_bytes(folder / "README.md", model_card(proof, setup.recipe, facts, base, example).encode())
-        write_json(folder / RECORD, record)
-        write_json(folder / "result.json", proof.fields() | record)
-    adapted.checkpoint.unlink(missing_ok=True)
-    return proof, adapted.warnings
+def _tests(test: Files | Segments | None) -> list[Any]:
+    """Each is a path or pairs. A list of names is several files, as a test segment is a pair."""
+    if test is None or isinstance(test, str | os.PathLike):
+        return [] if test is None else [Path(test)]
+    if isinstance(test, list | tuple) and test and all(isinstance(each, str | os.PathLike) for each in test):
+        return [file_or(each) for each in test]
+    return [test]
 
 
 def adapt(
@@ -121,9 +64,17 @@ def adapt(
     out: File,
     segments: Segments | None = None,
     targets: File | None = None,
-    test: File | Segments | None = None,
+    test: Files | Segments | None = None,
     model: Model | None = None,
     engine: str | None = None,
+    url: str | None = None,
+    system: object = None,
+    system_name: str | None = None,
+    adapt: str | None = None,
+    examples: int | None = None,
+    glossary: File | None = None,
+    recipe: File | Mapping[str, Any] | None = None,
+    max_requests: int | None = None,
     predictor: File | None = None,
     prompt: str | None = None,
     device: str | None = None,
@@ -133,40 +84,65 @@ def adapt(
     source_column: str | None = None,
     **settings: Unpack[AdaptKeywords],
 ) -> Adaptation:
-    """Fine-tune `model` on the translations in files or `segments` and prove the gain, or export them for `engine`.
+    """Adapt a system on the translations in files or `segments` and prove the gain, or export them for `engine`.
 
     `out` is a new folder. Raises `DapError` for a mistake in the input.
     """
+    from dap.adaptation.glossary import read_glossary
     from dap.adaptation.saving import check_new_folder
-    from dap.observations.adapting import owned_pairs
+    from dap.deployment.adapting import Choices, TestSet, adapt_into
+    from dap.forecasting.baseline import ALL, SystemOptions
+    from dap.observations.adapting import owned_pairs, read_tests
     from dap.selection.partition import Partition
-    from dap.systems import known_model
+    from dap.storage.settings import read_toml
+    from dap.systems.base import MAX_REQUESTS
     from dap.text.in_memory import read_either
     from dap.text.readers import ReadOptions
 
-    languages, folder, page, engine = Pair.parse(pair), Path(out), path_of(report), " ".join((engine or "").split())
-    if bool(engine) == (model is not None or bool(predictor)):
-        raise DapError("give either ⟦model⟧, to fine-tune it, or ⟦engine⟧, to write its training files")
-    if engine and (page or device):
-        raise DapError("--report and ⟦device⟧ need a ⟦model⟧; for an engine, 'dap score --report' proves the gain")
+    languages = Pair.parse(pair)
+    folder = Path(out)
+    page = path_of(report)
+    if [bool(engine), model is not None or bool(predictor), system is not None].count(True) != 1:
+        raise DapError(
+            "give either ⟦model⟧ or your own ⟦system⟧, to adapt it, or ⟦engine⟧, to write its training files"
+        )
+    is_export = engine and not url
+    if is_export and page:
+        raise DapError("⟦report⟧ needs a system that DaP can run; for an engine, 'dap score' proves the gain")
+    if adapt == ALL:
+        raise DapError("a folder holds one way of adapting; give ⟦adapt=finetune⟧ or ⟦adapt=matches⟧")
     reading, outlay = _parted(settings)
     check_new_folder(folder)
-    _check_report(page, [*names_of(files), targets, test])
+    test_sets = _tests(test)
+    _check_report(page, [*names_of(files), targets, *test_sets])
     options = ReadOptions(languages, encoding, source_column, **reading)
     text = read_either(names_of(files), segments, options, path_of(targets))
-    pairs, warnings = owned_pairs(text, file_or(test), options, _SEED.check(seed, "the seed"))
-    if engine:
-        return Adaptation(folder, None, warnings, _export(engine, languages, prompt, pairs, folder))
+    given = read_tests(test_sets, options)
+    pairs, warnings = owned_pairs(text, given, options, _SEED.check(seed, "the seed"))
+    tests = [TestSet(each.name, list(each.translated.items())) for each in given]
+    changes = read_toml(Path(recipe)) if isinstance(recipe, str | os.PathLike) else recipe or {}
+    terms = read_glossary(Path(glossary), languages) if glossary else None
+    is_loaded = not (model is None or isinstance(model, str | os.PathLike))
     with model_files(model) as weights:
-        setup = _setup(languages, weights, path_of(predictor), prompt)
-        is_named = model is None or isinstance(model, str | os.PathLike)
-        proof, more = _fine_tune(
-            setup, setup.model if is_named else known_model(setup.model), pairs, seed, device, folder
-        )
-        warnings, expected = warnings + more, None
+        named: dict[str, Any] = {"model": weights, "engine": engine, "url": url, "device": device}
+        named |= {"predictor": path_of(predictor), "adapt": adapt, "examples": examples}
+        named["prompt"] = None if is_export else prompt
+        limit = MAX_REQUESTS if max_requests is None else max_requests
+        own = SystemOptions(**named, max_requests=limit, system=system, system_name=system_name)
+        [baseline] = own.baselines(languages)
+        choices = Choices(seed, changes, terms, is_loaded, prompt or "")
+        tests = tests or [TestSet("the test set", pairs.test)]
+        kept = adapt_into(baseline, pairs.training, tests, folder, choices, {"near_copies": pairs.near_copies})
+        warnings += kept.warnings + (terms.warnings if terms else [])
+        if not kept.proofs:
+            return Adaptation(folder, None, warnings, kept.record)
+        (_, proof), *others = kept.proofs
+        expected = None
         if page:  # a memory counts by its relevance, as in a forecast
-            partition, system = Partition.of(text, seed), {"prompt": prompt, "device": device, "predictor": predictor}
+            partition = Partition.of(text, seed)
             size = round(len(pairs.training) * partition.relevant / max(len(partition.memory), 1))
-            expected = _forecast_gain(proof, partition.domain, size, warnings, model=weights, **system)
+            named["engine"] = baseline.name if baseline.is_engine and not weights else None
+            expected = _forecast_gain(proof, partition.domain, size, warnings, **named)
     evaluation = _evaluation(proof, page, expected, outlay, warnings)
-    return Adaptation(folder, evaluation, evaluation.warnings, _record(proof.provenance, pairs))
+    further = [(name, _evaluation(each, None, None, outlay, [])) for name, each in others]
+    return Adaptation(folder, evaluation, evaluation.warnings, kept.record, further)

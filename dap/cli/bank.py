@@ -6,8 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 
-from tqdm import tqdm
-
 from dap.cli.arguments import warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files
 from dap.cli.measure import duration, print_anchor
@@ -23,6 +21,7 @@ from dap.observations.measuring.features import load_baseline, write_features, w
 from dap.observations.measuring.importing import import_anchors
 from dap.observations.measuring.plan import DomainFiles, Files, bank_for
 from dap.observations.measuring.runner import Listener
+from dap.progress import tracked
 from dap.report.tables import table
 from dap.selection import RANDOM
 from dap.systems.recipe import MATCHES
@@ -123,7 +122,7 @@ def _refresh(args: argparse.Namespace) -> None:
     bank = Bank.open(args.bank)
     domains = [(files.read(bank)[0], files) for files in _files_to_refresh(args, bank)]
     baseline = cache(partial(load_baseline, bank, args.device))
-    for domain, files in tqdm(domains, "refreshing", unit="domain", disable=None):
+    for domain, files in tracked(domains, "Refreshing"):
         if bank.setup.recipe.method == MATCHES or (
             (args.text_only or files.text_only) and bank.is_text_only(domain.name)
         ):

@@ -6,12 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from dap.cli.arguments import sizes, warn, whole_number
 from dap.cli.domain import add_domain_options, domain_files, require
-from dap.cli.model import add_endpoint_options, add_examples_option, add_model_options
+from dap.cli.model import add_endpoint_options, add_examples_option, add_model_options, add_system_options
 from dap.cli.reading import reading_options
+from dap.cli.results import tell
 from dap.errors import DapError
 from dap.observations.bank.records import Anchor, Setup
 from dap.observations.bank.store import Bank
@@ -23,12 +22,13 @@ from dap.selection import RANDOM, STRATEGIES
 from dap.storage.settings import read_toml
 from dap.systems import DEFAULT_MODEL, System
 from dap.systems.endpoint import Endpoint
+from dap.systems.own import OwnSystem
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 
 _SET_BY_CONFIG = ["bank", "pair", "sizes", "model", "recipe", "seed", "sample", "general_test", "domain", "family"]
 _SET_BY_CONFIG += ["train", "test", "train_target", "test_target", "scored", "prompt", "strategy", "adapt", "examples"]
-_SET_BY_CONFIG += ["url", "engine"]
+_SET_BY_CONFIG += ["url", "engine", "system", "system_name"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("--engine", metavar="NAME", help="the model's name at --url")
     add_endpoint_options(parser)
+    add_system_options(parser)
     parser.add_argument("--adapt", choices=("finetune", MATCHES), help="(default: matches with --url, else finetune)")
     add_examples_option(parser)
     parser.add_argument("--seed", type=whole_number, help="of batch order and dropout (default 0)")
@@ -75,6 +76,19 @@ def _endpoint(args: argparse.Namespace) -> System | None:
     return System(args.engine, args.url, max_requests=args.max_requests)
 
 
+def _own_system(args: argparse.Namespace) -> System | None:
+    if not (args.system or args.system_name):
+        return None
+    require(args, "system")
+    for name in ("model", "engine", "url", "device", "ray", "recipe", "prompt", "adapt", "examples", "labse"):
+        if getattr(args, name):
+            raise DapError(f"--{name} does not go with --system, which translates and adapts in its own way")
+    own = OwnSystem.of(args.system, args.system_name)
+    if any(args.sizes):
+        own.check_adapts()
+    return System(own.name, own=own)
+
+
 def _steps(args: argparse.Namespace) -> list[Step]:
     if args.config:
         if given := [name for name in _SET_BY_CONFIG if getattr(args, name) is not None]:
@@ -85,12 +99,14 @@ def _steps(args: argparse.Namespace) -> list[Step]:
     require(args, "train", "test", "domain", "pair", "sizes", "bank")
     pair = Pair.parse(args.pair)
     files = domain_files(args, pair)
-    if endpoint := _endpoint(args):
-        bank = Bank(args.bank, Setup(endpoint.model, pair, Recipe(MATCHES).changed(_recipe_settings(args))))
+    if system := _own_system(args):
+        bank = Bank(args.bank, Setup(system.model, pair, Recipe("external")))
+    elif system := _endpoint(args):
+        bank = Bank(args.bank, Setup(system.model, pair, Recipe(MATCHES).changed(_recipe_settings(args))))
     else:
         bank = bank_for(args.bank, args.model, pair, _recipe_settings(args))
     runs = grid(args.domain, args.sizes, [args.seed or 0], [args.sample or 0], args.strategy or RANDOM)
-    return [Step(bank, files, runs, Files((args.general_test,)) if args.general_test else None, endpoint=endpoint)]
+    return [Step(bank, files, runs, Files((args.general_test,)) if args.general_test else None, system=system)]
 
 
 def duration(seconds: float) -> str:
@@ -106,8 +122,7 @@ def print_anchor(anchor: Anchor) -> None:
         cut = f"; {anchor.cut_test} test segments without a translation are left out"
     cut = cut if anchor.cut_train or anchor.cut_test else ""
     took = f" ({duration(anchor.seconds)})" if anchor.seconds else ""
-    with tqdm.external_write_mode():
-        print(f"{anchor.run}: mean sentence chrF {anchor.chrf:.2f}{general}{took}{cut}", flush=True)
+    tell(f"{anchor.run}: mean sentence chrF {anchor.chrf:.2f}{general}{took}{cut}")
 
 
 def _print_runs_left(steps: Sequence[runner.Loaded]) -> None:
@@ -123,7 +138,7 @@ def _print_runs_left(steps: Sequence[runner.Loaded]) -> None:
 
 def run(args: argparse.Namespace) -> None:
     steps = runner.load(_steps(args), warn)
-    if any(step.bank.setup.recipe.method == "external" for step in steps):
+    if any(step.bank.setup.recipe.method == "external" and not step.system for step in steps):
         raise DapError("DaP cannot run another toolkit's recipe; add its translations with 'dap bank import'")
     runner.announce_requests(steps)
     if args.dry_run:
@@ -133,8 +148,6 @@ def run(args: argparse.Namespace) -> None:
         print(f"Skipping {done} runs that are measured already.", flush=True)
     listener = runner.Listener(print_anchor, warn)
     if args.ray:
-        from dap.observations.measuring.cluster import run_on_cluster
-
-        run_on_cluster(args.ray, steps, listener, args.device)
+        runner.run_on_cluster(args.ray, steps, listener, args.device)
     else:
         runner.run_here(steps, listener, args.device)

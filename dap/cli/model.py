@@ -31,3 +31,10 @@ def add_endpoint_options(parser: argparse.ArgumentParser) -> None:
 
 def add_examples_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--examples", type=positive_whole_number, metavar="N", help="matches in a prompt (default 3)")
+
+
+def add_system_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--system", metavar="FILE.py:NAME", help="your own system, as a class or object in that file")
+    parser.add_argument(
+        "--system-name", metavar="NAME", help="the name to store its translations under (default: the file's digest)"
+    )

@@ -22,6 +22,7 @@ from dap.observations.pilots.reading import PILOT_PAIRS, PilotText
 from dap.observations.rows import MATCHES
 from dap.selection import Selection
 from dap.systems import Translator, labse, load_chat, load_translator
+from dap.systems.letters import check_letters
 from dap_features.misses import recurring_misses
 from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures, TextFeatures
 
@@ -48,7 +49,8 @@ class FeatureExtractor:
     """Loads a model only when the cache lacks what is asked for."""
 
     def __init__(self, baseline: Baseline) -> None:
-        self._baseline, self._system = baseline, baseline.system
+        self._baseline = baseline
+        self._system = baseline.system
         self._with_labse = LABSE in baseline.predictor.features
 
     @cached_property
@@ -60,9 +62,10 @@ class FeatureExtractor:
 
     def _cached(self, content: Sequence[str], compute: Callable[[], arrays.Arrays]) -> dict[str, Any]:
         """A result with a warning that quotes the user's text is not kept."""
-        setup, models = self._baseline.setup, [self._system.model] if self._system and self._baseline.is_local else []
+        setup = self._baseline.setup
+        models = [self._system.model] if self._system and self._baseline.is_local else []
         models += [labse.LABSE] if self._with_labse else []
-        content = [str(setup.pair), repr(setup.recipe), *content]
+        content = [str(self._baseline.pair), repr(setup.recipe), *content]
         if (features := cache.get(models, content)) is None:
             features = compute()
             if not len(features.get("doubts", ())):
@@ -70,11 +73,14 @@ class FeatureExtractor:
         return dict(features)
 
     def profile(self, selection: Selection) -> Profiled:
-        test, pool, predictor = selection.test, selection.pool[:POOL_LIMIT], self._baseline.predictor
+        test = selection.test
+        pool = selection.pool[:POOL_LIMIT]
+        predictor = self._baseline.predictor
         stored = self._cached(
             [f"text {bool(predictor.method)} {len(test)}", *test, *pool], lambda: self._text(test, pool)
         )
-        warnings, text = stored.pop("warnings").tolist(), arrays.to_text(stored)
+        warnings = stored.pop("warnings").tolist()
+        text = arrays.to_text(stored)
         if not (self._baseline.is_local and predictor.reads_model(self._baseline.setup)):
             return Profiled([], Profile(SegmentFeatures.empty(), text), warnings)
         scored = test if predictor.method else test[:SCORED]
@@ -84,9 +90,12 @@ class FeatureExtractor:
         return Profiled(scored, Profile(arrays.to_segments(stored), text), warnings)
 
     def _text(self, test: list[str], pool: list[str]) -> arrays.Arrays:
-        features, warnings = None, []
+        features = None
+        warnings = []
         if self._baseline.is_local:
-            limit, checked = self._baseline.recipe.max_tokens, (test + pool)[:_COUNTED]
+            check_letters(self._translator, self._baseline.setup.model, self._baseline.pair.target)
+            limit = self._baseline.recipe.max_tokens
+            checked = (test + pool)[:_COUNTED]
             warnings = list(self._translator.warnings)
             if long := self._translator.too_long(checked, limit):
                 kind = "sampled" if len(checked) < len(test) + len(pool) else "distinct"
@@ -132,6 +141,7 @@ class FeatureExtractor:
             return found | {"doubts": np.array(doubts, str), "bleu": np.array([whole.value, whole.standard_error])}
 
         content = ["scored pilot", repr(given.rows), *chain.from_iterable(given.pairs), *(given.outputs or ())]
-        stored = compute() if self._system and self._system.url else self._cached(content, compute)  # replies are kept
+        has_store = self._system and not self._system.is_local  # its translations are kept already
+        stored = compute() if has_store else self._cached(content, compute)
         scores = Pilot(SegmentFeatures.empty(), stored["chrf"], stored["misses"])
         return ScoredPilot(scores, tuple(stored["bleu"].tolist()), stored["doubts"].tolist(), translated)

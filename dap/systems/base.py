@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from dap.errors import DapError
 from dap.systems.recipe import Recipe
+
+if TYPE_CHECKING:
+    from dap.systems.own import OwnSystem
 
 MAX_REQUESTS = 2000
 Conversation = tuple[str, ...]  # the turns of the user and the model by turns; the first and the last are the user's
@@ -32,7 +35,7 @@ def checked_url(url: str) -> str:
 
 @dataclass(frozen=True)
 class System:
-    """How to reach what translates: a local model, or with a `url` the engine of that name behind an endpoint."""
+    """How to reach what translates: a local model, an engine of that name behind a `url`, or the user's `own`."""
 
     model: str
     url: str | None = None
@@ -41,10 +44,16 @@ class System:
     max_requests: int = MAX_REQUESTS  # for all that is asked of this object
     sent: list[int] = field(default_factory=lambda: [0], compare=False, repr=False)  # the count of them so far
     announced: set[Conversation] = field(default_factory=set, compare=False, repr=False)
+    own: "OwnSystem | None" = None
 
     def __post_init__(self) -> None:
         if self.url is not None:
             object.__setattr__(self, "url", checked_url(self.url))
+
+    @property
+    def is_local(self) -> bool:
+        """Whether DaP runs the model itself. Any other system's translations are paid for, and so are stored."""
+        return not (self.url or self.own)
 
 
 def messages(turns: Sequence[str]) -> list[dict[str, str]]:
@@ -89,6 +98,9 @@ class Checkpoint:
     path: Path
     on_save: Callable[[], None] = lambda: None
 
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+
 
 class Translator(Protocol):
     """Its answers never change, so they can be cached and it can be shared."""
@@ -103,6 +115,9 @@ class Translator(Protocol):
 
     def single_tokens(self, words: Sequence[str]) -> np.ndarray:
         """Whether each word is one token of the model's vocabulary."""
+
+    def lacking(self, letters: str) -> list[str]:
+        """Those that the model cannot write."""
 
     def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
         """How many of the segments the model would have to cut."""

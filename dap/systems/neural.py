@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
+from dap.progress import working
 from dap.systems import search
 from dap.systems.base import Translations
 from dap.systems.device import enough_memory, fast_precision, shrinking
@@ -88,6 +88,10 @@ class NeuralTranslator(ABC):
     def single_tokens(self, words: Sequence[str]) -> np.ndarray:
         return np.array([len(tokens) == 1 and tokens[0] != self.unknown for tokens in self._tokens(words)], bool)
 
+    def lacking(self, letters: str) -> list[str]:
+        spelt = self._tokens(list(letters), target=True)
+        return [letter for letter, tokens in zip(letters, spelt, strict=True) if self.unknown in tokens]
+
     def too_long(self, segments: Sequence[str], max_tokens: int) -> int:
         # In ASCII a token holds at least a character, but for the mark that starts the segment.
         room = self._room(max_tokens)
@@ -138,9 +142,9 @@ def in_batches(
         size = max(1, min(size, tokens // len(sources[order[len(done)]].tokens)))
         return work([sources[i].tokens for i in order[len(done) : len(done) + size]])
 
-    with tqdm(desc="translating", total=len(sources), unit="segment", leave=False, disable=None) as progress:
+    with working("Translating", sum(len(each.tokens) for each in sources)) as task:
         while len(done) < len(sources):
             results, rows = shrinking(next_batch, rows)
+            task.advance(sum(len(sources[i].tokens) for i in order[len(done) : len(done) + len(results)]))
             done += results
-            progress.update(len(results))
     return [done[i] for i in np.argsort(order)]

@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,8 +9,6 @@ import toy_text
 import transformers
 
 import dap as package
-from dap.api import adapting
-from dap.observations.adapting import Progress
 from dap.observations.results import read_result
 
 PAIRS = toy_text.pairs(120)
@@ -27,16 +24,6 @@ def lines(name):
     return Path(name).read_text(encoding="utf-8").splitlines()
 
 
-def recipe_with(monkeypatch, **settings):
-    usual = adapting._setup
-
-    def changed(*arguments):
-        setup = usual(*arguments)
-        return replace(setup, recipe=replace(setup.recipe, **settings))
-
-    monkeypatch.setattr(adapting, "_setup", changed)
-
-
 def stock_translations(folder):
     """By the model card's own example."""
     scope = {"folder": folder}
@@ -50,8 +37,9 @@ def test_an_engine_gets_the_same_pairs_in_three_formats_and_none_like_the_test_s
     toy_text.write_pairs(Path("test.tsv"), [PAIRS[0], ("Good day.", "Guten Tag.")])
     record = dap(f"{ENGINE} --test test.tsv --json").json
     table = [tuple(line.split("\t")) for line in lines("upload/train.tsv")]
-    assert set(table) == {*PAIRS[1:], (odd[0].replace("\x07", ""), odd[1])}
-    assert (record["trained_on"], record["segments"], record["near_copies"]) == (120, 2, 1)
+    validation = [tuple(line.split("\t")) for line in lines("upload/validation.tsv")]
+    assert sorted(table + validation) == sorted([*PAIRS[1:], (odd[0].replace("\x07", ""), odd[1])])
+    assert (record["trained_on"], record["segments"], record["near_copies"]) == (len(table), 2, 1)
     root = ElementTree.parse("upload/train.tmx").getroot()
     assert [tuple(each.text for each in unit.iter("seg")) for unit in root.iter("tu")] == table
     assert [code for each in root.find("body/tu") for code in each.attrib.values()] == ["en", "de"]
@@ -84,9 +72,12 @@ def test_a_marked_test_set_among_the_files_is_the_test_set(dap):
 
 
 def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline, monkeypatch):
-    recipe_with(monkeypatch, learning_rate=0.01, max_tokens=20, epochs=4)
-    monkeypatch.setattr(adapting, "forecast", lambda **given: _Forecast())
-    answer = dap(f"adapt memory.tsv --pair en-de --model {tiny_baseline} --out adapted --json --report a.html").json
+    Path("recipe.toml").write_text("learning_rate = 0.01\nmax_tokens = 20\nepochs = 4\n")
+    monkeypatch.setattr("dap.api.scoring.forecast", lambda **given: _Forecast())
+    flags = "--recipe recipe.toml --out adapted --json --report a.html"
+    ran = dap(f"adapt memory.tsv --pair en-de --model {tiny_baseline} {flags}")
+    assert "not the recipe that a forecast is for: it has epochs 4, not 3" in ran.err
+    answer = ran.json
     assert answer == json.loads(Path("adapted/result.json").read_text()) and answer["gain_low"] > 0
     assert (
         dap("score adapted/test/after.txt adapted/test/test.tmx --baseline adapted/test/before.txt --json").json
@@ -109,23 +100,23 @@ class _Forecast:
     ("family", "method"),
     [*((name, "full") for name in ("t5", "marian-multi", "m2m100", "mbart")), ("t5", "lora"), ("llama", "lora")],
 )
-def test_stock_libraries_give_the_translations_that_were_scored(tiny, tiny_baseline, monkeypatch, family, method):
-    recipe_with(monkeypatch, method=method, learning_rate=0.01, max_tokens=24, epochs=2, batch=4)
+def test_stock_libraries_give_the_translations_that_were_scored(tiny, tiny_baseline, family, method):
+    recipe = {"method": method, "learning_rate": 0.01, "max_tokens": 24, "epochs": 2, "batch": 4}
     short = sorted(PAIRS, key=lambda pair: len(pair[0]))
     model = tiny_baseline if family == "t5" else tiny(family)
-    package.adapt(segments=short[2:10], pair="en-de", test=short[:2], model=model, out="adapted")
+    package.adapt(segments=short[2:10], pair="en-de", test=short[:2], model=model, recipe=recipe, out="adapted")
     assert stock_translations("adapted") == lines("adapted/test/after.txt") != lines("adapted/test/before.txt")
     assert Path("adapted/adapter_config.json").exists() == (method == "lora")
 
 
-def test_a_loaded_model_is_adapted_and_left_as_it_was(tiny_baseline, monkeypatch):
-    recipe_with(monkeypatch, max_tokens=12, learning_rate=0.01)
+def test_a_loaded_model_is_adapted_and_left_as_it_was(tiny_baseline):
+    recipe = {"max_tokens": 12, "learning_rate": 0.01}
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(tiny_baseline).train()
     model.config.architectures = None
     weights, config = {name: each.clone() for name, each in model.state_dict().items()}, model.config.to_dict()
     loaded = model, transformers.AutoTokenizer.from_pretrained(tiny_baseline)
     found, named = (
-        package.adapt(segments=PAIRS[:8], pair="en-de", test=PAIRS[8:12], model=each, out=str(at))
+        package.adapt(segments=PAIRS[:8], pair="en-de", test=PAIRS[8:12], model=each, recipe=recipe, out=str(at))
         for at, each in enumerate([loaded, tiny_baseline])
     )
     assert found.gain == named.gain and "<table" in found._repr_html_()
@@ -140,18 +131,9 @@ def test_a_stop_while_saving_leaves_nothing(dap, tiny_baseline, monkeypatch):
         assert not Path("adapted").exists() and list(Path().glob(".*/model.safetensors"))
         raise KeyboardInterrupt
 
-    recipe_with(monkeypatch, max_tokens=8, epochs=1)
-    monkeypatch.setattr("dap.report.proof.model_card", stop)
+    monkeypatch.setattr("dap.deployment.adapting.model_card", stop)
     assert dap(f"adapt memory.tsv --pair en-de --model {tiny_baseline} --out adapted").status == 130
     assert [path.name for path in Path().iterdir()] == ["memory.tsv"]
-
-
-def test_the_time_left_comes_from_the_runs_own_pace(monkeypatch, capsys):
-    progress = Progress(scoring=60)
-    for step in range(1, 7):
-        monkeypatch.setattr("dap.observations.adapting.time.monotonic", lambda step=step: 1000 + 4 * step)
-        progress(step, 96)
-    assert capsys.readouterr().err == "Fine-tuning: step 6 of 96; about 7 minutes left, with scoring.\n"
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from dap.cli.arguments import warn, whole_number
 from dap.cli.reading import add_reading_options, reading_options
+from dap.cli.results import tell
 from dap.errors import DapError
 from dap.report.tables import table
 from dap.research.pretraining.splits import Splits, folds
@@ -84,11 +84,6 @@ def _training_pairs(args: argparse.Namespace) -> list[tuple[str, str]]:
     pairs = _parallel(args, args.train, args.train_target, training=True)
     check_language([source for source, _ in pairs], Pair.parse(args.pair).source, f"the source text of {args.train[0]}")
     return pairs
-
-
-def tell(line: str) -> None:
-    with tqdm.external_write_mode():
-        print(line, flush=True)
 
 
 def configure_train(parser: argparse.ArgumentParser) -> None:

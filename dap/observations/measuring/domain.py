@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from dap.adaptation.base import Pairs
 from dap.errors import DapError
 from dap.observations.bank.records import Corpus, Run, check_domain_name
 from dap.selection import strategy_named
 from dap_features.misses import PILOT_SIZES
 
-Pairs = Sequence[tuple[str, str]]
 SCORED = 500
 PILOT_PAIRS = PILOT_SIZES[-1]
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from dap.observations.bank.records import Run
-from dap.observations.measuring.runner import SCORING_AS_SENTENCES, Loaded
+from dap.observations.measuring.runner import Loaded
 from dap.systems import DEFAULT_MODEL
 from dap.systems.recipe import MATCHES
 
+SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
 # For a bank of the default model with no timed run: on two AVX2 cores, per character of both sides and epoch.
 SECONDS_A_CHARACTER = 4e-4
 

@@ -1,10 +1,11 @@
 """Computing a domain's features and storing them in its bank. No model is held afterwards."""
 
+from dap.adaptation.base import Pairs
 from dap.metrics.chrf import chrf
 from dap.observations.bank import arrays
 from dap.observations.bank.records import Pilot
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.domain import PILOT_PAIRS, Domain, Pairs
+from dap.observations.measuring.domain import PILOT_PAIRS, Domain
 from dap.observations.measuring.profiling import describe, text_features
 from dap.systems import Translations, Translator, labse, load_translator
 from dap.systems.device import enough_memory

@@ -13,6 +13,7 @@ from dap.observations.measuring.plan import DomainFiles
 from dap.observations.measuring.runner import Listener, Loaded, Recorder
 from dap.text.readers import read_lines
 from dap.text.system_output import decode_output
+from dap.trials.trial import chrf_of
 
 
 def _translations(domain: Domain, run: Run, path: Path, files: DomainFiles, test_pairs: int) -> list[str]:
@@ -33,11 +34,13 @@ def import_anchors(bank: Bank, files: DomainFiles, translations: Mapping[int, Pa
     listener.warn(warnings)
     runs = {Run(domain.name, size): path for size, path in sorted(translations.items())}
     test_pairs = len(files.test.read(files.options)[0])
-    references, outcomes = [reference for _, reference in domain.test], []
+    references = [reference for _, reference in domain.test]
+    outcomes = []
     for run, path in runs.items():
         texts, warnings = decode_output(_translations(domain, run, path, files, test_pairs), references, str(path))
         listener.warn(warnings)
-        each, scores = quality(texts, domain.test, bank.setup.pair.target)
+        each = chrf_of(texts, references)
+        scores = quality(texts, each, domain.test, bank.setup.pair.target)
         outcomes.append(Outcome(Anchor(run, *scores, 0.0, "imported", 0, "unknown", 0, 0), each, None))
     listener.warn([f"The bank has {run} already, and keeps that." for run in sorted(bank.finished(runs))])
     recorder = Recorder(listener)

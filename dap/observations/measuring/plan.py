@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dap.adaptation.base import Pairs
 from dap.errors import DapError
 from dap.observations.bank.records import Run, Setup
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.domain import SCORED, Domain, Pairs
+from dap.observations.measuring.domain import SCORED, Domain
 from dap.systems import DEFAULT_MODEL, System, default_recipe, model_name
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, check_language, read_pairs
@@ -67,7 +68,7 @@ class Step:
     runs: tuple[Run, ...]
     general: Files | None = None
     as_far_as_it_goes: bool = False  # skip sizes past the end of the text, where otherwise they are an error
-    endpoint: System | None = None  # where the bank's model is, if it is not local
+    system: System | None = None  # None for a local model
 
 
 def grid(

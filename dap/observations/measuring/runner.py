@@ -1,24 +1,26 @@
-"""Working through a plan in this process. Several processes may share a bank: each takes the runs that are free."""
+"""Working through a plan. Several processes may share a bank: each takes the runs that are free."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from tqdm import tqdm
 
+from dap.adaptation.base import Pairs
 from dap.errors import DapError
 from dap.observations.bank.records import Anchor, Run
 from dap.observations.bank.store import Bank
-from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
-from dap.observations.measuring.domain import PILOT_PAIRS, SCORED, Domain, Pairs
+from dap.observations.measuring.anchor import Job, Outcome
+from dap.observations.measuring.domain import PILOT_PAIRS, SCORED, Domain
 from dap.observations.measuring.features import load_baseline, write_features, write_text_features
 from dap.observations.measuring.plan import Step
-from dap.systems import System, Translator, hub
-from dap.systems.endpoint import Endpoint
+from dap.progress import working
+from dap.systems import Checkpoint, System, Translator, hub
+from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import MATCHES
-
-SCORING_AS_SENTENCES = 100  # scoring an anchor takes about as long as fine-tuning on this many more
+from dap.trials import cluster
+from dap.trials.progress import part_of
+from dap.trials.trial import announce, run_trial
 
 
 @dataclass(frozen=True)
@@ -37,18 +39,20 @@ class Loaded:
     general: Pairs
     labse: bool
     text_only: bool = False
-    endpoint: System | None = None
+    system: System | None = None  # None for a local model
 
     def left(self) -> list[Run]:
         done = self.bank.finished(self.runs)
         return [run for run in self.runs if run not in done]
 
     def job(self, run: Run, device: str | None = None) -> Job:
-        train, spare = self.domain.training_pairs(run), self.domain.train[:PILOT_PAIRS]
-        return Job(self.bank.setup, run, train, self.domain.test, self.general, device, spare, self.endpoint)
+        setup = self.bank.setup
+        system = self.system or System(setup.model, device=device)
+        train = self.domain.training_pairs(run)
+        return Job(setup, run, train, self.domain.test, self.general, self.domain.train[:PILOT_PAIRS], system)
 
-    def checkpoint(self, run: Run) -> Path:
-        return self.bank.scratch(f"{run.domain}-{run.name}-{self.domain.corpus.train_digest[:12]}.safetensors")
+    def checkpoint(self, job: Job) -> Checkpoint | None:
+        return job.trial.checkpoint(self.bank.scratch("checkpoint").parent)
 
 
 def _revisions(bank: Bank) -> set[str]:
@@ -69,17 +73,16 @@ def load(steps: Sequence[Step], warn: Callable[[Sequence[str]], None]) -> list[L
         if (key := (step.bank.path, step.files.name)) not in domains:
             domains[key], warnings = step.files.read(step.bank)
             warn(warnings)
-            if not step.endpoint:
+            if not step.system:
                 _check_weights(step.bank)
         domain = domains[key]
         runs = tuple(run for run in step.runs if run.sentences <= len(domain.train))
         if runs != step.runs and not step.as_far_as_it_goes:
             raise DapError(f"{domain.name} has {len(domain.train):,} training pairs; ask for no size above that")
         general = step.general.read(step.files.options)[0][:SCORED] if step.general else ()
-        text_only = (
-            step.files.text_only or step.bank.setup.recipe.method == MATCHES or step.bank.is_text_only(domain.name)
-        )
-        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse, text_only, step.endpoint))
+        has_no_model = step.system is not None or step.bank.setup.recipe.method == MATCHES
+        text_only = has_no_model or step.files.text_only or step.bank.is_text_only(domain.name)
+        loaded.append(Loaded(step.bank, domain, runs, general, step.files.labse, text_only, step.system))
     return loaded
 
 
@@ -87,7 +90,8 @@ class Recorder:
     """Stores anchors, and each domain's features with its first."""
 
     def __init__(self, listener: Listener, device: str | None = None) -> None:
-        self.listener, self.device = listener, device
+        self.listener = listener
+        self.device = device
         self._told: set[str] = set()
 
     def _baseline(self, bank: Bank) -> Translator:
@@ -97,9 +101,10 @@ class Recorder:
         self._told.update(translator.warnings)
         return translator
 
-    def record(self, step: Loaded, outcome: Outcome | None) -> None:
+    def record(self, step: Loaded, outcome: Outcome | None, checkpoint: Checkpoint | None = None) -> None:
         """Without an outcome, only supply the features that an earlier run did not get to."""
-        bank, domain = step.bank, step.domain
+        bank = step.bank
+        domain = step.domain
         stored = bank.corpus(domain.name)
         if stored and stored.train_pairs < len(domain.train):
             write_text_features(bank, domain, None if step.text_only else self._baseline(bank))
@@ -110,7 +115,8 @@ class Recorder:
                 self.listener.warn([f"{bank.setup.model} has a new revision since the earlier anchors; {advice}."])
             if bank.add_anchor(outcome.anchor, outcome.sentence_chrf, **outcome.of_matches):
                 self.listener.stored(outcome.anchor)
-            step.checkpoint(outcome.anchor.run).unlink(missing_ok=True)
+        if checkpoint:
+            checkpoint.remove()
         for _ in _claim(bank, f"{domain.name}-features", wait=outcome is None):
             if bank.has_features(domain.name, step.text_only):
                 continue
@@ -133,30 +139,50 @@ def _claim(bank: Bank, name: str, wait: bool) -> Iterator[None]:
 def announce_requests(steps: Sequence[Loaded]) -> None:
     """What all the runs that are left will take of an endpoint, before the first is paid for."""
     for step in steps:
-        if step.endpoint:
-            Endpoint(step.endpoint).announce([each.turns for run in step.left() for each in step.job(run).prompts()[1]])
+        if step.system:
+            announce(step.job(run).trial for run in step.left())
 
 
-def work(runs: Sequence[Run]) -> int:
-    return sum(run.sentences + SCORING_AS_SENTENCES for run in runs)
-
-
-def progress_bar(steps: Sequence[Loaded]) -> tqdm:
-    shape = "{l_bar}{bar}| {elapsed} so far, {remaining} left"
-    return tqdm(desc="measuring", total=sum(work(step.left()) for step in steps), bar_format=shape, disable=None)
+def _jobs_left(steps: Sequence[Loaded], device: str | None) -> list[tuple[Loaded, Job]]:
+    """Each once, though several steps may name it."""
+    left: dict[tuple[Path, Run], Loaded] = {}
+    for step in steps:
+        for run in step.left():
+            left.setdefault((step.bank.path, run), step)
+    return [(step, step.job(run, device)) for (_, run), step in left.items()]
 
 
 def run_here(steps: Sequence[Loaded], listener: Listener, device: str | None = None) -> None:
+    keep_freed_memory()
     recorder = Recorder(listener, device)
-    with progress_bar(steps) as progress:
-        # The second round waits for what other processes had in hand, in case one of them has died.
-        for wait in (False, True):
-            for step in steps:
-                if wait:
-                    recorder.record(step, None)
-                for run in step.left():
-                    for _ in _claim(step.bank, f"{run.domain}-{run.name}", wait):
-                        if run in step.left():
-                            progress.set_description(str(run))
-                            recorder.record(step, measure_anchor(step.job(run, device), step.checkpoint(run)))
-                        progress.update(work([run]))
+    left = _jobs_left(steps, device)
+    with working("Measuring", sum(job.trial.effort for _, job in left)) as task:
+
+        def measure(step: Loaded, job: Job, wait: bool) -> None:
+            for _ in _claim(step.bank, f"{job.run.domain}-{job.run.name}", wait):
+                if job.run in step.left():
+                    checkpoint = step.checkpoint(job)
+                    outcome = job.outcome(run_trial(job.trial, checkpoint, task))
+                    with part_of(task, 0):
+                        recorder.record(step, outcome, checkpoint)
+
+        for step, job in left:
+            measure(step, job, wait=False)
+        for step, job in left:  # what other processes had in hand, in case one of them has died
+            measure(step, job, wait=True)
+    for step in steps:
+        recorder.record(step, None)
+
+
+def run_on_cluster(address: str, steps: Sequence[Loaded], listener: Listener, device: str | None = None) -> None:
+    recorder = Recorder(listener, device if device == "cpu" else None)  # this machine may lack the workers' GPUs
+    left = _jobs_left(steps, device)
+    trials = [job.trial for _, job in left]
+    checkpoints = [step.checkpoint(job) for step, job in left]
+    with working("Measuring", sum(trial.effort for trial in trials)) as task:
+        for at, result in cluster.run_on_cluster(address, trials, checkpoints, task):
+            step, job = left[at]
+            with part_of(task, 0):
+                recorder.record(step, job.outcome(result), checkpoints[at])
+    for step in steps:
+        recorder.record(step, None)

@@ -1,43 +1,38 @@
 """Trying a way of adapting on a pilot, with each pair scored by a system that has not seen it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
+from dap.adaptation.base import Lesson, Pairs
 from dap.adaptation.glossary import Glossary
-from dap.adaptation.matches import Shown, choose_examples
+from dap.adaptation.ways import way_of
 from dap.errors import DapError
 from dap.observations import cache
-from dap.observations.bank.records import Run, Setup
-from dap.observations.measuring.anchor import Job, Outcome, measure_anchor
-from dap.observations.measuring.cluster import measure_on_cluster
-from dap.observations.measuring.domain import Pairs
-from dap.observations.measuring.prompting import Prompt, ask, chrf_of, prompts
-from dap.progress import say
-from dap.selection.random import shuffled
-from dap.systems import System, load_chat, load_translator
+from dap.observations.bank.arrays import Arrays
+from dap.observations.bank.records import Setup
+from dap.progress import say, working
+from dap.systems import System, paid
 from dap.systems.device import keep_freed_memory
-from dap.systems.endpoint import Endpoint, about_tokens
-from dap.systems.pace import Pace
 from dap.systems.recipe import MATCHES, Recipe
-from dap.text.checks.likeness import bare
 from dap.text.languages import Pair
+from dap.trials import trial as trials
+from dap.trials.cluster import run_on_cluster
+from dap.trials.folds import FOLDS, alike, folds_of
+from dap.trials.trial import Result, Trial, chrf_of, run_trial
 
-FOLDS = 3
-FEWEST_PAIRS, ADVISED_PAIRS = 180, 200  # a pilot of 200 may lose some to repeats
+FEWEST_PAIRS = 180  # a pilot of 200 may lose some to repeats
+ADVISED_PAIRS = 200
 FEWEST_WITH_MEMORY = 20  # as they are only scored
-_SCORING_AS_TRAINING = 0.3  # the time to translate a pair, as a share of that to train on it
 _PROMPTS_A_PART = 100  # for a local model; each part's scores are kept
 
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """Each array is [pairs] in the pilot's order, less any pair for which an endpoint gave no translation."""
+    """Each array is [pairs] in the pilot's order, less any pair for which the system gave no translation."""
 
     sentences: int  # trained on, or in the memory
     before: np.ndarray  # chrF
@@ -45,14 +40,16 @@ class Rehearsal:
     closeness: float | None = None  # with matches: the mean of the best one's, squared
     added_tokens: float = 0.0  # with matches: the mean that they add to a prompt without examples
     with_glossary: np.ndarray | None = None  # chrF of the system as it is before, but for the terms in its prompt
+    by_group: bool = False  # no pair was scored by a system that had seen another of its group
 
 
-def _alike(pairs: Pairs) -> list[list[int]]:
-    """The places of sources that differ only in case and punctuation, in random order."""
-    groups = defaultdict(list)
-    for at, (source, _) in enumerate(pairs):
-        groups[bare(source)].append(at)
-    return [sorted(groups[source], key=pairs.__getitem__) for source in shuffled(groups)]
+@dataclass(frozen=True)
+class _Part:
+    """A trial on some of the pilot's pairs."""
+
+    role: str  # the array of `Rehearsal` that its scores go to
+    places: list[int]
+    trial: Trial
 
 
 def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
@@ -62,8 +59,9 @@ def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
             "this predictor is for fine-tuning in another toolkit, which ⟦rehearse⟧ cannot run; "
             "fine-tune there, and give the scores with ⟦observed⟧"
         )
-    fewest, advised = (FEWEST_WITH_MEMORY, FEWEST_WITH_MEMORY) if memory else (FEWEST_PAIRS, ADVISED_PAIRS)
-    if (count := len(_alike(pairs))) < fewest:
+    count = len(alike(pairs))
+    if count < (FEWEST_WITH_MEMORY if memory else FEWEST_PAIRS):
+        advised = FEWEST_WITH_MEMORY if memory else ADVISED_PAIRS
         raise DapError(
             f"⟦rehearse⟧ needs a pilot of about {advised} distinct pairs, and this one has {count:,}; "
             "add pairs, or leave ⟦rehearse⟧ out"
@@ -75,167 +73,127 @@ def trained_on(pairs: int) -> int:
     return pairs * (FOLDS - 1) // FOLDS
 
 
-def _setup(system: System, pair: Pair, recipe: Recipe) -> Setup:
-    if system.url and recipe.method != MATCHES:
-        raise DapError("DaP cannot fine-tune a model behind ⟦url⟧; give ⟦adapt=matches⟧")
-    return Setup(system.model, pair, replace(recipe, prompt=system.prompt or recipe.prompt))
-
-
-def _unadapted(setup: Setup, pairs: Pairs) -> list[Shown]:
-    """What a segment is shown at size 0."""
-    if setup.recipe.method != MATCHES:
-        return [Shown(()) for _ in pairs]
-    return choose_examples(pairs, (), setup.recipe.examples, setup.pair, sorted(pairs))
+def _unadapted(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Lesson:
+    lesson = Lesson(system, pair, replace(recipe, prompt=system.prompt or recipe.prompt), spare=sorted(pairs))
+    way_of(lesson)
+    return lesson
 
 
 def translate(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Sequence[str | None]:
-    """A pilot's sources, as the system translates them at size 0. None stands for an endpoint's failure."""
-    setup = _setup(system, pair, recipe)
-    if recipe.method == MATCHES:
-        asked = prompts(pairs, _unadapted(setup, pairs), pair, setup.recipe)
-        return ask(load_chat(system, pair), asked, recipe).texts
-    translator = load_translator(system.model, pair, setup.recipe.prompt, system.device)
-    return translator.translate([source for source, _ in pairs], setup.recipe)[0]
+    """A pilot's sources, as the system translates them at size 0. None stands for a failure."""
+    trial = Trial(_unadapted(system, pair, recipe, pairs), [pairs])
+    with working("Translating the pilot", trial.effort) as task:
+        return run_trial(trial, task=task).tests[0].output.texts
 
 
-def _folds(pairs: Pairs) -> list[list[int]]:
-    """Sources that are alike share a fold, or a copy would be scored on what it has learnt by heart."""
-    folds: list[list[int]] = [[] for _ in range(FOLDS)]
-    for group in _alike(pairs):
-        min(folds, key=len).extend(group)
-    return folds
+def _parts(role: str, lesson: Lesson, pairs: Pairs, places: list[int]) -> Iterator[_Part]:
+    """A local language model is slow with prompts, so it gets them in parts."""
+    is_slow = lesson.system.is_local and lesson.recipe.method == MATCHES
+    count = -(-len(places) // _PROMPTS_A_PART) if is_slow else 1
+    for first in range(count):
+        own = places[first::count]
+        yield _Part(role, own, Trial(lesson, [[pairs[at] for at in own]], f"the pilot at {len(lesson.pairs):,}"))
 
 
-def _content(job: Job) -> list[str]:
-    setup = job.setup
-    return ["rehearsal", str(setup.pair), repr(setup.recipe), job.run.name, *chain(*job.train, *job.test)]
+def _with_terms(unadapted: Lesson, pairs: Pairs, order: list[int], glossary: Glossary) -> Iterator[_Part]:
+    """A prompt without a term is the unadapted one, so it is left out, or an endpoint has its reply stored."""
+    if unadapted.system.own:
+        raise DapError("DaP cannot show a ⟦glossary⟧ to your own ⟦system⟧; leave it out")
+    recipe = unadapted.recipe
+    if recipe.method != MATCHES:
+        recipe = Recipe(MATCHES, max_tokens=recipe.max_tokens, prompt=recipe.prompt, examples=0)
+    places = [at for at in order if unadapted.system.url or glossary.terms_in(pairs[at][0])]
+    return _parts("with_glossary", replace(unadapted, recipe=recipe, glossary=glossary), pairs, places)
 
 
-def _measured(jobs: Sequence[Job], ray: str | None) -> Iterator[tuple[int, Outcome]]:
-    say(f"Rehearsing: runs to go: {len(jobs)}. Finished ones are kept if you stop.")
-    if ray:
-        yield from measure_on_cluster(ray, jobs)
+def _adapted(
+    unadapted: Lesson, pairs: Pairs, order: list[int], memory: Pairs, folds: list[list[int]] | None
+) -> Iterator[_Part]:
+    """Without folds, the whole pilot is the memory, as a segment is never shown itself."""
+    if not folds:
+        yield from _parts("after", replace(unadapted, pairs=memory or unadapted.spare), pairs, order)
         return
-    # In pairs trained on.
-    pace, efforts = Pace("Rehearsing"), [len(job.train) + len(job.test) * _SCORING_AS_TRAINING for job in jobs]
-
-    def progress(at: int, step: int, steps: int) -> None:
-        pace(sum(efforts[:at]) + len(jobs[at].train) * step / steps, sum(efforts))
-
-    for at, job in enumerate(jobs):
-        yield at, measure_anchor(job, progress=partial(progress, at))
+    size = len(pairs) - max(map(len, folds))
+    for fold in folds:
+        others = [pairs[at] for other in folds if other is not fold for at in other]
+        yield from _parts("after", replace(unadapted, pairs=others[:size]), pairs, fold)
 
 
-def _run(jobs: Sequence[Job], ray: str | None) -> list[np.ndarray]:
-    """Each job's chrF, from the cache where it is there."""
-    found = [cache.get([job.setup.model], _content(job)) or {} for job in jobs]
-    if left := [at for at, scores in enumerate(found) if not scores]:
-        for position, outcome in _measured([jobs[at] for at in left], ray):
-            at = left[position]
-            found[at] = {"chrf": outcome.sentence_chrf}
-            cache.put([jobs[at].setup.model], _content(jobs[at]), found[at])
-    return [each["chrf"] for each in found]
+def _plan(
+    unadapted: Lesson, pairs: Pairs, glossary: Glossary | None, memory: Pairs, groups: Sequence[Hashable] | None
+) -> tuple[list[_Part], bool]:
+    """With whether groups are kept whole. The glossary comes first, as not every model can be shown terms."""
+    order = sorted(range(len(pairs)), key=pairs.__getitem__)
+    by_group = folds_of(pairs, groups) if groups and not memory else None
+    folds = by_group
+    if not (folds or memory or unadapted.recipe.method == MATCHES):
+        folds = folds_of(pairs)
+    parts = list(_with_terms(unadapted, pairs, order, glossary)) if glossary else []
+    parts += _parts("before", unadapted, pairs, order)
+    parts += _adapted(unadapted, pairs, order, memory, folds)
+    return parts, by_group is not None
 
 
-def _prompted(system: System, setup: Setup, asked: Sequence[Prompt]) -> np.ndarray:
-    """[prompts, 2]: the chrF of each one's reply, and its tokens."""
-    if system.url:
-        parts = [list(range(len(asked)))]  # at once, so that the whole cost is told and checked first
-    else:
-        keep_freed_memory()
-        count = -(-len(asked) // _PROMPTS_A_PART)
-        parts = [list(range(first, len(asked), count)) for first in range(count)]  # alike, so that one tells the pace
-    contents = [["prompts", repr(setup.recipe), *(repr(asked[at]) for at in part)] for part in parts]
-    found, left = np.zeros((len(asked), 2)), []
-    for part, content in zip(parts, contents, strict=True):
-        if not system.url and (stored := cache.get([system.model], content)):
-            found[part] = stored["scores"]
-        else:
-            left.append((part, content))
-    if not left:
-        return found
-    if not system.url:
-        say(f"Rehearsing: prompts to go: {sum(len(part) for part, _ in left):,}. Finished ones are kept if you stop.")
-    model, pace = load_chat(system, setup.pair), Pace("Rehearsing")
-    pace(0, len(left))
-    for done, (part, content) in enumerate(left, 1):
-        replies = ask(model, [asked[at] for at in part], setup.recipe)
-        found[part] = np.c_[chrf_of(replies.texts, [asked[at].reference for at in part]), replies.prompt_tokens]
-        if not system.url:
-            cache.put([system.model], content, {"scores": found[part]})
-        pace(done, len(left))
-    return found
-
-
-def _with_terms(setup: Setup, pairs: Pairs, glossary: Glossary | None) -> tuple[list[int], list[Prompt]]:
-    """The places of the pairs that hold a term, and their prompts."""
-    if glossary is None:
-        return [], []
-    both = zip(pairs, _unadapted(setup, pairs), strict=True)
-    shown = [replace(each, terms=glossary.terms_in(source)) for (source, _), each in both]
-    places = [at for at, each in enumerate(shown) if each.terms]
-    return places, prompts([pairs[at] for at in places], [shown[at] for at in places], setup.pair, setup.recipe)
-
-
-def _placed(scores: np.ndarray, places: Sequence[int], others: np.ndarray) -> np.ndarray:
-    changed = scores.copy()
-    changed[list(places)] = others
-    return changed
-
-
-def _added_tokens(matched: Sequence[Prompt], tokens: np.ndarray, plain: Sequence[Prompt]) -> float:
-    """The prompts without examples are never sent, so the counted tokens are divided by length."""
-    own, bare_tokens = (sum(about_tokens(each.turns) for each in asked) for asked in (matched, plain))
-    return float(tokens.mean() * (1 - bare_tokens / own))
-
-
-def _with_matches(
-    system: System, setup: Setup, pairs: Pairs, memory: Pairs, before: np.ndarray | None, glossary: Glossary | None
-) -> Rehearsal:
-    pair, recipe = setup.pair, setup.recipe
-    shown = choose_examples(pairs, memory or pairs, recipe.examples, pair, pairs)
-    matched, (places, termed) = prompts(pairs, shown, pair, recipe), _with_terms(setup, pairs, glossary)
-    general = prompts(pairs, _unadapted(setup, pairs), pair, recipe) if before is None else []
-    found = _prompted(system, setup, [*matched, *termed, *general])
-    after, with_terms, unadapted = np.split(found, [len(matched), len(matched) + len(termed)])
-    before = unadapted[:, 0] if before is None else before
-    with_glossary = _placed(before, places, with_terms[:, 0])
-    scored = np.isfinite(before + after[:, 0] + with_glossary)
-    closeness = float(np.mean(np.square([each.closeness for each in shown]), where=scored))
-    added = _added_tokens(matched, after[:, 1], prompts(pairs, [Shown(()) for _ in pairs], pair, recipe))
-    sentences = len(memory) or len(pairs) - 1
-    return Rehearsal(sentences, before, after[:, 0], closeness, added, with_glossary if glossary else None)
-
-
-def announce(system: System, pair: Pair, recipe: Recipe, pairs: Pairs, memory: Pairs, terms: Glossary | None) -> None:
-    """What a pilot and its rehearsal will take of an endpoint, before the pilot is paid for."""
-    setup, pairs = _setup(system, pair, recipe), sorted(pairs)
-    shown = [*_unadapted(setup, pairs), *choose_examples(pairs, memory or pairs, recipe.examples, pair, pairs)]
-    asked = [*prompts(2 * pairs, shown, pair, setup.recipe), *_with_terms(setup, pairs, terms)[1]]
-    Endpoint(system).announce([each.turns for each in asked])
-
-
-def _fine_tuned(
+def announce(
     system: System,
-    setup: Setup,
+    pair: Pair,
+    recipe: Recipe,
     pairs: Pairs,
     memory: Pairs,
-    before: np.ndarray | None,
-    glossary: Glossary | None,
-    ray: str | None,
-) -> Rehearsal:
-    places, termed = _with_terms(setup, pairs, glossary)
-    with_terms = _prompted(system, setup, termed)  # first, as not every model can be shown terms
-    if before is None:
-        [before] = _run([Job(setup, Run("the pilot", 0), [], pairs, device=system.device)], ray)
-    folds = [list(range(len(pairs)))] if memory else _folds(pairs)
-    sentences, jobs = len(memory) or len(pairs) - max(map(len, folds)), []
-    for fold in folds:
-        train = memory or [pairs[at] for other in folds if other is not fold for at in other][:sentences]
-        jobs.append(Job(setup, Run("the pilot", sentences), train, [pairs[at] for at in fold], device=system.device))
-    after = np.concatenate(_run(jobs, ray))[np.argsort(list(chain(*folds)))]
-    with_glossary = _placed(before, places, with_terms[:, 0]) if glossary else None
-    return Rehearsal(sentences, before, after, with_glossary=with_glossary)
+    terms: Glossary | None,
+    groups: Sequence[Hashable] | None = None,
+) -> None:
+    """What a pilot and its rehearsal will take of an endpoint, before the pilot is paid for."""
+    parts, _ = _plan(_unadapted(system, pair, recipe, pairs), pairs, terms, memory, groups)
+    trials.announce(part.trial for part in parts)
+
+
+def _content(trial: Trial) -> list[str]:
+    lesson = trial.lesson
+    counts = f"{len(lesson.pairs)} {len(lesson.spare)} {len(trial.tests[0])}"
+    pairs = chain(*lesson.pairs, *lesson.spare, *trial.tests[0], *(lesson.glossary.terms if lesson.glossary else ()))
+    return ["rehearsal", str(lesson.pair), repr(lesson.recipe), counts, *pairs]
+
+
+def _cached(trial: Trial) -> Arrays | None:
+    """Any other system than a local model has its translations stored instead."""
+    system = trial.lesson.system
+    return cache.get([system.model], _content(trial)) if system.is_local else None
+
+
+def _checkpoints() -> Path:
+    """They have learnt the user's text, so they lie with the stored replies and not in the cache."""
+    return paid.folder().with_name("checkpoints")
+
+
+def _results(left: Sequence[Trial], ray: str | None) -> Iterator[tuple[int, Result]]:
+    checkpoints = [trial.checkpoint(_checkpoints()) for trial in left]
+    if left[0].lesson.system.is_local:
+        say(f"Rehearsing: runs to go: {len(left)}. Finished ones are kept if you stop.")
+        keep_freed_memory()
+    with working("Rehearsing", sum(trial.effort for trial in left)) as task:
+        if ray:
+            results = run_on_cluster(ray, left, checkpoints, task)
+        else:
+            results = enumerate(run_trial(trial, each, task) for trial, each in zip(left, checkpoints, strict=True))
+        for at, result in results:
+            yield at, result
+            if checkpoint := checkpoints[at]:
+                checkpoint.remove()
+
+
+def _scores(planned: Sequence[Trial], ray: str | None) -> list[Arrays]:
+    found = [_cached(trial) or {} for trial in planned]
+    left = [at for at, scores in enumerate(found) if not scores]
+    for position, result in _results([planned[at] for at in left], ray) if left else ():
+        at = left[position]
+        [tested] = result.tests
+        added = np.full(len(tested.chrf), tested.output.added_tokens)
+        found[at] = {"chrf": tested.chrf, "closeness": tested.output.closeness, "added_tokens": added}
+        system = planned[at].lesson.system
+        if system.is_local:
+            cache.put([system.model], _content(planned[at]), found[at])
+    return found
 
 
 def rehearse(
@@ -247,23 +205,48 @@ def rehearse(
     glossary: Glossary | None = None,
     ray: str | None = None,
     memory: Pairs = (),
+    groups: Sequence[Hashable] | None = None,
 ) -> Rehearsal:
     """`outputs` is what `translate` gave for the pairs, if it has run. `ray` is a cluster to fine-tune on.
 
-    With a `memory`, which holds none of the pairs, the system is adapted on that alone, and once.
+    With a `memory`, which holds none of the pairs, the system is adapted on that alone, and once. `groups` names each
+    pair's document, or has None for it; a document stays in one fold, if there are enough of them to fill the folds.
     The order of the pairs changes no pair's score.
     """
-    setup = _setup(system, pair, recipe)
-    check_rehearsal(setup, pairs, memory)
+    unadapted = _unadapted(system, pair, recipe, pairs)
+    check_rehearsal(Setup(system.model, pair, recipe), pairs, memory)
+    if system.own:
+        system.own.check_adapts()
+    parts, by_group = _plan(unadapted, pairs, glossary, memory, groups)
     if glossary:
         termed = sum(bool(glossary.terms_in(source)) for source, _ in pairs)
         say(f"Pilot segments that hold a term of the glossary: {termed:,} of {len(pairs):,}.")
-    order = sorted(range(len(pairs)), key=pairs.__getitem__)
-    before = None if outputs is None else chrf_of(outputs, [reference for _, reference in pairs])[order]
-    given = (system, setup, [pairs[at] for at in order], memory, before, glossary)
-    found = _with_matches(*given) if recipe.method == MATCHES else _fine_tuned(*given, ray)
-    scores: dict[str, Any] = {
-        name: each[np.argsort(order)] for name, each in vars(found).items() if isinstance(each, np.ndarray)
-    }
-    scored = np.isfinite(sum(scores.values()))
-    return replace(found, **{name: each[scored] for name, each in scores.items()})
+    if outputs is not None:
+        parts = [part for part in parts if part.role != "before"]
+    trials.announce(part.trial for part in parts)
+    found = _scores([part.trial for part in parts], ray if system.is_local else None)
+
+    def gathered(role: str, name: str, start: np.ndarray) -> np.ndarray:
+        values = start.copy()
+        for part, scores in zip(parts, found, strict=True):
+            if part.role == role:
+                values[part.places] = scores[name]
+        return values
+
+    blank = np.zeros(len(pairs))
+    before = gathered("before", "chrf", blank) if outputs is None else chrf_of(outputs, [each for _, each in pairs])
+    after = gathered("after", "chrf", blank)
+    with_glossary = gathered("with_glossary", "chrf", before)
+    scored = np.isfinite(before + after + with_glossary)
+    sentences = len(parts[-1].trial.lesson.pairs)
+    rehearsal = Rehearsal(
+        sentences, before[scored], after[scored], None, 0.0, with_glossary[scored] if glossary else None, by_group
+    )
+    if recipe.method != MATCHES:
+        return rehearsal
+    return replace(
+        rehearsal,
+        sentences=sentences if memory or by_group else sentences - 1,  # a segment is no match of its own
+        closeness=float(np.mean(gathered("after", "closeness", blank)[scored] ** 2)),
+        added_tokens=float(gathered("after", "added_tokens", blank).mean()),
+    )

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from filelock import FileLock, Timeout
-from tqdm import tqdm
 
 from dap.adaptation.training import CHECKPOINT_SECONDS, Encoded, mixed_seed, resume, save_checkpoint
 from dap.errors import DapError
+from dap.progress import tracked
 from dap.research.pretraining import history as histories
 from dap.research.pretraining.history import Epoch
 from dap.research.pretraining.quality import Quality
@@ -83,7 +83,7 @@ class _Run:
         batches, saved = _batches(self.train, self.schedule.batch, (self.schedule.seed, number)), time.monotonic()
         done = self.step - (number - 1) * self.steps
         self.translator.model.train()
-        for batch in tqdm(batches[done:], f"epoch {number}", self.steps, initial=done, leave=False, disable=None):
+        for batch in tracked(batches[done:], f"Epoch {number}"):
             self.step += 1
             for loss in self._losses(batch):
                 if not loss.isfinite():

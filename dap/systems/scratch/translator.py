@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from dap.errors import DapError
+from dap.progress import tracked
 from dap.systems.device import choose_device
 from dap.systems.framing import Framing, language_code
 from dap.systems.network import Tokens
@@ -84,6 +84,10 @@ class ScratchTranslator(NeuralTranslator):
     def _text(self, tokens: Tokens) -> str:
         return self.vocabulary.decode(tokens)
 
+    def lacking(self, letters: str) -> list[str]:
+        """None: its vocabulary is made from the text of its own pair, and may hold whole words."""
+        return []
+
     def training_precision(self) -> str:
         return "float32"
 
@@ -98,7 +102,7 @@ class ScratchTranslator(NeuralTranslator):
         """For each segment, its translations with their scores, the best first."""
         sources = [source.tokens for source in self._sources(segments, self.max_tokens)]
         size = max(1, _ROWS_A_BATCH // width)
-        for at in tqdm(range(0, len(sources), size), "translating", unit="batch", leave=False, disable=None):
+        for at in tracked(range(0, len(sources), size), "Translating"):
             for found in self._search(sources[at : at + size], width, self.max_tokens):
                 yield [(self._text(each.tokens), each.score) for each in found]
 
@@ -106,7 +110,7 @@ class ScratchTranslator(NeuralTranslator):
     def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> Iterator[float]:
         """Of each translation, as a mean over its tokens."""
         encoded = self.encoded(pairs, self.max_tokens)[0]
-        for at in tqdm(range(0, len(encoded), _ROWS_A_BATCH), "scoring", unit="batch", leave=False, disable=None):
+        for at in tracked(range(0, len(encoded), _ROWS_A_BATCH), "Scoring"):
             sources, targets = zip(*encoded[at : at + _ROWS_A_BATCH], strict=True)
             yield from beam.forced(self.network.encode(sources, self.max_tokens + 1)[1], targets, self.device)
 

@@ -10,10 +10,11 @@ import torch
 from dap.errors import DapError
 from dap.observations.bank.records import Run, Setup
 from dap.observations.bank.store import Bank
-from dap.observations.measuring import cluster
 from dap.observations.measuring.anchor import Job
+from dap.progress import Task
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
+from dap.trials import cluster
 
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # read on import, on Linux too: keeps Ray on the loopback
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -54,7 +55,7 @@ def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_sam
     two_nodes, one_thread, flags, dap, monkeypatch, tmp_path
 ):
     running, workers = two_nodes
-    real, stuck, resumed = cluster._measure, tmp_path / "stuck", tmp_path / "resumed"
+    real, stuck, resumed = cluster._run, tmp_path / "stuck", tmp_path / "resumed"
 
     def measure(job, checkpoint, home):
         """On a worker: the largest run hangs after its third step, until its node is lost."""
@@ -62,7 +63,7 @@ def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_sam
 
         from dap.adaptation import training
 
-        save, largest = training.save_checkpoint, job.run.sentences == 48
+        save, largest = training.save_checkpoint, len(job.lesson.pairs) == 48
 
         def save_or_hang(path, optimiser, step, seconds):
             if stuck.exists() and not resumed.exists():
@@ -81,28 +82,28 @@ def test_a_cluster_that_loses_a_node_resumes_its_run_elsewhere_and_gives_the_sam
             time.sleep(0.05)
         running.remove_node(next(node for node in workers if node.node_id == stuck.read_text()), allow_graceful=False)
 
-    monkeypatch.setattr(cluster, "_measure", measure)
+    monkeypatch.setattr(cluster, "_run", measure)
     threading.Thread(target=lose_the_node, daemon=True).start()
     command = f"measure {flags} --domain toy --sizes 0,24,48 --bank"
     ran = dap(f"{command} spread --ray {running.address}")
     assert ran.status == 0, ran.err
     assert resumed.read_text().startswith("4 True") and "memory" in resumed.read_text()
-    assert not list(Path("spread/.work").glob("*.safetensors"))
+    assert not list(Path("spread/.work").glob("*.checkpoint"))
     dap(f"{command} alone")
     assert scores("spread") == pytest.approx(scores("alone"), abs=1e-3)
 
 
 def test_an_error_without_a_message_is_named_after_the_other_jobs_end(two_nodes, tiny_baseline, monkeypatch):
     def measure(job, checkpoint, home):
-        if job.run.seed == 0:
+        if job.lesson.seed == 0:
             raise KeyError
-        return job.run.seed
+        return job.lesson.seed
 
-    monkeypatch.setattr(cluster, "_measure", measure)
-    jobs = [Job(Setup(tiny_baseline, Pair("en", "de"), Recipe()), Run("toy", 0, seed), [], []) for seed in (0, 7)]
+    monkeypatch.setattr(cluster, "_run", measure)
+    jobs = [Job(Setup(tiny_baseline, Pair("en", "de"), Recipe()), Run("toy", 0, seed), [], []).trial for seed in (0, 7)]
     found = []
     with pytest.raises(DapError, match="toy at 0 failed: KeyError; 1 runs are left"):
-        found.extend(cluster.measure_on_cluster(two_nodes[0].address, jobs))
+        found.extend(cluster.run_on_cluster(two_nodes[0].address, jobs, [None, None], Task("Measuring", 2)))
     assert found == [(1, 7)]
 
 
@@ -112,7 +113,7 @@ def test_a_task_asks_for_memory_by_the_models_size_but_for_no_more_than_a_node_h
 
     def asked(method):
         job = Job(Setup(str(tmp_path), Pair("en", "de"), Recipe(method)), Run("toy", 1), [("a", "b")], [])
-        return cluster._resources(job, nodes)["memory"]
+        return cluster._resources(job.trial, nodes)["memory"]
 
     assert 4e9 < asked("lora") < asked("full") == 16e9
 

@@ -5,8 +5,11 @@ import pytest
 import toy_text
 from mock_endpoint import completion, serving
 from sacrebleu import sentence_chrf
+from toy_systems import shouted
 
+from dap.adaptation.general import general_examples
 from dap.observations.bank.store import Bank
+from dap.text.languages import Pair
 
 PAIRS = toy_text.pairs(140)
 
@@ -18,24 +21,26 @@ def measure(dap):
     return lambda more: dap(f"measure --train train.tsv --test test.tsv --pair en-de --domain toy --bank bank {more}")
 
 
-def copier(body):
+def learner(body):
     turns = [each["content"] for each in body["messages"]]
     is_cut = turns[-1] == PAIRS[120][0] and "Schwester" in turns[-2]
-    return completion(turns[-2].replace("ü", "&uuml;"), "length" if is_cut else "stop")
+    return completion(shouted(turns[-1], turns[1::2]).replace("ü", "&uuml;"), "length" if is_cut else "stop")
 
 
-def test_an_engine_that_copies_scores_as_the_control_and_a_failure_counts_at_no_size(measure, dap):
-    with serving(copier) as server:
-        flags = f"--engine copier --url {server.url} --sizes 0,10,120"
+def test_an_engine_gains_from_its_matches_and_a_failure_counts_at_no_size(measure, dap):
+    with serving(learner) as server:
+        flags = f"--engine learner --url {server.url} --sizes 0,10,120"
         assert "takes 60 requests" in measure(f"{flags} --max-requests 59").refusal
         assert ": 60, with about" in measure(f"{flags} --dry-run").err and not server.requests
         assert "1 test segments without a translation" in measure(flags).out
     assert dap("bank merge bank --out merged").status == 0
     [curve] = Bank.open(Path("merged")).measured()
-    general = [sentence_chrf("Meine Schwester liest viele Bücher.", [wanted]).score for _, wanted in PAIRS[121:]]
+    shown = [target for _, target in general_examples(Pair("en", "de"))[:3]]
+    general = [sentence_chrf(shouted(source, shown), [wanted]).score for source, wanted in PAIRS[121:]]
+    copied = [sentence_chrf(shown[-1], [wanted]).score for _, wanted in PAIRS[121:]]
     assert curve.chrf[0] == pytest.approx(general, abs=1e-4)
     assert Bank.open(Path("bank")).anchors()[0].chrf == pytest.approx(np.mean(general), abs=1e-4)
-    assert curve.chrf == pytest.approx(curve.match_chrf) and (np.diff(curve.curve) > 5).all()
+    assert curve.match_chrf[0] == pytest.approx(copied, abs=1e-4) and (np.diff(curve.curve) > 5).all()
     feature = curve.profile.text.at(np.array([10]), ["closeness"])[0, 0]
     stored = Bank.open(Path("bank"))
     assert feature == pytest.approx(np.mean(stored.scores(stored.anchors()[1].run)["closeness"] ** 2))
@@ -70,5 +75,5 @@ def test_a_fine_tuned_domain_may_have_text_features_alone(measure, tiny_baseline
     ],
 )
 def test_flags_that_do_not_go_together_are_refused(measure, flags, words):
-    with serving(copier) as server:
+    with serving(learner) as server:
         assert words in measure(f"--sizes 0 {flags.format(server.url)}").refusal

@@ -6,31 +6,34 @@ import pytest
 import toy_text
 from mock_endpoint import completion, serving
 from sacrebleu import sentence_chrf
+from toy_systems import from_examples, shouted
 
+from dap.adaptation.base import Conditions, Output
+from dap.adaptation.general import general_examples
 from dap.adaptation.glossary import Glossary
 from dap.errors import DapError
 from dap.observations import cache
-from dap.observations.bank.records import Anchor, Setup
-from dap.observations.measuring.anchor import Outcome
+from dap.observations.bank.records import Setup
 from dap.observations.pilots import rehearsal
 from dap.observations.pilots.rehearsal import rehearse, translate
-from dap.systems import System
+from dap.systems import System, Training
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
+from dap.trials import trial as trials
 
 PAIRS, EN_DE = toy_text.pairs(181), Pair("en", "de")
 
 
-def outcome(job):
+def outcome(trial):
     """A pair scores its source's length, and 100 more after fine-tuning."""
-    chrf = np.array([len(source) + 100.0 * bool(job.train) for source, _ in job.test])
-    return Outcome(Anchor(job.run, 0, 0, len(job.train), 0, "cpu", 1, "float32", 0, 0), chrf, None)
+    chrf = np.array([len(source) + 100.0 * bool(trial.lesson.pairs) for source, _ in trial.tests[0]])
+    return trials.Result([trials.Tested(Output([]), chrf, 0)], Conditions("cpu", 1, Training("float32", 0, 0)))
 
 
 @pytest.fixture
 def jobs(monkeypatch):
     asked = []
-    monkeypatch.setattr(rehearsal, "measure_anchor", lambda job, **_: asked.append(job) or outcome(job))
+    monkeypatch.setattr(rehearsal, "run_trial", lambda job, *_: asked.append(job) or outcome(job))
     return asked
 
 
@@ -52,7 +55,7 @@ def test_a_tiny_model_learns_and_only_its_scores_are_kept(tiny, capsys):
     assert found.before == pytest.approx(before)
     assert found.after.mean() > np.mean(before) + 3
     out, err = capsys.readouterr()
-    assert not out and "runs to go: 3" in err
+    assert not out and "runs to go: 4" in err
     stored = [np.load(entry) for entry in cache.entries()]
     assert len(stored) == 4 and {each[name].dtype.kind for each in stored for name in each} == {"f"}
 
@@ -63,21 +66,23 @@ def test_each_pair_is_scored_in_its_place_by_a_copy_that_saw_nothing_like_it(set
     sentences, after = found.sentences, found.after
     assert (after - 100).tolist() == [len(source) for source, _ in pairs]
     assert 139 <= sentences <= 140
-    assert sorted(pair for job in jobs for pair in job.test) == sorted(pairs)
+    assert sorted(pair for job in jobs for pair in job.tests[0]) == sorted(pairs)
     for job in jobs:
-        trained, tested = ({source.lower().rstrip(".") for source, _ in part} for part in (job.train, job.test))
-        assert len(job.train) == sentences and not trained & tested
+        trained, tested = (
+            {source.lower().rstrip(".") for source, _ in part} for part in (job.lesson.pairs, job.tests[0])
+        )
+        assert len(job.lesson.pairs) == sentences and not trained & tested
 
 
 def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew(setup, jobs, monkeypatch, capsys):
-    def interrupted(job, **_):
+    def interrupted(job, *_):
         if len(jobs) == 2:
             raise KeyboardInterrupt
         return measure(job)
 
-    measure = rehearsal.measure_anchor
+    measure = rehearsal.run_trial
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(rehearsal, "measure_anchor", interrupted)
+        patch.setattr(rehearsal, "run_trial", interrupted)
         tuned(setup, PAIRS)
     found = tuned(setup, PAIRS)
     capsys.readouterr()
@@ -90,11 +95,11 @@ def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew
 
 
 def test_a_clusters_runs_may_end_in_any_order(setup, jobs, monkeypatch):
-    def backwards(address, sent):
+    def backwards(address, sent, *_):
         assert address == "somewhere"
         return reversed(list(enumerate(map(outcome, sent))))
 
-    monkeypatch.setattr(rehearsal, "measure_on_cluster", backwards)
+    monkeypatch.setattr(rehearsal, "run_on_cluster", backwards)
     assert tuned(setup, PAIRS, ray="somewhere").after.tolist() == [len(source) + 100 for source, _ in PAIRS]
     assert not jobs
 
@@ -113,22 +118,25 @@ def test_importing_the_package_loads_no_torch():
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True)
 
 
-def copier(body):
-    """Replies with the last example's translation, but refuses one segment."""
-    turns = [each["content"] for each in body["messages"]]
-    return completion(turns[-2], finish="content_filter" if turns[-1] == PAIRS[5][0] else "stop")
+def scores(pairs, shown):
+    return [sentence_chrf(shouted(source, shown), [wanted]).score for source, wanted in pairs]
+
+
+def learner(body):
+    """It refuses one segment."""
+    return from_examples(body, "content_filter" if body["messages"][-1]["content"] == PAIRS[5][0] else "stop")
 
 
 def test_an_engine_gains_what_its_matches_give_and_a_refused_pair_is_left_out(capsys):
-    with serving(copier) as server:
-        system = System("copier", server.url)
+    with serving(learner) as server:
+        system = System("learner", server.url)
         outputs = translate(system, EN_DE, Recipe(MATCHES), PAIRS)
         found = rehearse(system, EN_DE, Recipe(MATCHES), PAIRS, outputs)
-        again = rehearse(System("copier", server.url), EN_DE, Recipe(MATCHES), PAIRS[::-1])
+        again = rehearse(System("learner", server.url), EN_DE, Recipe(MATCHES), PAIRS[::-1])
     assert len(server.requests) == 2 * len(PAIRS) and outputs[5] is None
-    kept, general = PAIRS[:5] + PAIRS[6:], "Meine Schwester liest viele Bücher."
-    assert found.before == pytest.approx([sentence_chrf(general, [wanted]).score for _, wanted in kept])
-    assert found.before.mean() + 30 < found.after.mean() and found.after.max() < 100
+    general = [target for _, target in general_examples(EN_DE)[:3]]
+    assert found.before == pytest.approx(scores(PAIRS[:5] + PAIRS[6:], general))
+    assert found.before.mean() + 30 < found.after.mean()
     assert found.sentences == 180 and 0.3 < found.closeness < 0.8 and 0.5 * 70 < found.added_tokens < 70
     assert again.after.tolist() == found.after[::-1].tolist() and again.before.tolist() == found.before[::-1].tolist()
     assert "1 refused" in capsys.readouterr().err
@@ -150,20 +158,33 @@ def test_an_engine_that_ignores_its_matches_gains_nothing_but_what_the_glossary_
 def test_a_local_model_is_rehearsed_with_matches_once(tiny, monkeypatch):
     system, recipe = System(tiny("llama"), prompt="{text}"), Recipe(MATCHES, max_tokens=8, examples=1)
     found = rehearse(system, EN_DE, recipe, PAIRS)
-    monkeypatch.setattr(rehearsal, "load_chat", None)
+    monkeypatch.setattr(rehearsal, "run_trial", None)
     assert rehearse(system, EN_DE, recipe, PAIRS).after.tolist() == found.after.tolist() != found.before.tolist()
 
 
 def test_an_endpoint_is_not_fine_tuned():
-    with serving(copier) as server, pytest.raises(DapError, match="cannot fine-tune"):
-        rehearse(System("copier", server.url), EN_DE, Recipe(), PAIRS)
+    with serving(learner) as server, pytest.raises(DapError, match="cannot fine-tune"):
+        rehearse(System("learner", server.url), EN_DE, Recipe(), PAIRS)
     assert not server.requests
 
 
-def test_with_a_memory_a_small_pilot_is_only_scored(setup, jobs):
+def test_with_a_memory_a_small_pilot_is_only_scored(setup, jobs, monkeypatch):
     found = tuned(setup, PAIRS[:20], memory=PAIRS[20:])
-    assert [(job.train, sorted(job.test)) for job in jobs] == [(PAIRS[20:], sorted(PAIRS[:20]))]
+    assert [(job.lesson.pairs, sorted(job.tests[0])) for job in jobs] == [(PAIRS[20:], sorted(PAIRS[:20]))]
     assert (found.after - 100).tolist() == [len(source) for source, _ in PAIRS[:20]] and found.sentences == 161
-    with serving(copier) as server:
-        found = rehearse(System("copier", server.url), EN_DE, Recipe(MATCHES), PAIRS[10:30], memory=PAIRS[:1])
-    assert found.after == pytest.approx([sentence_chrf(PAIRS[0][1], [wanted]).score for _, wanted in PAIRS[10:30]])
+    monkeypatch.setattr(rehearsal, "run_trial", trials.run_trial)
+    with serving(learner) as server:
+        recipe = Recipe(MATCHES, examples=1)
+        found = rehearse(System("learner", server.url), EN_DE, recipe, PAIRS[10:30], memory=PAIRS[:1])
+    assert found.after == pytest.approx(scores(PAIRS[10:30], [PAIRS[0][1]]))
+
+
+def test_a_document_stays_in_one_fold_unless_there_are_too_few_documents(setup, jobs):
+    pairs = [*PAIRS, (PAIRS[0][0].upper(), "Kopie")]
+    documents = [at // 20 or None for at in range(len(pairs))]
+    assert tuned(setup, pairs, groups=documents).by_group
+    document = dict(zip(pairs, documents, strict=True))
+    for job in jobs:
+        assert {document[pair] for pair in job.lesson.pairs} & {document[pair] for pair in job.tests[0]} <= {None}
+        assert (pairs[0] in job.tests[0]) == (pairs[-1] in job.tests[0])
+    assert not tuned(setup, pairs, groups=[at // 100 for at in range(len(pairs))]).by_group

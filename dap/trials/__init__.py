@@ -1,0 +1,1 @@
+"""Adapting a system and scoring it, written once. Measuring, rehearsing and proving are all trials."""
