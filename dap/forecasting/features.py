@@ -21,7 +21,7 @@ from dap.observations.pilots.checks import check_pilot
 from dap.observations.pilots.reading import PILOT_PAIRS, PilotText
 from dap.observations.rows import MATCHES
 from dap.selection import Selection
-from dap.systems import Translator, labse, load_chat, load_translator
+from dap.systems import DEFAULT_MODEL, Translator, hub, labse, load_chat, load_translator
 from dap.systems.letters import check_letters
 from dap_features.misses import recurring_misses
 from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures, TextFeatures
@@ -35,6 +35,11 @@ class Profiled:
     scored: list[str]  # those that the model translated
     profile: Profile
     warnings: list[str]
+
+    @property
+    def probed(self) -> "Profiled":
+        """What the default predictor reads of a published method's, which has translated more segments."""
+        return Profiled(self.scored[:SCORED], Profile(self.profile.segments[:SCORED], self.profile.text), self.warnings)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,16 @@ class FeatureExtractor:
         assert self._system is not None
         if self._baseline.way == MATCHES:
             return load_chat(self._system, self._baseline.setup.pair)  # type: ignore[return-value]
-        return load_translator(self._system.model, self._baseline.setup.pair, self._system.prompt, self._system.device)
+        model = self._system.model
+        try:
+            return load_translator(model, self._baseline.setup.pair, self._system.prompt, self._system.device)
+        except hub.NotPublicError as error:
+            if model == DEFAULT_MODEL or model != self._baseline.predictor.setups[0].model:
+                raise
+            raise hub.NotPublicError(
+                f"the predictor runs the model {model}, which is not public, or is barred from here, and is no folder; "
+                "run 'hf auth login' if it is yours, or use the default predictor"
+            ) from error
 
     def _cached(self, content: Sequence[str], compute: Callable[[], arrays.Arrays]) -> dict[str, Any]:
         """A result with a warning that quotes the user's text is not kept."""

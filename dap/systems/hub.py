@@ -25,6 +25,10 @@ _DIGESTS = {
 }
 
 
+class NotPublicError(DapError):
+    """The hub is there, and does not give the model."""
+
+
 def cached(model: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -90,23 +94,41 @@ def _has_weights(folder: Path) -> bool:
     return False
 
 
-def _advice(model: str, error: BaseException) -> str:
+def is_downloaded(model: str) -> bool:
+    """With its weights, which a download that was cut off lacks."""
+    folder = Path(model) if Path(model).is_dir() else cached(model)
+    return folder is not None and _has_weights(folder)
+
+
+def _failure(model: str, error: BaseException) -> DapError:
     from huggingface_hub import constants, errors
 
+    cannot = f"cannot load the model {model}:"
     if isinstance(error, errors.LocalEntryNotFoundError):
         error = error.__cause__ or error
     if isinstance(error, errors.GatedRepoError):
-        return f"it is gated; accept its terms at {constants.ENDPOINT}/{model}, and log in with 'hf auth login'"
+        page = f"{constants.ENDPOINT}/{model}"
+        return DapError(f"{cannot} it is gated; accept its terms at {page}, and log in with 'hf auth login'")
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
-        return (
-            "there is no such folder, nor such a model on the hub; check the name, or 'hf auth login' if it is private"
+        return NotPublicError(
+            f"{cannot} there is no such folder, nor such a model on the hub; check the name, or 'hf auth login' if it "
+            "is private"
         )
     if isinstance(error, errors.HfHubHTTPError):
-        return f"{constants.ENDPOINT} answered with status {error.response.status_code}; try later, or give a folder"
+        answered = f"{cannot} {constants.ENDPOINT} answered with status {error.response.status_code}"
+        if error.response.status_code in (401, 403):
+            return NotPublicError(
+                f"{answered}, so it is not public, or your network bars it; check the name, run 'hf auth login' if it "
+                "is yours, or give a folder"
+            )
+        return DapError(f"{answered}; try later, or give a folder")
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
-        return f"its download failed ({error.strerror}); check {constants.HF_HUB_CACHE}, or move it with HF_HUB_CACHE"
+        remedy = f"check {constants.HF_HUB_CACHE}, or move it with HF_HUB_CACHE"
+        return DapError(f"{cannot} its download failed ({error.strerror}); {remedy}")
     hindrance = "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else f"{constants.ENDPOINT} cannot be reached"
-    return f"it has not been downloaded, and {hindrance}; go online once, or give a folder that holds it"
+    return DapError(
+        f"{cannot} it has not been downloaded, and {hindrance}; go online once, or give a folder that holds it"
+    )
 
 
 @cache
@@ -123,7 +145,7 @@ def _snapshot(model: str, with_weights: bool) -> Path:
     except Exception as error:  # the hub client's errors and its HTTP library's share no family
         if (snapshot := cached(model)) and (not with_weights or _has_weights(snapshot)):
             return snapshot
-        raise DapError(f"cannot load the model {model}: {_advice(model, error)}") from error
+        raise _failure(model, error) from error
 
 
 def fetch(model: str, with_weights: bool = True) -> Path:

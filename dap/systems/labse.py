@@ -16,13 +16,15 @@ _TEXTS_A_BATCH = 16
 class SentenceEncoder:
     def __init__(self, device: str | None = None) -> None:
         self._device = choose_device(device)
-        if not hub.revision(LABSE):
+        if not hub.is_downloaded(LABSE):
             say(f"Downloading {LABSE}, which the published method reads. It is 1.8 GB, and is fetched once.")
         folder = hub.fetch(LABSE)
         with hub.loading(LABSE):
             from sentence_transformers import SentenceTransformer
 
-            self._model: Any = SentenceTransformer(str(folder), device=self._device)
+            self._model: Any = SentenceTransformer(
+                str(folder), device=self._device, model_kwargs={"use_kernels": False}
+            )
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width]. Batches of like token counts leave almost no padding."""

@@ -9,11 +9,13 @@ import socket
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import huggingface_hub
 import pytest
+import simulated
 import torch
 import toy_text
 from safetensors.torch import load_file, save_file
@@ -21,7 +23,10 @@ from transformers import AutoModelForSeq2SeqLM
 
 from dap.adaptation.finetuning import fine_tune
 from dap.errors import DapError
-from dap.systems import DEFAULT_MODEL, default_recipe, hub, known_model, load_translator
+from dap.forecasting import storage
+from dap.forecasting.predictor import train
+from dap.progress import listening
+from dap.systems import DEFAULT_MODEL, default_recipe, hub, known_model, labse, load_translator
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 
@@ -128,7 +133,7 @@ def test_offline_without_the_weights_is_said_after_one_attempt(served, monkeypat
     ("model", "message"),
     [
         ("org/gated", "gated; accept its terms"),
-        ("org/barred", "answered with status 403"),
+        ("org/barred", "status 403, so it is not public"),
         ("org/other", "no such folder, nor"),
         ("./a/b/c", "no such folder, nor"),
     ],
@@ -136,6 +141,26 @@ def test_offline_without_the_weights_is_said_after_one_attempt(served, monkeypat
 def test_a_refusal_by_the_hub_gets_its_own_advice(served, model, message):
     with pytest.raises(DapError, match=message):
         load_translator(model, EN_DE)
+
+
+@pytest.mark.parametrize("model", ["org/barred", "org/other"])
+def test_a_predictor_says_that_its_model_is_not_public(served, dap, model):
+    setup = replace(simulated.domains(1)[0].setup, model=model)
+    storage.save(train("default", [replace(each, setup=setup) for each in simulated.domains(2)]), Path("private"))
+    Path("a.txt").write_text("".join(f"Please open valve {at} of the pump.\n" for at in range(400)))
+    said = dap("forecast a.txt --pair en-de --predictor private").refusal
+    assert f"the predictor runs the model {model}, which is not public" in said
+
+
+def test_the_size_of_labse_is_said_before_it_is_fetched_and_also_after_a_broken_download(served, monkeypatch):
+    monkeypatch.setattr(labse, "LABSE", "org/open")
+    hub.fetch("org/open", with_weights=False)
+    said = []
+    with listening(lambda progress: said.append((progress.task, downloads(served)))):
+        labse.SentenceEncoder("cpu")
+        labse.SentenceEncoder("cpu")
+    assert [fetched for task, fetched in said if "1.8 GB" in task] == [[]]
+    assert downloads(served) == ["model.safetensors"]
 
 
 def without_a_layer(folder):
