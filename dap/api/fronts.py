@@ -2,17 +2,18 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from dap.answer import Answer
-from dap.errors import as_flag, spelled, spelling
+from dap.errors import DapError, as_flag, spelled, spelling
 from dap.progress import listening
-from dap.project import Project
-from dap.project.commands import Command, Shown
-from dap.project.plan_file import as_keys
+from dap.project import Line, Project, Purchase
+from dap.project.commands import Command, OfPlan, Shown
+from dap.project.fields import Settings
+from dap.project.plan_file import as_keys, read_plan
 from dap.storage.destinations import check_destination
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -41,6 +42,24 @@ def takes(command: Command) -> Callable[[_Function], _Function]:
         return cast(_Function, called)
 
     return decorate
+
+
+def line_of(settings: Mapping[str, Any], own: type[Settings]) -> tuple[Project, Line]:
+    """The line that the settings describe, or the one that they name in a plan. Those of `own` are the command's."""
+    given = {name: value for name, value in settings.items() if name not in own.model_fields and value is not None}
+    chosen = OfPlan.of(OfPlan.picked(given))
+    if not chosen.plan:
+        if chosen.domain:
+            raise DapError("⟦domain⟧ names a domain of a plan; give ⟦plan⟧ too")
+        project = Project.of_lines(Line.picked(given) | Purchase.picked(given))
+        return project, project.lines[0]
+    if any(given.get(name) for name in ("files", "targets")) or "segments" in given:
+        raise DapError("⟦plan⟧ gives the text and its translations; leave out the files, or the plan")
+    flags = {name: value for name, value in Line.picked(given).items() if name not in ("pair", "files")}
+    with as_keys(flags=flags):
+        project = read_plan(chosen.plan, flags)
+    project = project.changed(**Purchase.of(Purchase.picked(given)).given())
+    return project, project.line(chosen.domain, Line.of({"pair": given.get("pair")}).pair)
 
 
 def inputs_of(project: Project) -> list[Path]:

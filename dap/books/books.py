@@ -78,7 +78,9 @@ class Books:
         prices = [millionths(each.order.cost or 0) for each in account.orders]
         return Standing(
             orders=tuple(map(_of_order, account.orders)),
-            adaptations=tuple(map(_of_adaptation, account.adaptations)),
+            adaptations=tuple(
+                _of_adaptation(each) for each in account.adaptations if each.results or each.path.exists()
+            ),
             spent=money(sum(prices) + _unrecorded_price(account)),
             waiting=line.have is None and any(each.waiting for each in account.orders),
             has_test=account.has_test,

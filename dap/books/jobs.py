@@ -148,16 +148,39 @@ def fixed_test(books: Books, account: Account, aside: Aside | None) -> Files:
     return {record.file: record.content()}
 
 
-def adaptation(books: Books, account: Account, test: Sequence[str], folder: Path, **facts: Any) -> Files:
+def record_adaptation(
+    books: Books,
+    account: Account,
+    aside: Aside | None,
+    test: Sequence[str],
+    folder: Path,
+    facts: Mapping[str, Any],
+    results: Mapping[str, Any],
+) -> None:
+    """With the test set that was set aside for it. `facts` are those of the folder's own record."""
     home = books.project.books
-    name = relative_name(folder, home.parent)
-    record = Adaptation(**_of_text(books, account, Adaptation, test), folder=name, **facts)
-    return {record.file: record.content()} | signpost(folder, home)
+    with locked(home):
+        record = Adaptation(
+            **_of_text(books, account, Adaptation, test),
+            folder=relative_name(folder, home.parent),
+            system=facts["system"],
+            trained_on=facts["trained_on"],
+            results=dict(results),
+        )
+        files = fixed_test(books, account, aside) | signpost(folder, home) | {record.file: record.content()}
+        write_together(files)
+
+
+def record_result(record: Adaptation, metric: str, result: Mapping[str, Any]) -> None:
+    """It takes the place of an earlier one in that metric."""
+    with locked(record.books):
+        changed = record.model_copy(update={"results": record.results | {metric: result}})
+        write_together({record.file: changed.content()})
 
 
 def commit(books: Books, files: Mapping[Path, bytes]) -> bool:
     """All the files or none. None is written if another command has added to the books since they were read."""
-    with locked(books.project):
+    with locked(books.project.books):
         if books.shelf.files() != books.shelf.state or journal_of(books.project).exists():
             return False
         write_together(files, journal_of(books.project))

@@ -139,7 +139,7 @@ def read_shelf(project: Project, out: Path | None = None) -> Shelf:
         _check_moved(project, out, elsewhere)
     shelf = Shelf([*beside, *elsewhere])
     if journal_of(project).exists():
-        with locked(project):
+        with locked(project.books):
             if names := ", ".join(map(str, finish_writing(journal_of(project)))):
                 shelf.warnings.append(f"An earlier run was stopped as it ordered. Its files are now complete: {names}.")
     shelf.state = shelf.files()
@@ -148,18 +148,29 @@ def read_shelf(project: Project, out: Path | None = None) -> Shelf:
     return shelf
 
 
+def adaptation_in(folder: Path, books: Path) -> Adaptation | None:
+    """The record of an adapted folder, in the books that it names or in these."""
+    records = (
+        each
+        for home in _distinct([*signposted(folder), *_books_in(folder.parent), books])
+        for each in Adaptation.all_in(home)
+    )
+    own = [each for each in records if each.path.resolve() == folder.resolve()]
+    return own[-1] if own else None
+
+
 def journal_of(project: Project) -> Path:
     return project.books.with_name(".dap-journal.json")
 
 
 @contextmanager
-def locked(project: Project) -> Iterator[None]:
+def locked(books: Path) -> Iterator[None]:
     """One process at a time writes to the books of a folder."""
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(project.books.with_name(".dap.lock")).acquire(timeout=_PATIENCE)
+        lock = FileLock(books.with_name(".dap.lock")).acquire(timeout=_PATIENCE)
     except Timeout as error:
-        raise DapError(f"another command is writing to {project.books}; run this again when it ends") from error
+        raise DapError(f"another command is writing to {books}; run this again when it ends") from error
     with lock:
         yield

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from dap.api.arguments import model_files
 from dap.forecasting.baseline import Baseline, SystemOptions
 from dap.forecasting.features import FeatureExtractor
 from dap.project import Line, SystemSettings
+from dap.systems.loaded import model_files
+from dap.systems.own import OwnSystem
 
 
 class Systems:
-    """Lines that name the same system share it, so that a model is loaded once."""
+    """Lines that name the same system share it, so that a model is loaded once, and a user's file is run once."""
 
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
@@ -18,10 +19,12 @@ class Systems:
 
     def of(self, line: Line) -> list[tuple[Baseline, FeatureExtractor]]:
         settings = line.given(SystemSettings)
-        key = repr([line.pair, *((name, id(each) if name in ("system",) else each) for name, each in settings.items())])
+        settings.pop("least_pairs", None)
+        key = repr([line.pair, *settings.items()])
         if key not in self._known:
-            settings.pop("least_pairs", None)
             settings["model"] = self._stack.enter_context(model_files(line.model))
+            if line.system is not None:
+                settings["system"] = OwnSystem.of(line.system, line.system_name)
             options = [SystemOptions(**settings | {"engine": engine}) for engine in line.engine or [None]]
             baselines = [baseline for each in options for baseline in each.baselines(line.pair)]
             self._known[key] = [(baseline, FeatureExtractor(baseline)) for baseline in baselines]

@@ -58,6 +58,13 @@ def order_command(project: Project, line: Line, sentences: int, test_sentences: 
     return _of_text("sample", project, line, settings)
 
 
+def score_command(project: Project, line: Line, folder: Path) -> str:
+    """For an engine's translations of the test set in `folder`, from after adapting and before."""
+    if project.plan:
+        return command("score", "AFTER", baseline="BEFORE", plan=project.plan, domain=line.name, pair=line.pair)
+    return command("score", "AFTER", folder / "test" / "test.tmx", baseline="BEFORE", pair=line.pair)
+
+
 def adapt_command(project: Project, line: Line, out: Path, **system: Any) -> str:
     """`system` has the settings that the answer chose, such as one engine of several, or the way of adapting."""
     if not line.names_a_system:

@@ -32,13 +32,13 @@ _OTHER_KEYS = {"pair": "targets", "rate": "word", "rate_unit": "character"}
 
 
 @contextmanager
-def as_keys(places: Mapping[str, str] | None = None) -> Iterator[None]:
-    """Messages name a plan's keys, at these places. A setting that is no key is spelled as it was before."""
+def as_keys(places: Mapping[str, str] | None = None, flags: Collection[str] = ()) -> Iterator[None]:
+    """Messages name a plan's keys, at these places. A setting that is no key, or is in `flags`, keeps its spelling."""
     outer = current_spelling()
 
     def spell(name: str, value: str | None) -> str:
         key = _OTHER_KEYS.get(name, name)
-        if name == "targets" or not (key in _TOP_KEYS or key in RATE_KEYS):
+        if name == "targets" or name in flags or not (key in _TOP_KEYS or key in RATE_KEYS):
             return outer(name, value)
         if value is not None:
             return f"{key} = {value}" if re.fullmatch("[0-9.]+", value) else f'{key} = "{value}"'
@@ -137,7 +137,7 @@ def _line(stored: Table, name: str, target: str, pair: Pair, plan: Path, flags: 
         places |= {key: f"{key} in {place}" for key in own}
     if not settings.get("files"):
         raise DapError(f"files in {where} is empty; list the files or folders of its source text")
-    with as_keys(places):
+    with as_keys(places, flags):
         return Line.of(settings | {"name": name, "pair": pair} | dict(flags))
 
 
