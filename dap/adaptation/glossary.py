@@ -1,88 +1,132 @@
 """Adapting a language model by naming, in each prompt, the terms that occur in its segment."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from dap.adaptation.termbases import markup, tables
+from dap.adaptation.termbases.entries import Status
+from dap.adaptation.terms import forms, words_of
 from dap.errors import DapError
-from dap.text.languages import Pair, distance
+from dap.text.checks.likeness import bare, is_ended, length
+from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs
 from dap.text.readers.aligned import single_file
-from dap.text.readers.document import Document
-from dap.text.readers.markup import XML_LANG, Element, elements, local_name, words
-from dap.text.segments import normalise
-from dap_features.closeness import folded_words
 
 Term = tuple[str, str]  # and its translation
 
 _MOST_TERMS = 20  # in one prompt
-_LONGEST_ENDING, _SHORTEST_STEM = 2, 4  # letters
-_STATUSES = ("administrativeStatus", "normativeAuthorization", "termStatus")
-_FORBIDDEN = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
+_LONGEST_TERM = 40  # letters. Anything longer is a sentence, and so is half as much with a full stop.
+_LONGEST_ACRONYM = 5  # letters, on average
+_READERS = {".tbx": markup.read, ".xml": markup.read}
+_READERS |= dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), tables.read)
+_NOT_FOR_A_GLOSSARY = dict.fromkeys(("encoding", "source_column", "target_column", "format", "sheet", "split"))
 
 
-def _stems(word: str) -> set[str]:
-    """The word, and what it may be an inflection of: 'valves' is one of 'valve'."""
-    return {word, *(word[:-cut] for cut in range(1, _LONGEST_ENDING + 1) if len(word) - cut >= _SHORTEST_STEM)}
+def mark_of(segment: str) -> str:
+    """It stands for a segment in a file, without its text. The letter keeps a spreadsheet from reading a number."""
+    return "s" + hashlib.sha256(bare(segment).encode(errors="replace")).hexdigest()[:8]
+
+
+class _Spelt(NamedTuple):
+    words: list[str]  # in lower case, but for acronyms
+    term: Term
+
+
+def _is_typed_in_capitals(terms: Sequence[Term]) -> bool:
+    """Whether capitals are the glossary's habit, and so do not mark acronyms."""
+    sources = [source for source, _ in terms]
+    is_long = sum(map(len, sources)) > _LONGEST_ACRONYM * len(sources)
+    return len(sources) > 2 and is_long and all(each == each.upper() for each in sources)
+
+
+def _is_sentence(text: str) -> bool:
+    return length(text) > (_LONGEST_TERM / 2 if is_ended(text) else _LONGEST_TERM)
 
 
 class Glossary:
-    def __init__(self, terms: Iterable[Term], warnings: Sequence[str] = ()) -> None:
-        self.terms, self.warnings = list(dict.fromkeys(terms)), list(warnings)
-        self._by_first_word: defaultdict[str, list[tuple[list[str], Term]]] = defaultdict(list)
-        for term in self.terms:
-            if own := folded_words(term[0]):
-                self._by_first_word[own[0]].append((own, term))
+    def __init__(
+        self,
+        terms: Iterable[Term],
+        warnings: Sequence[str] = (),
+        forbidden: int = 0,
+        rests_on: Mapping[Term, frozenset[str]] | None = None,
+    ) -> None:
+        """`forbidden` counts the translations that were left out as such.
 
-    def terms_in(self, segment: str) -> list[Term]:
-        """Whole words in any case, with a short ending or none. Of terms that overlap, the longest counts."""
-        stems = [_stems(word) for word in folded_words(segment)]
+        `rests_on` is of a glossary that DaP wrote: the marks of the segments without which it would lack each term.
+        """
+        self.terms = list(dict.fromkeys(terms))
+        self.warnings = list(warnings)
+        self.forbidden = forbidden
+        self.rests_on = rests_on or {}
+        self._by_first_word: defaultdict[str, list[_Spelt]] = defaultdict(list)
+        has_acronyms = not _is_typed_in_capitals(self.terms)
+        for term in self.terms:
+            words = words_of(term[0])
+            keeps_capitals = has_acronyms and not (term[0].isupper() and " " in term[0])
+            if words := [word if keeps_capitals and word.isupper() else word.casefold() for word in words]:
+                self._by_first_word[words[0]].append(_Spelt(words, term))
+
+    def _places(self, segment: str) -> Iterator[tuple[int, _Spelt]]:
+        """Each term that occurs, after the place of its first word. A heading in capitals shows no acronym."""
+        is_heading = " " in segment and all(map(str.isupper, filter(str.isalpha, segment)))
+        found = [forms(word) for word in words_of(segment.lower() if is_heading else segment)]
+        for at, own in enumerate(found):
+            for first in sorted(own & self._by_first_word.keys()):
+                for spelt in self._by_first_word[first]:
+                    following = found[at : at + len(spelt.words)]
+                    if len(following) == len(spelt.words) and all(map(frozenset.__contains__, following, spelt.words)):
+                        yield at, spelt
+
+    def _gives_away(self, spelt: _Spelt, segment: str, reference: str) -> bool:
+        """Whether the entry is here only because this very segment was translated, as it would not be for new text."""
+        source, target = spelt.term
+        if len(spelt.words) == len(words_of(segment)) or bare(target) == bare(reference):
+            return True
+        if _is_sentence(source) and bare(target) in bare(reference):
+            return True
+        return spelt.term in self.rests_on and mark_of(segment) in self.rests_on[spelt.term]
+
+    def terms_in(self, segment: str, reference: str = "") -> list[Term]:
+        """Whole words, with a short ending or none. Of terms that overlap, the longest counts.
+
+        A segment that is to be scored comes with its reference, and is not shown what would give that away.
+        """
+        starting: defaultdict[int, list[_Spelt]] = defaultdict(list)
+        for at, spelt in self._places(segment):
+            if not (reference and self._gives_away(spelt, segment, reference)):
+                starting[at].append(spelt)
         found: list[Term] = []
-        at = 0
-        while at < len(stems):
-            starting = [entry for stem in sorted(stems[at]) for entry in self._by_first_word.get(stem, ())]
-            fitting = [
-                ((len(own), sum(map(len, own))), term)
-                for own, term in starting
-                if at + len(own) <= len(stems) and all(word in stems[at + step] for step, word in enumerate(own))
-            ]
-            longest = max((length for length, _ in fitting), default=(1, 0))
-            found += [term for length, term in fitting if length == longest]
-            at += longest[0]
+        free = 0  # the first word that no term has taken
+        for at, fitting in starting.items():
+            if at >= free:
+                lengths = [(len(each.words), sum(map(len, each.words))) for each in fitting]
+                found += [each.term for each, own in zip(fitting, lengths, strict=True) if own == max(lengths)]
+                free = at + max(lengths)[0]
         return list(dict.fromkeys(found))[:_MOST_TERMS]
 
-
-def _status(term: Element) -> str:
-    """TBX 2 may hold the term in a group of its own, and TBX 3 may name the status by its tag."""
-    notes = term.getparent().iter("{*}termNote", *(f"{{*}}{name}" for name in _STATUSES))
-    return " ".join(note.text or "" for note in notes if note.get("type", local_name(note.tag)) in _STATUSES).lower()
-
-
-def _terms(entry: Element, language: str) -> list[Element]:
-    """In the closest variety that the entry has."""
-    sections = entry.iterchildren("{*}langSet", "{*}langSec")
-    near = [(gap, each) for each in sections if (gap := distance(each.get(XML_LANG) or "und", language)) is not None]
-    closest = min((gap for gap, _ in near), default=0)
-    return [term for gap, each in near if gap == closest for term in each.iter("{*}term") if words(term).strip()]
-
-
-def _tbx_terms(document: Document, pair: Pair) -> Iterator[Term]:
-    """Every source term of a concept, with the preferred translation and never a forbidden one."""
-    for entry in elements(document, "termEntry", "conceptEntry"):
-        allowed = [each for each in _terms(entry, pair.target) if not any(map(_status(each).__contains__, _FORBIDDEN))]
-        if allowed:
-            target = normalise(words(min(allowed, key=lambda each: "preferred" not in _status(each))))
-            yield from ((normalise(words(each)), target) for each in _terms(entry, pair.source))
+    def segments_shown(self, pairs: Iterable[tuple[str, str]]) -> int:
+        """How many of these scored pairs are shown a term. With none, there is nothing to measure."""
+        return sum(bool(self.terms_in(*each)) for each in pairs)
 
 
 def read_glossary(path: Path, pair: Pair) -> Glossary:
-    """From TBX, or any file of pairs."""
-    options = ReadOptions(pair=pair)
-    if {".tbx", ".xml"}.isdisjoint(suffix.lower() for suffix in path.suffixes[-2:]):
-        table = read_pairs([path], options)
-        return Glossary(table.pairs, table.warnings)
+    """From a termbase, a table, or any other file of pairs."""
+    options = ReadOptions(pair=pair, checked=False, names=_NOT_FOR_A_GLOSSARY)
+    suffixes = [suffix for suffix in map(str.lower, path.suffixes[-2:]) if suffix in _READERS]
+    if not suffixes or path.is_dir():
+        parallel = read_pairs([path], options)
+        return Glossary(parallel.pairs, parallel.warnings)
     with single_file(path, options) as document:
-        glossary = Glossary(_tbx_terms(document, pair), document.warnings)
-    if not glossary.terms:
-        raise DapError(f"{path} has no TBX entry with terms in both {pair.source} and {pair.target}; check ⟦pair⟧")
-    return glossary
+        found = list(_READERS[suffixes[-1]](document, pair))
+    entries = [entry for entry, status in found if status != Status.FORBIDDEN]
+    forbidden = len({entry.target for entry, status in found if status == Status.FORBIDDEN})
+    if not entries and forbidden:
+        raise DapError(f"every translation into {pair.target} in {path} is marked as forbidden; add those to use")
+    if not entries:
+        raise DapError(f"{path} has no entry with terms in both {pair.source} and {pair.target}; check it and ⟦pair⟧")
+    rests_on = {(entry.source, entry.target): entry.rests_on for entry in entries if entry.rests_on}
+    return Glossary([(entry.source, entry.target) for entry in entries], document.warnings, forbidden, rests_on)
