@@ -11,12 +11,17 @@ from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
+from dap.adaptation.glossary import mark_of
+from dap.adaptation.termbases.tables import RESTS_ON
+from dap.adaptation.terms import uses
 from dap.storage.writing import write_bytes
 from dap.text.checks.likeness import unpunctuated
 from dap.text.languages import Pair
 from dap.text.readers.tables.csv import NEEDS_APOSTROPHE
 
-_KATAKANA, _HIRAGANA, _HAN = "\u30a1-\u30ff", "\u3041-\u309f", "\u3005\u3400-\u9fff"
+_KATAKANA = "\u30a1-\u30ff"
+_HIRAGANA = "\u3041-\u309f"
+_HAN = "\u3005\u3400-\u9fff"
 _THAI_AND_KIN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = f"{_KATAKANA}{_HIRAGANA}{_HAN}{_THAI_AND_KIN}"
 # A Thai syllable is approximated by a consonant with the vowels and marks about it.
@@ -31,7 +36,11 @@ _SHORTEST_WORD = 4
 _FEWEST_SEGMENTS = 2
 _COMMON = 0.025  # a function word is in at least this share of the outputs and references, and on both sides
 _LONGEST_FUNCTION_WORD = 5
-_LEAST_DICE = 0.6  # of a source phrase with its translation
+_LEAST_DICE = 0.6  # of a term with its translation
+_RIVAL = 0.85  # a phrase with this share of the best one's Dice coefficient could as well be the term
+_FEWEST_MISSES = 3  # segments, for a term to be written
+_SURE = 20  # segments; a term that more have rests on none of them
+_FREQUENT = 0.1  # a share of the segments
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,8 @@ def _phrases(segment: str) -> _Phrases:
             gap = segment[tokens[last - 1].end() : tokens[last].start()] if last > first else ""
             if words > _LONGEST[0] or gap not in _JOINS:
                 break
-            start, end = tokens[first].start(), tokens[last].end()
+            start = tokens[first].start()
+            end = tokens[last].end()
             phrase = _Phrase(segment[start:end], range(first, last + 1), (start + end) / 2 / len(segment))
             found.setdefault(tuple(folded[first : last + 1]), phrase)
     return found
@@ -111,9 +121,11 @@ def _is_ending(one: _Key, other: _Key, function_words: set[str]) -> bool:
 
 def _candidates(written: Sequence[_Phrases], wanted: Sequence[_Phrases]) -> list[tuple[_Key, _Key, list[int]]]:
     """A wrong phrase, a right one that goes with it, and the segments that have both; the surest first."""
-    in_outputs, in_references = Counter(chain(*written)), Counter(chain(*wanted))
+    in_outputs = Counter(chain(*written))
+    in_references = Counter(chain(*wanted))
     function_words = _function_words(in_outputs, in_references, len(written))
-    wrong, right = _differing(written, wanted, function_words), _differing(wanted, written, function_words)
+    wrong = _differing(written, wanted, function_words)
+    right = _differing(wanted, written, function_words)
     missed = Counter(chain(*right))
     together = defaultdict(list)
     for at, sides in enumerate(zip(wrong, right, strict=True)):
@@ -135,46 +147,94 @@ def _candidates(written: Sequence[_Phrases], wanted: Sequence[_Phrases]) -> list
 def recurring_corrections(references: Sequence[str], outputs: Sequence[str], most: int = 15) -> list[Correction]:
     """The most frequent first. Of corrections that cover the same words of the same segments, one is kept."""
     rows = sorted(zip(outputs, references, strict=True))
-    written, wanted = [_phrases(output) for output, _ in rows], [_phrases(reference) for _, reference in rows]
+    written = [_phrases(output) for output, _ in rows]
+    wanted = [_phrases(reference) for _, reference in rows]
     taken: set[tuple[int, int, int]] = set()  # segment, side and token
     found = []
     for old, new, places in _candidates(written, wanted):
-        uses = {at: (written[at][old], wanted[at][new]) for at in places}
-        claims = [{(at, side, token) for side in (0, 1) for token in uses[at][side].tokens} for at in places]
+        met = {at: (written[at][old], wanted[at][new]) for at in places}
+        claims = [{(at, side, token) for side in (0, 1) for token in met[at][side].tokens} for at in places]
         if sum(claim.isdisjoint(taken) for claim in claims) > len(places) / 2:
             taken.update(*claims)
-            output, reference = (mode(use[side].text for use in uses.values()) for side in (0, 1))
+            output, reference = (mode(use[side].text for use in met.values()) for side in (0, 1))
             found.append(Correction(output, reference, len(places)))
     return sorted(found, key=lambda each: -each.segments)[:most]
 
 
-def _source_phrase(wanted: str, sources: Sequence[_Phrases], references: Sequence[_Phrases]) -> str | None:
-    """The one that comes and goes with this phrase of the references, if there is one."""
-    key, counts = max(_phrases(wanted), key=len), Counter(chain(*sources))
-    both = [(source, reference[key]) for source, reference in zip(sources, references, strict=True) if key in reference]
-    ranked = []
-    for own, count in Counter(chain(*(source for source, _ in both))).items():
-        dice = 2 * count / (counts[own] + len(both))
-        if count >= _FEWEST_SEGMENTS and dice >= _LEAST_DICE and _has_content(own, set()):
-            uses = [(source[own], phrase) for source, phrase in both if own in source]
-            apart = sum(abs(ours.middle - theirs.middle) for ours, theirs in uses) / count
-            text = mode(ours.text for ours, _ in uses)
-            ranked.append((-dice, int(apart * 5), abs(len(text) - len(wanted)), text))
-    return min(ranked)[-1] if ranked else None
+class _Side:
+    """A sample's sources, or its references."""
+
+    def __init__(self, segments: Sequence[str]) -> None:
+        self.phrases = [_phrases(each) for each in segments]
+        self.places: defaultdict[_Key, set[int]] = defaultdict(set)
+        for at, phrases in enumerate(self.phrases):
+            for key in phrases:
+                self.places[key].add(at)
+
+    def _is_idle(self, token: str) -> bool:
+        """Whether it is like an article or a particle, which may stand beside a term and is no part of it."""
+        if _UNSPACED_OR_DENSE.match(token):
+            return bool(re.match(f"[{_HIRAGANA}]", token))
+        return len(token) < _SHORTEST_WORD or len(self.places[(token,)]) > _FREQUENT * len(self.phrases)
+
+    def counterpart(self, places: set[int], without: set[int]) -> _Key | None:
+        """The phrase that comes and goes with these segments. None if there are rivals, as in a repeated sentence."""
+        counts = Counter(key for at in places - without for key in self.phrases[at])
+        dice = {
+            key: 2 * count / (len(self.places[key] - without) + len(places - without))
+            for key, count in counts.items()
+            if count >= _FEWEST_MISSES
+        }
+        least = max(_LEAST_DICE, _RIVAL * max(dice.values(), default=0))
+        strong = {key for key, each in dice.items() if each >= least}
+        whole = [key for key in strong if all((end,) in strong or not self._is_idle(end) for end in (key[0], key[-1]))]
+        tokens = set(chain(*whole))
+        covering = [key for key in whole if tokens.issubset(key) and _has_content(key, set())]
+        return min(covering, key=lambda key: (len(key), key), default=None)
+
+    def text(self, key: _Key) -> str:
+        return mode(self.phrases[at][key].text for at in sorted(self.places[key]))
+
+
+class _Sample:
+    def __init__(self, pairs: Sequence[tuple[str, str]], outputs: Sequence[str]) -> None:
+        rows = sorted((*pair, output) for pair, output in zip(pairs, outputs, strict=True) if output)
+        self.segments = [source for source, _, _ in rows]
+        self.sources = _Side(self.segments)
+        self.references = _Side([reference for _, reference, _ in rows])
+        self.outputs = [output for _, _, output in rows]
+
+    def term(self, wanted: _Key, without: set[int]) -> tuple[str, str] | None:
+        """The term behind a phrase of the references: each side is the other's counterpart, and it is often missed."""
+        source = self.sources.counterpart(self.references.places[wanted], without)
+        target = source and self.references.counterpart(self.sources.places[source], without)
+        if not (source and target) or set(target).isdisjoint(wanted):
+            return None
+        translation = self.references.text(target)
+        both = (self.sources.places[source] & self.references.places[target]) - without
+        misses = sum(not uses(self.outputs[at], translation) for at in both)
+        return (self.sources.text(source), translation) if misses >= _FEWEST_MISSES else None
+
+    def rests_on(self, wanted: _Key) -> list[str]:
+        """The marks of the segments without each of which this term would not be found."""
+        term = self.term(wanted, set())
+        places = self.references.places[wanted]
+        if len(places) > _SURE:
+            return []
+        return sorted({mark_of(self.segments[at]) for at in places if self.term(wanted, {at}) != term})
 
 
 def write_glossary(path: Path, pair: Pair, pairs: Sequence[tuple[str, str]], outputs: Sequence[str]) -> int:
-    """The recurring corrections whose source phrase can be told, as a CSV file of terms. Returns how many."""
-    sources, references = ([_phrases(each[side]) for each in sorted(pairs)] for side in (0, 1))
-    terms = {}
+    """The recurring corrections whose source term can be told, as a CSV file. Returns how many."""
+    sample = _Sample(pairs, outputs)
+    rows: dict[str, list[str]] = {}
     for correction in recurring_corrections([reference for _, reference in pairs], outputs, most=len(pairs)):
-        if source := _source_phrase(correction.reference, sources, references):
+        wanted = max(_phrases(correction.reference), key=len)
+        if (term := sample.term(wanted, set())) and term[0] not in rows:
+            cells = [f"'{cell}" if NEEDS_APOSTROPHE.match(cell) else cell for cell in term]
             note = f"the engine wrote {correction.output} in {correction.segments} segments"
-            terms[source, correction.reference] = note
+            rows[term[0]] = [*cells, note, " ".join(sample.rests_on(wanted))]
     table = io.StringIO()
-    writer = csv.writer(table, quoting=csv.QUOTE_ALL)
-    writer.writerow([pair.source, pair.target, "note"])
-    for term, note in terms.items():
-        writer.writerow([*(f"'{cell}" if NEEDS_APOSTROPHE.match(cell) else cell for cell in term), note])
+    csv.writer(table, quoting=csv.QUOTE_ALL).writerows([[pair.source, pair.target, "note", RESTS_ON], *rows.values()])
     write_bytes(path, table.getvalue().encode("utf-8-sig"))  # without the mark, Excel reads Windows-1252
-    return len(terms)
+    return len(rows)

@@ -54,3 +54,34 @@ def test_corrections_are_written_as_a_glossary_with_their_source_terms(tmp_path)
     assert write_glossary(path, Pair("en", "de"), toy_text.pairs(120), outputs) == 2
     glossary = read_glossary(path, Pair("en", "de"))
     assert sorted(glossary.terms) == [("farmer", "Bauer"), ("hides", "versteckt")] and not glossary.warnings
+
+
+def glossary_of(folder, pairs, right, wrong):
+    outputs = [reference.replace(right, wrong) for _, reference in pairs]
+    count = write_glossary(folder / "terms.csv", Pair("en", "de"), pairs, outputs)
+    return count and read_glossary(folder / "terms.csv", Pair("en", "de"))
+
+
+def with_a_gasket(count):
+    """The phrase book, in which so many sentences are about a gasket."""
+    pairs = toy_text.pairs(120)
+    things = [(ours, theirs) for ours, theirs in pairs if "bread" in ours][:count]
+    return pairs, [(ours.replace("bread", "gaskets"), theirs.replace("Brot", "Dichtungen")) for ours, theirs in things]
+
+
+@pytest.mark.parametrize(("count", "shown"), [(3, 0), (6, 6)])
+def test_a_written_term_counts_only_for_segments_that_it_does_not_rest_on(tmp_path, count, shown):
+    others, own = with_a_gasket(count)
+    glossary = glossary_of(tmp_path, others + own, "Dichtungen", "Manschetten")
+    assert glossary.terms == [("gaskets", "Dichtungen")]
+    assert glossary.segments_shown(own) == shown
+    assert glossary.segments_shown([("Fit new gaskets.", "Setze neue Dichtungen ein.")]) == 1
+
+
+def test_no_term_is_written_from_two_segments_or_from_a_sentence_that_is_repeated(tmp_path):
+    others, own = with_a_gasket(2)
+    assert glossary_of(tmp_path, others + own, "Dichtungen", "Manschetten") == 0
+    repeated = [
+        (f"Check the expiry date on carton {at}.", f"Verfalldatum auf Umkarton {at} prüfen.") for at in range(9)
+    ]
+    assert glossary_of(tmp_path, others + repeated, "Umkarton", "Schachtel") == 0
