@@ -16,14 +16,14 @@ SHIFTED = "shifted from another row"
 _ODD = "\x80-\x9f¡-ª¬¯-³µ¶¸-º¼-¿€‚ƒˆ‰ŠŒŽ˜šœžŸ†‡"
 _LATER = f"[{_ODD}«»\xad®´·‘’“”„…•–—™‹›]"
 _MOJIBAKE = re.compile(
-    "(?=[Â-ï\ufffd])(?:\ufffd|ï¿½|ï»¿|â€|â„¢|â‚¬"
+    "(?=[Â-ï\ufffd])(?:\ufffd|ï¿½|ï»¿|â[€\x80]|â„¢|â‚¬"
     f"|[ÃÂ][{_ODD}]|(?<![A-Z])[ÃÂ]{_LATER}|(?<=[a-z])Ã |(?<=[a-z] )Ã (?=[a-z])"
     f"|(?<=[a-z])[ÄÅÈ]{_LATER}|(?:[Î-Ñ×-Û]{_LATER}){{2}}|(?:[à-ï]{_LATER}{{2}}){{2}})"
 )
 _SIGN_OF_MOJIBAKE = re.compile("[ÃÂÎÐÑ\ufffd\x80-\x9f¡-ª¬¯±µ¶¸¹¼-¿€‚ƒˆ‰Œ˜™†‡]")  # far quicker to look for
 _NOTE = re.compile(r"\W{0,3}(TODO|TBD|FIXME)\b")
 _FILLER = re.compile(
-    r"(?i)[\W_]*(?:to[ -]?do|tb[acd]|fixme|x{3,}|n/?a|null|nil|nan|none|undefined|pending|missing|placeholder"
+    r"(?i)[\W_]*(?:to[ -]?do|tb[acd]|fixme|x{3,}|n/a|(?-i:NA)|null|nil|nan|none|undefined|pending|missing|placeholder"
     r"|translat(?:e|ion)(?: me| this| here| missing| pending| needed)?|(?:not |un|to be )translated|needs translation"
     r"|lorem ipsum.*)?[\W_]*"
 )
@@ -50,10 +50,11 @@ def _is_note(source: str, target: str) -> bool:
 def _stand_ins(sources: Sequence[str], targets: Sequence[str]) -> Iterator[int]:
     """A known word such as "TODO", or any short text that stands beside many unlike sentences."""
     short = Counter(target for target in targets if 0 < len(target) <= _SHORT or target.startswith(("TODO", "Lorem")))
+    fewest = max(_FEWEST_UNLIKE, len(targets) // 1000)  # among many rows, a few short replies fit badly by chance
     suspects = {
         target: bool(is_known)
         for target, count in short.items()
-        if (is_known := _FILLER.fullmatch(target) or _NOTE.match(target)) or count >= _FEWEST_UNLIKE
+        if (is_known := _FILLER.fullmatch(target) or _NOTE.match(target)) or count >= fewest
     }
     rows = defaultdict(list)
     for row, target in enumerate(targets):
@@ -64,9 +65,10 @@ def _stand_ins(sources: Sequence[str], targets: Sequence[str]) -> Iterator[int]:
             clear = [row for row in beside if _is_note(sources[row], target)]
             yield from beside if len(clear) >= _FEWEST_UNLIKE else clear
             continue
-        texts = {bare(sources[row]) for row in beside if count_words(sources[row]) >= _SENTENCE_WORDS}
-        unlike = {text[:10] for text in texts if length(text) > 2 * length(target)}
-        if len(unlike) >= _FEWEST_UNLIKE and len(unlike) > 0.3 * len(texts):
+        # "Yes." stands beside some long lines of any film, but beside far more short ones.
+        texts = {sources[row] for row in beside}
+        long = [text for text in texts if count_words(text) >= _SENTENCE_WORDS and length(text) > 2 * length(target)]
+        if len({bare(text)[:10] for text in long}) >= _FEWEST_UNLIKE and len(long) > 0.6 * len(texts):
             yield from beside
 
 

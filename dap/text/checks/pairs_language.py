@@ -16,6 +16,7 @@ _FEWEST_BYTES = 30
 _FEWEST_WORDS = 5  # of a script that has spaces
 _CERTAIN = 45.0  # nats by which another language is likelier, in one row
 _LIKELY = 15.0  # the same, for a language that other rows are certainly in
+_SLIGHT = 4.0  # a word or two can seem so much likelier in any language
 _FEWEST_IN_STRETCH = 3
 
 
@@ -43,7 +44,7 @@ def _read(source: str, target: str, language: str) -> Reading:
 def _foreign(readings: dict[int, Reading]) -> Iterator[tuple[int, str]]:
     """`readings` are in the order of the rows. A short row between foreign ones is taken to be as they are."""
     certain = Counter(each.language for each in readings.values() if each.lead >= _CERTAIN)
-    for is_wanted, run in groupby(readings.items(), key=lambda item: item[1].lead < 0):
+    for is_wanted, run in groupby(readings.items(), key=lambda item: item[1].lead < -_SLIGHT):
         if is_wanted:
             continue
         stretch = dict(run)
@@ -53,9 +54,11 @@ def _foreign(readings: dict[int, Reading]) -> Iterator[tuple[int, str]]:
             if each.lead >= (_LIKELY if certain[each.language] >= _FEWEST_IN_STRETCH else _CERTAIN)
         }
         yield from clear.items()
-        for language, count in Counter(clear.values()).items():
-            if count >= _FEWEST_IN_STRETCH:
-                yield from ((row, language) for row in stretch if row not in clear)
+        if len(clear) >= _FEWEST_IN_STRETCH:
+            [(language, _)] = Counter(clear.values()).most_common(1)
+            within = range(min(clear), max(clear))
+            rest = (row for row, each in stretch.items() if row not in clear and (row in within or each.lead > 0))
+            yield from ((row, language) for row in rest)
 
 
 def foreign_rows(sources: Sequence[str], targets: Sequence[str], language: str) -> dict[int, str]:

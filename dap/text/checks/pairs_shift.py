@@ -31,14 +31,15 @@ class Shift(NamedTuple):
 
 
 class _Side:
-    """Arrays of [rows]."""
+    """Arrays of [rows]. The `paired` rows set the scale, as those left untranslated are often the long ones."""
 
-    def __init__(self, segments: Sequence[str]) -> None:
+    def __init__(self, segments: Sequence[str], paired: np.ndarray) -> None:
         lengths = np.fromiter(map(len, segments), np.float32, len(segments))
         self.filled = lengths > 0
         self.length = lengths + 1
+        self.mean_length = self.length[paired].mean()
         self.size = np.log(lengths + 2)
-        self.size -= self.size[self.filled].mean()
+        self.size -= self.size[paired].mean()
         self.ending = np.array([_ENDINGS.get(segment[-1:], 0) for segment in segments], np.int8)
         self.stems = cache(lambda row: frozenset(_STEM.findall(segments[row].casefold())))
 
@@ -50,7 +51,7 @@ class _Fit:
         self._sources = sources
         self._targets = targets
         spread = max(targets.size[targets.filled].var(), 0.01)
-        scale = np.sqrt(targets.length.mean() / sources.length.mean())  # a Han character says more than a letter
+        scale = np.sqrt(targets.mean_length / sources.mean_length)  # a Han character says more than a letter
         self._variance = 0.015 + 0.8 / (sources.length * scale * max(scale, 1 / scale))
         self._rarity = targets.size**2 / (2 * spread) + np.log(spread) / 2
         self._peak = -np.log(self._variance) / 2
@@ -120,10 +121,11 @@ def _confirmed(evidence: np.ndarray, by: int, sources: _Side, targets: _Side) ->
 
 def shifts(sources: Sequence[str], targets: Sequence[str]) -> list[Shift]:
     """The clearest first; they may overlap. A row that lacks a side has an empty string there."""
-    if min(sum(map(bool, sources)), sum(map(bool, targets))) <= _FEWEST_ROWS:
+    paired = np.fromiter(map(all, zip(sources, targets, strict=True)), bool, len(sources))
+    if paired.sum() <= _FEWEST_ROWS:
         return []
-    left = _Side(sources)
-    right = _Side(targets)
+    left = _Side(sources, paired)
+    right = _Side(targets, paired)
     fit = _Fit(left, right)
     own = fit.at(0)
     furthest = min(_FURTHEST, len(sources) - _FEWEST_ROWS)
@@ -131,5 +133,7 @@ def shifts(sources: Sequence[str], targets: Sequence[str]) -> list[Shift]:
     for by in (*range(1, furthest + 1), *range(-furthest, 0)):
         # A stretch must fit at the offset, and not merely fit badly where it is.
         moved = fit.at(by)
-        found += _confirmed(np.minimum(moved - own, moved + 1) - _DOUBT, by, left, right)
+        # A source without a translation must fit the other row's better than that row's own source does.
+        rival = np.where(paired, own, np.roll(own, -by).clip(min=0))
+        found += _confirmed(np.minimum(moved - rival, moved + 1) - _DOUBT, by, left, right)
     return [shift for _, shift in sorted(found, key=lambda each: -each[0])]
