@@ -1,9 +1,9 @@
 """`dap.score`."""
 
-import dataclasses
 import os
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -19,45 +19,79 @@ from dap.text.segments import MAX_SENTENCES
 
 if TYPE_CHECKING:
     from dap.decision.outcome import Outlay
+    from dap.observations.findings import Findings
     from dap.observations.proof import Proof
+    from dap.observations.scoring import Given, Submission
     from dap.report.proof import Expectation
 
 Scores = File | Iterable[float]
 _SEED = Rule(int, 0, MAX_SENTENCES)
+_SIZE = Rule(int, 1, MAX_SENTENCES)
 
 
 class Evaluation:
-    """A system's score on a test set. With a baseline, it has that one's score, the gain, and `p`, of no gain."""
+    """A system's score on a test set. With a baseline, it has that one's score, the gain, `p` and a verdict."""
 
-    def __init__(self, proof: "Proof", expectation: "Expectation", warnings: list[str]) -> None:
-        self._proof, self._expectation, self.warnings = proof, expectation, warnings
-        self.score: float = proof.after.score(proof.metric).value
-        self.baseline: float | None = proof.before.score(proof.metric).value if proof.before else None
-        self.gain: Estimate | None = Estimate(gain.value, gain.low, gain.high) if (gain := proof.gain) else None
-        self.p: float | None = gain.p if gain else None
+    def __init__(self, found: "Findings", expectation: "Expectation", warnings: list[str]) -> None:
+        self._found = found
+        self._expectation = expectation
+        self.warnings = warnings
+        compared = found.comparison
+        self.score: float = found.after.score
+        self.baseline: float | None = compared.before.score if compared else None
+        self.gain: Estimate | None = compared.gain if compared else None
+        self.p: float | None = compared.p if compared else None
+        self.verdict: str | None = str(compared.verdict) if compared else None
 
     def to_dict(self) -> dict[str, Any]:
         """What `dap score --json` prints."""
         from dap.report.fields import payback_fields
 
         payback = self._expectation.payback
-        return self._proof.fields() | ({"payback": payback_fields(payback)} if payback else {})
+        return self._found.fields() | ({"payback": payback_fields(payback)} if payback else {})
 
     def to_text(self) -> str:
         """What `dap score` prints."""
         from dap.report.proof import text
 
-        return "\n\n".join(filter(None, [text(self._proof), textwrap.fill(self._expectation.in_money, 110)]))
+        return "\n\n".join(filter(None, [text(self._found), textwrap.fill(self._expectation.in_money, 110)]))
 
     def _repr_html_(self) -> str:
         from dap.report.proof import notebook_view
 
-        return notebook_view(self._proof, self._expectation)
+        return notebook_view(self._found, self._expectation)
 
     def __repr__(self) -> str:
         from dap.report.proof import headline
 
-        return f"<Evaluation: {headline(self._proof)}>"
+        return f"<Evaluation: {headline(self._found)}>"
+
+
+class Standings:
+    """Several outputs. `evaluations` has each one's comparison with the output that is named `against`."""
+
+    def __init__(self, each: "Sequence[Findings]", warnings: list[str]) -> None:
+        from dap.report.proof import Expectation
+
+        assert each[0].comparison is not None
+        self._each = each
+        self.warnings = warnings
+        self.against = each[0].comparison.before.name
+        self.evaluations = {found.after.name: Evaluation(found, Expectation(), warnings) for found in each}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dap score --json` prints for several outputs."""
+        outputs = {name: evaluation.to_dict() for name, evaluation in self.evaluations.items()}
+        return {"format": 1, "against": self.against, "outputs": outputs}
+
+    def to_text(self) -> str:
+        """What `dap score` prints for several outputs."""
+        from dap.report.proof import standings
+
+        return standings(self._each)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self.to_text())}</pre>"
 
 
 class AdaptKeywords(Reading, total=False):
@@ -97,12 +131,18 @@ def _forecast_gain(
 def _evaluation(
     proof: "Proof", report: Path | None, expected: Estimate | None, outlay: "Outlay", warnings: list[str]
 ) -> Evaluation:
+    from dap.observations.findings import Verdict
     from dap.report.proof import Expectation, page
 
-    expectation = Expectation(expected, outlay.payback(proof), outlay.stakes)
+    found = proof.findings
+    payback = outlay.payback(proof)
+    if payback and found.comparison and found.comparison.verdict in (Verdict.BIASED, Verdict.DEFECTIVE):
+        payback = None
+        warnings = [*warnings, "There is no payback, as the gain is not one to act on."]
+    expectation = Expectation(expected, payback, outlay.stakes)
     if report:
-        write_bytes(report, page(proof, expectation, warnings))
-    return Evaluation(proof, expectation, warnings)
+        write_bytes(report, page(found, expectation, warnings))
+    return Evaluation(found, expectation, warnings)
 
 
 def _check_report(report: Path | None, inputs: Iterable[object]) -> None:
@@ -112,12 +152,32 @@ def _check_report(report: Path | None, inputs: Iterable[object]) -> None:
     check_destination("⟦report⟧", report, (".html", ".htm"), files, unless_a_proof)
 
 
+def _refuse(given: Mapping[str, object], why: str) -> None:
+    if names := [name for name, value in given.items() if value is not None]:
+        raise DapError(f"⟦{names[0]}⟧ {why}")
+
+
+def _given(given: File | Segments) -> "Given":
+    return Path(given) if isinstance(given, str | os.PathLike) else given
+
+
+def _submissions(hypotheses: Any, scores: Any) -> "list[Submission]":
+    from dap.observations.scoring import Submission
+
+    named = hypotheses if isinstance(hypotheses, Mapping) else {None: hypotheses}
+    if not named:
+        raise DapError("there is no output to score; give one")
+    return [Submission(_given(output), name, scores) for name, output in named.items()]
+
+
 def score(
-    hypotheses: File | Segments,
+    hypotheses: File | Segments | Mapping[str, File | Segments],
     references: File | Segments,
     pair: str | None = None,
     *,
     baseline: File | Segments | None = None,
+    baseline_references: File | Segments | None = None,
+    post_edited: bool | None = None,
     metric: str | None = None,
     scores: Scores | None = None,
     baseline_scores: Scores | None = None,
@@ -128,52 +188,53 @@ def score(
     encoding: str | None = None,
     source_column: str | None = None,
     **settings: Unpack[AdaptKeywords],
-) -> Evaluation:
+) -> Evaluation | Standings:
     """Score translations against references, and test their gain over `baseline`'s. Each is a file or a list.
 
-    Raises `DapError` for a mistake in the input.
+    Several outputs, by name, give `Standings`. Raises `DapError` for a mistake in the input.
     """
-    from dap.adaptation.export import TRAINING
-    from dap.metrics.imported import gain_metric, segment_scores
-    from dap.observations.outputs import References, adapted_folder
-    from dap.observations.proof import Proof, Scored
-    from dap.observations.results import RECORD, Provenance, read_provenance
-    from dap.text.readers import ReadOptions, read_text
+    from dap.observations.results import Provenance
+    from dap.observations.scoring import ScoreRequest, Submission, score_outputs
+    from dap.text.readers import ReadOptions
 
     reading, outlay = _parted(settings)
-    comparing = {"⟦report⟧": report, "⟦baseline_scores⟧": baseline_scores, "⟦trained_on⟧": trained_on}
-    if baseline is None and (flags := [flag for flag, value in comparing.items() if value is not None]):
-        raise DapError(f"{flags[0]} goes with a comparison; give ⟦baseline⟧, the translations from before adapting")
-    if scores is None and baseline_scores is not None:
-        raise DapError("⟦baseline_scores⟧ goes with ⟦scores⟧; give both")
-    given: list[Any] = [file_or(each) for each in (hypotheses, references, baseline)]
-    _check_report(path_of(report), [*given, scores, baseline_scores])
-    languages = Pair.parse(pair) if pair else None
-    wanted = References(given[1], ReadOptions(languages, encoding, source_column, **reading))
-    outputs = [wanted.output(given[0])]
-    if baseline is not None:
-        outputs.append(wanted.output(given[2], "the baseline's list"))
-
-    size = Path(trained_on) if isinstance(trained_on, str | os.PathLike) else trained_on
-    folder = None if baseline is None else adapted_folder(size, given, wanted)
-    known = read_provenance(folder / RECORD) if folder else Provenance()
-    if size is not None and not isinstance(size, Path):
-        known = dataclasses.replace(known, trained_on=int(Rule(int, 1, MAX_SENTENCES).check(size, "⟦trained_on⟧")))
-    known = dataclasses.replace(known, system=engine or known.system, pair=languages or known.pair)
-
-    imported, scored, language = [], [], known.pair.target if known.pair else None
-    for output, own in zip(outputs, (scores, baseline_scores), strict=False):
-        if (listed := file_or(scores if own is None else own)) is not None:
-            imported.append(segment_scores(listed, output.name, shared=own is None))
-        scored.append(
-            Scored.of(output.texts, wanted.texts, language, output.scored(imported[-1]) if imported else None)
-        )
-    before, name = None if baseline is None else scored[1], gain_metric(metric, imported)
-    proof = Proof(
-        known, wanted.sources, wanted.texts, scored[0], before, name, wanted.skipped, _SEED.check(seed, "the seed")
+    listed = file_or(scores)
+    systems = _submissions(hypotheses, listed)
+    of_one = {"report": report, "baseline_references": baseline_references, "trained_on": trained_on}
+    if len(systems) > 1:
+        of_one |= {"engine": engine, "rate": outlay.rate, "spent": outlay.spent}
+        _refuse(of_one, "goes with one output and its baseline; score those two alone")
+    if baseline is None:
+        of_two = of_one | {"baseline_scores": baseline_scores}
+        _refuse(of_two, "goes with a comparison; give ⟦baseline⟧, the translations from before adapting")
+    if scores is None:
+        _refuse({"baseline_scores": baseline_scores}, "goes with ⟦scores⟧; give both")
+    _check_report(
+        path_of(report), [systems[0].output, references, baseline, baseline_references, scores, baseline_scores]
     )
-    uploaded = report and folder and (folder / TRAINING).is_file()
-    sources = list(read_text([folder / TRAINING], ReadOptions(known.pair)).translated) if folder and uploaded else []
-    warnings = wanted.warnings + wanted.tokenizer_warnings(language)
-    expected = _forecast_gain(proof, sources, known.trained_on, warnings, engine=known.system)
-    return _evaluation(proof, path_of(report), expected, outlay, warnings)
+    before = None
+    if baseline is not None:
+        own_scores = listed if baseline_scores is None else file_or(baseline_scores)
+        before = Submission(_given(baseline), "the baseline's list", own_scores, file_or(baseline_references))
+    languages = Pair.parse(pair) if pair else None
+    folder = Path(trained_on) if isinstance(trained_on, str | os.PathLike) else None
+    size = None if folder or trained_on is None else int(_SIZE.check(trained_on, "⟦trained_on⟧"))
+    request = ScoreRequest(
+        systems,
+        _given(references),
+        before,
+        ReadOptions(languages, encoding, source_column, **reading),
+        metric,
+        post_edited,
+        folder,
+        Provenance(engine, languages, trained_on=size),
+        _SEED.check(seed, "the seed"),
+    )
+    found = score_outputs(request)
+    if len(systems) > 1:
+        return Standings([proof.findings for proof in found.proofs], found.warnings)
+    [proof] = found.proofs
+    known = proof.provenance
+    sources = found.training_sources if report else []
+    expected = _forecast_gain(proof, sources, known.trained_on, found.warnings, engine=known.system)
+    return _evaluation(proof, path_of(report), expected, outlay, found.warnings)

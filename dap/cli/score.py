@@ -8,9 +8,13 @@ from dap.cli.purchase import add_outlay_options, keywords, show
 from dap.cli.reading import add_reading_options
 
 
-def add_scored_files(parser: argparse.ArgumentParser) -> None:
+def add_scored_files(parser: argparse.ArgumentParser, several: bool = False) -> None:
     add = parser.add_argument
-    add("hypotheses", metavar="HYPOTHESES", help="the system's translations: one a line, or a bilingual file")
+    about = "the system's translations: one a line, or a bilingual file"
+    if several:
+        add("hypotheses", metavar="HYPOTHESES", nargs="+", help=f"{about}. Several files give one table")
+    else:
+        add("hypotheses", metavar="HYPOTHESES", help=about)
     add("references", metavar="REFERENCES", help="the human translations: on the same lines, or a bilingual file")
     add("--pair", help="like en-zh; it chooses BLEU's tokenizer, and the languages of a bilingual file")
     add("--json", action="store_true", help="print JSON")
@@ -22,9 +26,15 @@ def _size_or_folder(text: str) -> int | str:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_scored_files(parser)
+    add_scored_files(parser, several=True)
     add = parser.add_argument_group("proving a gain").add_argument
     add("--baseline", metavar="FILE", help="the translations from before adapting")
+    add(
+        "--post-edited",
+        action=argparse.BooleanOptionalAction,
+        help="whether the references are post-edits of a system's output (default: as the file or the outputs show)",
+    )
+    add("--baseline-references", metavar="FILE", help="post-edits of --baseline, where REFERENCES are of HYPOTHESES")
     add("--report", metavar="FILE", help="write the comparison as one .html page")
     add("--metric", help="of the gain: chrf (default), bleu, or with --scores a name and scale like comet:0-1")
     add("--scores", metavar="FILE", help="another metric's score for each segment: comet-score's, or one a line")
@@ -42,4 +52,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    show(dap.score(**keywords(args)), args.json)
+    files = {name: name for name in args.hypotheses}
+    show(dap.score(**keywords(args) | {"hypotheses": files}), args.json)

@@ -1,12 +1,15 @@
 """Any metric's scores for each segment, from a file that another tool wrote."""
 
+import csv
 import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 from pathlib import Path
+from statistics import fmean
 
 from dap.errors import DapError
 from dap.metrics.scale import Metric
@@ -17,6 +20,7 @@ _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 # Lines are read with their tabs as spaces.
 _COMET_LINE = re.compile(r"(?:(?P<system>.*) )?Segment \d+ score: (?P<score>\S+)(?: variance: \S+)?")
 _BARE_LINE = re.compile(rf"(?:\S+\|version:\S+ = )?(?P<score>{_NUMBER})(?: \S+/\S+ \(BP = .*)?")  # or sacreBLEU's
+_SCORE_HEADING = re.compile(r"(?i)score|comet|bleurt|value")
 _FORMS = "give a number on each line, or what comet-score printed or wrote with --to_json"
 
 
@@ -57,21 +61,73 @@ def _from_json(text: str, path: Path) -> dict[str, SegmentScores]:
         raise DapError(f"cannot find scores for each segment in {path}; {_FORMS}") from error
 
 
+def _cells(lines: Sequence[str]) -> list[list[str]]:
+    """A comma is a decimal mark where every line is then one number, unless it follows the row's own number."""
+    lines = [line.rstrip(",;\t ") for line in lines]
+    body = lines[1:] or lines
+    if delimiter := next((mark for mark in "\t;" if all(mark in line for line in body)), None):
+        return list(csv.reader(lines, delimiter=delimiter))
+    is_numbered = len(body) > 2 and _is_numbering([line.partition(",")[0] for line in body])
+    if not is_numbered and all(re.fullmatch(_NUMBER, line.strip('"')) for line in body):
+        return [[line.strip('"')] for line in lines]
+    return list(csv.reader(lines)) if any("," in line for line in body) else [line.split() for line in lines]
+
+
+def _is_numbering(cells: Sequence[str]) -> bool:
+    return all(cell.isdecimal() for cell in cells) and all(int(a) + 1 == int(b) for a, b in pairwise(cells))
+
+
+def _from_table(lines: dict[int, str], path: Path) -> dict[str, SegmentScores]:
+    """Each column of scores, by its heading. `lines` are by their numbers."""
+    rows = [[cell.strip() for cell in row] for row in _cells(list(lines.values()))]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    numbers = list(lines)
+
+    def count(cells: Sequence[str]) -> int:
+        return sum(bool(re.fullmatch(_NUMBER, cell)) for cell in cells)
+
+    numeric = [cells for cells in columns if count(cells) >= len(cells) / 2] or columns[:1]
+    has_header = any(count(cells[1:]) and not count(cells[:1]) and cells[0].lower() != "nan" for cells in numeric)
+    first = 1 if has_header else 0
+    numeric = [cells for cells in numeric if not _is_numbering(cells[first:])] or numeric
+    if not has_header:  # whole numbers beside fractions are ids or lengths
+        numeric = [cells for cells in numeric if not all(cell.isdecimal() for cell in cells)] or numeric
+    if len({cells[0] if has_header else "" for cells in numeric}) < len(numeric):
+        raise DapError(f"{path} has {len(numeric)} columns of numbers; head each with the name of its output's file")
+    return {
+        cells[0] if has_header else "": SegmentScores(
+            [_number(cell, f"{path}, on line {at:,},") for at, cell in zip(numbers[first:], cells[first:], strict=True)]
+        )
+        for cells in numeric
+    }
+
+
 def _from_lines(text: str, path: Path) -> dict[str, SegmentScores]:
-    lines, systems = [normalise(line).strip('"') for line in text.splitlines()], defaultdict(list)
-    for at, line in enumerate(lines, 1):
-        if found := _COMET_LINE.fullmatch(line):  # its other lines are logs and means
+    systems = defaultdict(list)
+    others = {}
+    for at, line in enumerate(text.splitlines(), 1):
+        if found := _COMET_LINE.fullmatch(normalise(line).strip('"')):  # its other lines are logs and means
             systems[found["system"] or ""].append(_number(found["score"], f"{path}, on line {at:,},"))
+        elif found := _BARE_LINE.fullmatch(normalise(line)):
+            others[at] = found["score"]
+        elif normalise(line).strip(",; "):
+            others[at] = line
     if systems:
         return {system: SegmentScores(values, COMET) for system, values in systems.items()}
-    rows = [(at, line) for at, line in enumerate(lines, 1) if line]
-    if rows and re.fullmatch(r"[^\W\d][\w ()+-]*", rows[0][1]):  # a column's heading
-        del rows[0]
-    cells = ((at, found["score"] if (found := _BARE_LINE.fullmatch(line)) else line) for at, line in rows)
-    return {"": SegmentScores([_number(cell, f"{path}, on line {at:,},") for at, cell in cells])}
+    try:
+        return _from_table(others, path)
+    except csv.Error as error:
+        raise DapError(f"cannot find scores for each segment in {path}; {_FORMS}") from error
 
 
-def _read_scores(path: Path, output: str, shared: bool) -> SegmentScores:
+def _naming(output: str, systems: Iterable[str]) -> list[str]:
+    """The systems whose names are that output's, as closely as any are."""
+    forms: list[Callable[[Path], object]] = [Path, lambda path: path.name, lambda path: path.stem.casefold()]
+    found = ([name for name in systems if form(Path(name)) == form(Path(output))] for form in forms)
+    return next(filter(None, found), [])
+
+
+def _read_scores(path: Path, output: str, others: Sequence[str], shared: bool) -> SegmentScores:
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -80,20 +136,40 @@ def _read_scores(path: Path, output: str, shared: bool) -> SegmentScores:
     systems = _from_json(text, path) if re.match(r"\s*(\{|\[[-\d\s.,e]*\]\s*$)", text) else _from_lines(text, path)
     if shared and len(systems) < 2:
         raise DapError(f"{path} holds the scores of one system; give the baseline's with ⟦baseline_scores⟧")
-    named = [name for name in systems if Path(name) == Path(output)]
-    named = named or [name for name in systems if Path(name).name == Path(output).name] or list(systems)
+    named = _naming(output, systems)
+    if not (named or shared):
+        named = list(systems) if len(systems) == 1 else [name for name in systems if _SCORE_HEADING.search(name)]
     if len(named) != 1:
         raise DapError(f"{path} scores {', '.join(systems) or 'nothing'}, not {output}; give the files that it names")
+    meant = _naming(named[0], [output, *others])
+    if meant and output not in meant:
+        raise DapError(
+            f"{path} scores {meant[0]}, not {output}; check that ⟦scores⟧ and ⟦baseline_scores⟧ are not swapped"
+        )
     return systems[named[0]]
 
 
-def segment_scores(given: Path | Iterable[object], output: str, shared: bool = False) -> SegmentScores:
-    """Those of the system whose translations are in the file `output`. A `shared` file holds another's too."""
+def segment_scores(
+    given: Path | Iterable[object], output: str, others: Sequence[str] = (), shared: bool = False
+) -> SegmentScores:
+    """Those of the system whose translations are in the file `output`. A `shared` file holds the `others`' too."""
     if isinstance(given, Path):
-        return _read_scores(given, output, shared)
+        return _read_scores(given, output, others, shared)
     if shared:
-        raise DapError("give the baseline's scores too, as baseline_scores")
+        raise DapError("give the baseline's scores too, with ⟦baseline_scores⟧")
     return _listed(list(given), "the list of scores")
+
+
+def check_scale(scores: SegmentScores, metric: str, output: str) -> None:
+    """A learned metric may stray a little past its scale on single segments, so the mean decides."""
+    scale = Metric.parse(metric)
+    mean = fmean(scores.values or [scale.low])
+    are_fractions = scale.high >= 10 and 0 < max(scores.values, default=0) <= scale.high / 50
+    if are_fractions or not scale.low <= mean <= scale.high:
+        raise DapError(
+            f"the scores of {output} average {mean:.4g}, which is off the scale {metric}; "
+            "give all scores on one scale, and state it with ⟦metric⟧, like comet:0-100"
+        )
 
 
 def gain_metric(metric: str | None, imported: Sequence[SegmentScores]) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 from dap.adaptation.export import AFTER, BEFORE, REFERENCES
 from dap.errors import DapError
 from dap.metrics.imported import SegmentScores, is_score
-from dap.metrics.score import Score
 from dap.observations.results import RECORD, read_provenance
 from dap.text.in_memory import Segment
 from dap.text.readers import ReadOptions, read_lines
@@ -31,7 +30,7 @@ class Output:
     lines: list[str]  # all that it wrote, as it wrote them
     rows: list[int]  # where each of `texts` is among them
 
-    def scored(self, scores: SegmentScores) -> Score:
+    def scored(self, scores: SegmentScores) -> list[float]:
         """There is a score for each line, or for each of `texts`."""
         needed = max(_filled(self.lines), max(self.rows) + 1)
         if needed <= len(scores.values) <= len(self.lines):
@@ -47,7 +46,7 @@ class Output:
                 raise DapError(
                     f"the score of segment {own + 1:,} is of another translation than {self.name}'s; score it again"
                 )
-        return Score.mean_of([scores.values[row] for row in rows])
+        return [scores.values[row] for row in rows]
 
 
 def _filled(lines: Sequence[str]) -> int:
@@ -91,14 +90,16 @@ class References:
     def __init__(self, given: Path | Iterable[Segment], options: ReadOptions) -> None:
         self.name = str(given) if isinstance(given, Path) else "the list of references"
         self.warnings: list[str] = []
-        self._options, self._units = options, _units(given, self.name, options, self.warnings)
-        self._rows = [row for row, unit in enumerate(self._units) if unit.target and not unit.fuzzy]
-        if not self._rows:
+        self._options = options
+        self._units = _units(given, self.name, options, self.warnings)
+        self.rows = [row for row, unit in enumerate(self._units) if unit.target and not unit.fuzzy]
+        if not self.rows:
             raise DapError(f"{self.name} holds no finished translation; give the human ones, one a line")
-        self.sources = [self._units[row].source for row in self._rows]
-        self.texts = [self._units[row].target for row in self._rows]
+        self.units = [self._units[row] for row in self.rows]
+        self.sources = [unit.source for unit in self.units]
+        self.texts = [unit.target for unit in self.units]
         self._length = _filled([unit.source or unit.target for unit in self._units])
-        self.skipped = self._length - len(self._rows)
+        self.skipped = self._length - len(self.rows)
 
     def tokenizer_warnings(self, language: str | None) -> list[str]:
         if language or sum(bool(_NEEDS_TOKENIZER.search(text)) for text in self.texts) <= len(self.texts) / 2:
@@ -108,20 +109,20 @@ class References:
     def _places(self, units: Sequence[Unit], name: str) -> list[int]:
         if units and units[0].source and self._units[0].source:
             found = _by_source(units, [unit.source for unit in self._units])
-            if missing := [self._units[row].source for row in self._rows if found[row] < 0]:
+            if missing := [self._units[row].source for row in self.rows if found[row] < 0]:
                 raise DapError(
                     f"{name} lacks {len(missing):,} of the references' sources, such as {missing[0][:60]!r}; "
                     "give the translations of the same text"
                 )
-            return [found[row] for row in self._rows]
+            return [found[row] for row in self.rows]
         filled = _filled([unit.source or unit.target for unit in units])
         if len(units) < self._length or filled > len(self._units):
             raise DapError(
                 f"{name} has {len(units):,} lines and {self.name} has {self._length:,}; "
                 "give files that are aligned line by line"
             )
-        self.skipped = max(self.skipped, filled - len(self._rows))
-        return self._rows
+        self.skipped = max(self.skipped, filled - len(self.rows))
+        return self.rows
 
     def output(self, given: Path | Iterable[Segment], unnamed: str = "the list of hypotheses") -> Output:
         """Matched by source where both have sources, and else by line."""
@@ -136,7 +137,7 @@ class References:
         return Output(name, texts, lines, rows)
 
 
-def adapted_folder(trained_on: int | Path | None, given: Sequence[object], references: References) -> Path | None:
+def adapted_folder(named: Path | None, given: Sequence[object], references: References) -> Path | None:
     """The folder of `dap adapt` that is named, or else the one that holds the files. It has this test set.
 
     `given` are the hypotheses, the references and the baseline.
@@ -155,11 +156,9 @@ def adapted_folder(trained_on: int | Path | None, given: Sequence[object], refer
         written = set((folder / REFERENCES).read_text("utf-8", "replace").splitlines())
         return sum(text in written for text in references.texts) > 0.9 * len(references.texts)
 
-    if isinstance(trained_on, Path):
-        if not has_test_set(trained_on):
-            raise DapError(
-                f"{trained_on} is no folder that 'dap adapt' wrote for this test set; give the number of pairs"
-            )
-        return trained_on
+    if named:
+        if not has_test_set(named):
+            raise DapError(f"{named} is no folder that 'dap adapt' wrote for this test set; give the number of pairs")
+        return named
     near = (folder for path in paths for folder in path.parents[:2])
     return next((folder for folder in near if has_test_set(folder) and is_meant(folder)), None)

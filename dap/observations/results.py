@@ -1,22 +1,24 @@
 """What adapting a system gained on a test set: `result.json`, and what `dap score --json` prints."""
 
+import hashlib
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dap.errors import DapError
+from dap.metrics.scale import CHRF, Metric
 from dap.storage.settings import Rule
 from dap.text.languages import Pair
 from dap.text.segments import MAX_SENTENCES
 
 FORMAT = 1
 RECORD = "adaptation.json"  # in a folder that `dap adapt` wrote
-_SCORE, _ERROR = Rule(float, -1e9, 1e9), Rule(float, 0, 1e9)
-_NAMES = dict.fromkeys(("system", "pair", "adaptation"), Rule(str))
+_NAMES = dict.fromkeys(("system", "pair", "adaptation", "domain"), Rule(str))
 _SIZE = {"trained_on": Rule(int, 1, MAX_SENTENCES)}
-_FIGURES = {"metric": Rule(str), "baseline": _SCORE, "score": _SCORE, "baseline_error": _ERROR, "gain_error": _ERROR}
-_FIGURES |= {"segments": Rule(int, 2, MAX_SENTENCES)}
+_TEST = {"metric": Rule(str), "segments": Rule(int, 2, MAX_SENTENCES)}
+_CHRFS = dict.fromkeys(("chrf", "baseline_chrf"), Rule(float, CHRF.low, CHRF.high))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Provenance:
     pair: Pair | None = None
     adaptation: str | None = None  # a recipe's method: full, lora, or external for an engine's own training
     trained_on: int | None = None  # pairs in all
+    domain: str | None = None  # as a plan names it
 
     def fields(self) -> dict[str, Any]:
         return vars(self) | {"pair": str(self.pair) if self.pair else None}
@@ -46,6 +49,14 @@ class Result:
     baseline_error: float
     gain_error: float  # paired, and so of `score - baseline` itself
     segments: int  # of the test set
+    domain: str | None = None
+    test_set: str | None = None  # from `digest_of_test_set`
+    post_edited: bool = False  # its references were, so neither score nor the gain is an unbiased observation
+
+
+def digest_of_test_set(sources: Iterable[str]) -> str:
+    """Names a test set, whatever its order and repeats."""
+    return hashlib.sha256("\n".join(sorted(set(sources))).encode(errors="replace")).hexdigest()[:16]
 
 
 def _stored(path: Path) -> dict[str, Any]:
@@ -63,7 +74,7 @@ def _stored(path: Path) -> dict[str, Any]:
     return stored
 
 
-def _checked(stored: dict[str, Any], rules: dict[str, Rule], path: Path, needed: bool) -> dict[str, Any]:
+def _checked(stored: Mapping[str, Any], rules: dict[str, Rule], path: Path, needed: bool) -> dict[str, Any]:
     values = {name: stored.get(name) for name in rules}
     for name, value in values.items():
         if (needed or value is not None) and not rules[name].allows(value):
@@ -80,11 +91,22 @@ def read_provenance(path: Path) -> Provenance:
 def read_result(path: Path) -> Result:
     """`path` may also be the folder of an adapted model."""
     path = path / "result.json" if path.is_dir() else path
-    stored = _stored(path)
+    return result_of(_stored(path), path)
+
+
+def result_of(stored: Mapping[str, Any], path: Path) -> Result:
+    """From the fields that `dap score --json` prints. `path` is the file that held them, for messages."""
     if stored.get("baseline") is None:
         raise DapError(
             f"{path} holds no comparison; run 'dap score --json' with ⟦baseline⟧, the output before adapting"
         )
     if stored.get("trained_on") is None:
         raise DapError(f"{path} does not say how many pairs were trained on; run 'dap score' again with ⟦trained_on=N⟧")
-    return Result(**_checked(stored, _NAMES, path, needed=False), **_checked(stored, _SIZE | _FIGURES, path, True))
+    values = _checked(stored, _SIZE | _TEST, path, needed=True)
+    scale = Metric.parse(values["metric"])
+    figures = dict.fromkeys(("baseline", "score"), Rule(float, scale.low, scale.high))
+    figures |= dict.fromkeys(("baseline_error", "gain_error"), Rule(float, 0, scale.high - scale.low))
+    values |= _checked(stored, figures, path, needed=True)
+    values |= _checked(stored, _NAMES | {"test_set": Rule(str)}, path, needed=False)
+    _checked(stored, _CHRFS, path, needed=False)
+    return Result(**values, post_edited=bool(stored.get("post_edited")))

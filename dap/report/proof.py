@@ -1,29 +1,41 @@
 """A measured gain in words, as a page, as a notebook's cell and as a model card."""
 
-import re
 import shlex
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from dap.adaptation.export import SOURCES, TEST
 from dap.decision.payback import Payback, Stakes
+from dap.errors import spelled
 from dap.estimates import Estimate
-from dap.observations.proof import Proof
+from dap.observations.findings import Comparison, Favoured, Findings, Verdict
 from dap.report import answer
 from dap.report.tables import table
 from dap.report.wording import money
 from dap.systems.recipe import Recipe
-from dap.text.segments import UNSPACED
 
-_SHOWN = 6  # segments that gained most, and as many that lost most
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\s.,;:!?()\"„“”{UNSPACED}]+|.")
+if TYPE_CHECKING:
+    from dap.observations.proof import Proof
+
 _TITLE = b"<title>Proof of adaptation"
 _MOST_TO_SETTLE = 100_000  # segments
+_WIDTH = 110
+_DEFECTS = {"placeholders": "broken placeholders", "numbers": "changed numbers", "failures": "no translation"}
+_FAIR_TESTS = (
+    "For a fair test, use references that were translated from scratch, or give each system post-edits of its own "
+    "output, the baseline's with ⟦baseline_references⟧. If they are not post-edits, give ⟦post_edited=false⟧."
+)
+_STANDINGS = {
+    Verdict.GAIN: "better",
+    Verdict.LOSS: "worse",
+    Verdict.SAME: "the same",
+    Verdict.UNSETTLED: "cannot tell",
+    Verdict.BIASED: "no verdict: post-edits",
+    Verdict.DEFECTIVE: "higher, but breaks more",
+}
 
 
 @dataclass(frozen=True)
@@ -42,167 +54,213 @@ class Expectation:
         return " ".join([cost, answer.payback(self.payback, self.stakes), answer.borrowed(self.stakes)])
 
 
-@dataclass(frozen=True)
-class Change:
-    """One segment. A translation is in pieces, each with whether the other translation lacks it."""
-
-    gain: str
-    source: str
-    reference: str
-    before: list[tuple[str, bool]]
-    after: list[tuple[str, bool]]
+def _number(found: Findings, value: float, sign: str = "") -> str:
+    return f"{value:{sign}z.{found.places}f}"
 
 
-def _number(proof: Proof, value: float, sign: str = "") -> str:
-    return f"{value:{sign}z.{2 if proof.scale.high - proof.scale.low > 10 else 4}f}"
-
-
-def _metric(proof: Proof) -> str:
-    return "mean sentence chrF" if proof.metric == "chrf" else proof.scale.name
+def _gain(found: Findings, gain: Estimate) -> str:
+    value, low, high = (_number(found, each, "+") for each in (gain.value, gain.low, gain.high))
+    return f"{value} (80% range {low} to {high})"
 
 
 def _p(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def headline(proof: Proof) -> str:
-    name, count = _metric(proof), f"over {len(proof.references):,} segments"
-    name, after = name[0].upper() + name[1:], _number(proof, proof.after.score(proof.metric).value)
-    if not (proof.before and (gain := proof.gain)):
-        return f"{name} {after} {count}."
-    value, low, high = (_number(proof, each, "+") for each in (gain.value, gain.low, gain.high))
-    before = _number(proof, proof.before.score(proof.metric).value)
-    return f"{name} went from {before} to {after} {count}: {value} (80% range {low} to {high})."
+def headline(found: Findings) -> str:
+    name = found.metric_name[0].upper() + found.metric_name[1:]
+    after = f"{_number(found, found.after.score)} over {found.segments:,} segments"
+    if not (compared := found.comparison):
+        return f"{name} {after}."
+    return f"{name} went from {_number(found, compared.before.score)} to {after}: {_gain(found, compared.gain)}."
 
 
-def verdict(proof: Proof) -> str:
-    gain = proof.gain
-    assert gain is not None
-    if gain.is_settled and gain.value > 0:
-        return f"The gain is more than chance on this test set ({_p(gain.p)})."
-    if gain.is_settled:
-        return f"Adapting did harm, by more than chance ({_p(gain.p_no_loss)}); keep the baseline."
-    if (needed := gain.segments_to_settle) is None:
-        return "The two score the same, so there is no gain to prove."
-    unsettled = f"This test set cannot tell that from no gain ({_p(gain.p)})."
+def _unsettled(compared: Comparison) -> str:
+    said = f"This test set cannot tell that from no gain ({_p(compared.p)})."
+    needed = compared.segments_to_settle or 0
     if needed > _MOST_TO_SETTLE:
-        return f"{unsettled} So small a difference would need over {_MOST_TO_SETTLE:,} test segments to settle."
-    return f"{unsettled} About {int(float(f'{needed:.2g}')):,} test segments would settle a difference of this size."
+        return f"{said} So small a difference would need over {_MOST_TO_SETTLE:,} test segments to settle."
+    return f"{said} About {int(float(f'{needed:.2g}')):,} test segments would settle a difference of this size."
 
 
-def origin(proof: Proof) -> str:
-    """Such as `acme, en-de, adapted on 3,000 pairs`; empty where nothing is known."""
-    known = proof.provenance
-    size = f"adapted on {known.trained_on:,} pairs" if known.trained_on else None
-    return ", ".join(str(part) for part in (known.system, known.pair, size) if part)
+def verdict(found: Findings) -> str:
+    compared = found.comparison
+    assert compared is not None
+    worse = " and ".join(
+        f"{_DEFECTS[each.kind]} ({each.after:,}, against {each.before:,})" for each in compared.defects if each.is_worse
+    )
+    hold = f" Do not deploy it as it is: more segments have {worse}." if worse else ""
+    at_least = " It is at least this large, as the references favour the other side." if compared.at_least else ""
+    match compared.verdict:
+        case Verdict.GAIN:
+            return f"The gain is more than chance on this test set ({_p(compared.p)}).{at_least}"
+        case Verdict.DEFECTIVE:
+            return f"The score is higher, but the translations break more.{hold}"
+        case Verdict.LOSS:
+            return f"Adapting did harm, by more than chance ({_p(compared.p_no_loss)}); keep the baseline.{at_least}"
+        case Verdict.SAME:
+            return f"The two score the same, so there is no gain to prove.{hold}"
+        case Verdict.BIASED:
+            return f"There is no verdict, as post-edited references can make such a difference, or hide one.{hold}"
+        case Verdict.UNSETTLED:
+            return _unsettled(compared) + hold
 
 
-def score_rows(proof: Proof) -> list[list[str]]:
-    systems = [proof.before, proof.after] if proof.before else [proof.after]
-    rows = [["metric", "before", "after", "gain"] if proof.before else ["metric", "score"]]
-    figures = {proof.scale.name: [each.imported.value for each in systems if each.imported]}
-    figures |= {"mean sentence chrF": [each.chrf.value for each in systems]}
-    figures |= {
-        "corpus chrF": [each.corpus_chrf for each in systems],
-        "corpus BLEU": [each.bleu.value for each in systems],
-    }
-    for name, values in figures.items():
-        if values:
-            places = 4 if name == proof.scale.name and proof.scale.high - proof.scale.low <= 10 else 2
-            gain = [f"{values[1] - values[0]:+z.{places}f}"] if proof.before else []
-            rows.append([name, *(f"{value:.{places}f}" for value in values), *gain])
-    return rows
-
-
-def _notes(proof: Proof) -> Iterator[str]:
-    yield f"Signatures: chrF {proof.after.chrf.signature}, BLEU {proof.after.bleu.signature}"
-    if "tok:char" in proof.after.bleu.signature:
-        yield "BLEU counts characters; it cannot be compared with scores of words, such as MeCab's."
-    if proof.skipped:
-        yield f"Lines left out for a blank or unfinished reference: {proof.skipped:,}."
-
-
-def text(proof: Proof) -> str:
-    if not proof.before:
-        others = f"Corpus chrF {proof.after.corpus_chrf:.2f}, BLEU {proof.after.bleu.value:.2f}."
-        return "\n".join([headline(proof), others, *_notes(proof)])
-    opening = [f"For {origin(proof)}:"] if origin(proof) else []
-    return "\n".join([*opening, headline(proof), verdict(proof), "", table(score_rows(proof), 1), "", *_notes(proof)])
-
-
-def marked(before: str, after: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
-    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
-    # Spaces match everywhere, and would cut a changed phrase into single words.
-    edits = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes()
-    return (
-        [("".join(old[start:stop]), kind != "equal") for kind, start, stop, _, _ in edits if stop > start],
-        [("".join(new[start:stop]), kind != "equal") for kind, _, _, start, stop in edits if stop > start],
+def _post_edits(names: Sequence[str]) -> str:
+    return spelled(
+        f"The references seem to be post-edits of {' or '.join(names)}, and post-edits flatter the system that they "
+        f"began from by 16 to 33 points of chrF. {_FAIR_TESTS}"
     )
 
 
-def _changes(proof: Proof, gains: np.ndarray, sign: int) -> list[Change]:
-    assert proof.before is not None
-    rows = [row for row in np.argsort(-sign * gains, kind="stable")[:_SHOWN] if sign * gains[row] > 0]
-    return [
-        Change(
-            _number(proof, gains[row], "+"),
-            proof.sources[row],
-            proof.references[row],
-            *marked(proof.before.texts[row], proof.after.texts[row]),
+def _favoured(found: Findings) -> list[str]:
+    names = []
+    if found.comparison and found.favoured in (Favoured.BASELINE, Favoured.BOTH):
+        names.append(found.comparison.before.name or "the baseline's output")
+    if found.favoured in (Favoured.SYSTEM, Favoured.BOTH):
+        names.append(found.after.name or "the system's output")
+    return names
+
+
+def remarks(found: Findings) -> Iterator[str]:
+    """What bears on the verdict."""
+    if found.favoured is Favoured.EACH:
+        yield "Each system is scored against post-edits of its own output, so the gain is in the editing that is left."
+    if names := _favoured(found):
+        yield _post_edits(names)
+    compared = found.comparison
+    if compared and compared.near_copies:
+        copies = f"{compared.near_copies:,} of the test segments have a near copy among the training pairs."
+        elsewhere = compared.gain_elsewhere
+        yield f"{copies} On the others the gain is {_gain(found, elsewhere)}." if elsewhere else copies
+
+
+def origin(found: Findings) -> str:
+    """Such as `acme, en-de, adapted on 3,000 pairs`; empty where nothing is known."""
+    known = found.provenance
+    size = f"adapted on {known.trained_on:,} pairs" if known.trained_on else None
+    return ", ".join(str(part) for part in (known.system, known.pair, known.domain, size) if part)
+
+
+def score_rows(found: Findings) -> list[list[str]]:
+    if not found.comparison:
+        return [["metric", "score"], *([row.name, f"{row.after:.{row.places}f}"] for row in found.rows)]
+    rows = [["metric", "before", "after", "gain"]]
+    for row in found.rows:
+        scores = (f"{value:.{row.places}f}" for value in (row.before, row.after))
+        rows.append([row.name, *scores, f"{row.gain:+z.{row.places}f}"])
+    for each in found.comparison.defects:
+        if each.before or each.after:
+            rows.append([f"segments with {_DEFECTS[each.kind]}", f"{each.before:,}", f"{each.after:,}", ""])
+    return rows
+
+
+def _notes(found: Findings) -> Iterator[str]:
+    yield f"Signatures: chrF {found.chrf_signature}, BLEU {found.bleu_signature}"
+    if "tok:char" in found.bleu_signature:
+        yield "BLEU counts characters; it cannot be compared with scores of words, such as MeCab's."
+    if found.skipped:
+        yield f"Lines left out for a blank or unfinished reference: {found.skipped:,}."
+    if found.left_out:
+        yield f"Segments left out of every score, as an output has no translation of them: {found.left_out:,}."
+    if found.comparison and found.by_document:
+        yield f"The range and p come from resampling the {found.documents:,} documents."
+    elif found.comparison and 1 < found.documents < found.segments:
+        yield f"The range and p hold for these {found.documents:,} documents, which are too few to stand for others."
+
+
+def text(found: Findings) -> str:
+    said = [textwrap.fill(each, _WIDTH, break_on_hyphens=False) for each in remarks(found)]
+    if not found.comparison:
+        others = f"Corpus chrF {found.after.corpus_chrf:.2f}, BLEU {found.after.bleu:.2f}."
+        return "\n".join([headline(found), others, *said, *_notes(found)])
+    opening = [f"For {origin(found)}:"] if origin(found) else []
+    return "\n".join(
+        [*opening, headline(found), verdict(found), *said, "", table(score_rows(found), 1), "", *_notes(found)]
+    )
+
+
+def standings(each: Sequence[Findings]) -> str:
+    """One table of several outputs, which were all compared with the same one."""
+    first = each[0]
+    assert first.comparison is not None
+    base = first.comparison.before
+    rows = [["output", first.metric_name, "corpus BLEU", "difference", "p", "verdict"]]
+    rows.append([base.name, _number(first, base.score), f"{base.bleu:.2f}", "", "", ""])
+    for found in each:
+        compared = found.comparison
+        assert compared is not None
+        p = compared.p if compared.gain.value > 0 else compared.p_no_loss
+        rows.append(
+            [
+                found.after.name,
+                _number(found, found.after.score),
+                f"{found.after.bleu:.2f}",
+                _gain(found, compared.gain),
+                "" if compared.verdict is Verdict.BIASED else _p(p).removeprefix("p ").removeprefix("= "),
+                _STANDINGS[compared.verdict] + (", by at least this" if compared.at_least else ""),
+            ]
         )
-        for row in rows
-    ]
+    said = [f"Each output is compared with {base.name}, over {first.segments:,} segments."]
+    if len(each) > 1:
+        said.append(f"Each p allows for making {len(each)} comparisons.")
+    if names := list(dict.fromkeys(name for found in each for name in _favoured(found))):
+        said.append(_post_edits(names))
+    opening = textwrap.fill(" ".join(said), _WIDTH, break_on_hyphens=False)
+    return "\n".join([opening, "", table(rows, 1), "", *_notes(first)])
 
 
-def _beside(proof: Proof, expected: Estimate) -> str:
-    assert proof.gain is not None
-    side = "below" if proof.gain.value < expected.low else "above" if proof.gain.value > expected.high else "within"
+def _beside(measured: float, expected: Estimate) -> str:
+    side = "within"
+    if not expected.low <= measured <= expected.high:
+        side = "below" if measured < expected.low else "above"
     return f"The measured gain is {side} the forecast's 80% range, which one result in five should miss."
 
 
-def _rendered(template: str, proof: Proof, expectation: Expectation, **more: object) -> str:
+def _rendered(template: str, found: Findings, expectation: Expectation, **more: object) -> str:
     from dap.report.templates import filled
 
-    ranges = {"Measured": Estimate(gain.value, gain.low, gain.high)} if (gain := proof.gain) else {}
+    ranges = {"Measured": found.comparison.gain} if found.comparison else {}
     if expectation.gain:
         ranges["Forecast"] = expectation.gain
     ends = [0, *(end for each in ranges.values() for end in (each.low, each.value, each.high))]
-    low, width = min(ends), max(ends) - min(ends) or 1
+    width = max(ends) - min(ends) or 1
     return filled(
         template,
         {
-            "signed": lambda value: _number(proof, value, "+"),
-            "place": lambda value: round(3 + 94 * (value - low) / width, 2),  # percent of the picture
+            "signed": lambda value: _number(found, value, "+"),
+            "place": lambda value: round(3 + 94 * (value - min(ends)) / width, 2),  # percent of the picture
         },
-        metric=_metric(proof),
-        origin=origin(proof),
-        headline=headline(proof),
-        verdict=verdict(proof) if proof.gain else "",
+        metric=found.metric_name,
+        origin=origin(found),
+        headline=headline(found),
+        verdict=verdict(found) if found.comparison else "",
+        remarks=list(remarks(found)),
         ranges=ranges,
-        scores=score_rows(proof),
+        scores=score_rows(found),
         expectation=expectation,
         **more,
     )
 
 
-def notebook_view(proof: Proof, expectation: Expectation) -> str:
-    return _rendered("proof_summary.html", proof, expectation)
+def notebook_view(found: Findings, expectation: Expectation) -> str:
+    return _rendered("proof_summary.html", found, expectation)
 
 
-def page(proof: Proof, expectation: Expectation, warnings: list[str]) -> bytes:
-    assert proof.before is not None
-    metric = "chrf" if proof.metric == "bleu" else proof.metric  # a short segment has no BLEU of its own
-    gains = proof.after.score(metric).segments - proof.before.score(metric).segments
+def page(found: Findings, expectation: Expectation, warnings: list[str]) -> bytes:
+    compared = found.comparison
+    assert compared is not None
     html = _rendered(
         "proof.html",
-        proof,
+        found,
         expectation,
-        beside=_beside(proof, expectation.gain) if expectation.gain else "",
-        by=proof.scale.name if proof.after.imported else "chrF",
-        counts={"better": np.sum(gains > 0), "worse": np.sum(gains < 0), "the same": np.sum(gains == 0)},
-        changes={"gained": _changes(proof, gains, 1), "lost": _changes(proof, gains, -1)},
-        warnings=warnings,
-        notes=list(_notes(proof)),
+        beside=_beside(compared.gain.value, expectation.gain) if expectation.gain else "",
+        by=compared.by,
+        resampled="documents" if found.by_document else "segments",
+        counts={"better": compared.better, "worse": compared.worse, "the same": compared.same},
+        changes={"gained": compared.gained, "lost": compared.lost},
+        warnings=list(map(spelled, warnings)),
+        notes=list(_notes(found)),
     )
     return html.encode(errors="replace")
 
@@ -212,11 +270,12 @@ def unless_a_proof(path: Path) -> str | None:
     return None if _TITLE in path.read_bytes() or not path.stat().st_size else "exists, and is not a proof of DaP's"
 
 
-def model_card(proof: Proof, recipe: Recipe, facts: dict[str, object], base: str | None, example: str | None) -> str:
+def model_card(proof: "Proof", recipe: Recipe, facts: dict[str, object], base: str | None, example: str | None) -> str:
     """`facts` are further rows of its table. It holds none of the user's text."""
     import yaml
 
-    known = proof.provenance
+    found = proof.findings
+    known = found.provenance
     assert known.pair is not None
     front: dict[str, object] = {"language": [known.pair.base.source, known.pair.base.target], "tags": ["translation"]}
     if example:
@@ -225,20 +284,21 @@ def model_card(proof: Proof, recipe: Recipe, facts: dict[str, object], base: str
         front["base_model"] = base
     settings = ", ".join(f"{name} {value!r}" for name, value in asdict(recipe).items())
     facts = {"Base": known.system, **facts, "Recipe": f"{recipe} (`{recipe.signature}`)", "Settings": f"`{settings}`"}
-    header, *scores = score_rows(proof)
+    header, *scores = score_rows(found)
     lines = [
         "---",
         yaml.safe_dump(front).strip(),
         "---",
         "",
-        f"# {origin(proof)}",
+        f"# {origin(found)}",
         "",
-        headline(proof),
-        verdict(proof),
+        headline(found),
+        verdict(found),
+        *remarks(found),
         "",
     ]
     lines += [f"| {' | '.join(row)} |" for row in (header, ["---", "---:", "---:", "---:"], *scores)]
-    lines += ["", *(f"- **{name}:** {value}" for name, value in facts.items()), "", *_notes(proof), ""]
+    lines += ["", *(f"- **{name}:** {value}" for name, value in facts.items()), "", *_notes(found), ""]
     lines += ["`result.json` has these figures, and `test/` has the test set with both translations of it.", ""]
     if example:
         lines += ["## Use", "", "With `folder` as the path of this folder:", "", "```python", example, "```", ""]

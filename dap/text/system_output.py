@@ -60,7 +60,8 @@ def decode_output(outputs: Sequence[str], references: Sequence[str], name: str) 
 
     There is a reference for each output, which may be empty. A mark that the reference has too is text, and stays.
     """
-    lines, found = list(outputs), []
+    lines = list(outputs)
+    found = []
     for mark in _TOKEN_MARKS:
         is_text = [bool(mark.pattern.search(reference)) for reference in references]
         if sum(is_text) > max(4, len(references) / 2):

@@ -13,8 +13,9 @@ import dap as package
 from dap.observations.results import read_result
 
 PAIRS = toy_text.pairs(120)
-REFERENCES, OTHERS = [target for _, target in PAIRS], [target for _, target in toy_text.pairs(120, seed=1)]
-BEFORE, AFTER = REFERENCES[:10] + OTHERS[10:], OTHERS[:10] + REFERENCES[10:60] + OTHERS[60:]
+REFERENCES = [target for _, target in PAIRS]
+BEFORE = toy_text.flawed(REFERENCES, 0.4)
+AFTER = toy_text.flawed(REFERENCES, 0.15, seed=1)
 COMMAND = "score after.txt test.tsv --baseline before.txt --pair en-de"
 OLD, NEW = np.random.default_rng(0).uniform([[0.5], [0.6]], 0.9, (2, 120)).round(4)
 MARKUP = "<img src=x onerror=\"document.title='ran'\"></dd><script>document.title='ran'</script> {{ 7*7 }}"
@@ -51,9 +52,9 @@ def test_the_gain_is_sacrebleus_with_scipys_range_and_is_an_observation(dap):
 
 def test_a_loss_and_a_gain_too_small_to_tell_are_named(dap):
     assert "keep the baseline" in dap("score before.txt test.tsv --baseline after.txt").out
-    write("after.txt", OTHERS[:10] + REFERENCES[10:22] + OTHERS[22:])
+    write("after.txt", toy_text.flawed(REFERENCES, 0.41, seed=2))
     answer = dap(f"{COMMAND} --json").json
-    assert answer["gain_low"] < 0 < answer["gain"] and answer["segments_to_settle"] > 1000
+    assert answer["gain_low"] < 0 < answer["gain"] and answer["segments_to_settle"] > 500
     assert "test segments would settle" in dap(COMMAND).out
 
 
@@ -64,9 +65,10 @@ def test_the_gain_can_be_in_corpus_bleu(dap):
 
 
 def test_entities_in_an_output_are_decoded_with_a_warning(dap):
-    write("after.txt", [text.replace("ü", "&uuml;") for text in REFERENCES])
+    write("after.txt", [text.replace("ü", "&uuml;") for text in AFTER])
     ran = dap(f"{COMMAND} --json")
-    assert ran.json["chrf"] == 100 and "after.txt" in ran.err
+    assert ran.json["chrf"] == package.score(AFTER, REFERENCES).to_dict()["chrf"]
+    assert "after.txt" in ran.err
 
 
 @pytest.mark.parametrize(

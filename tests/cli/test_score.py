@@ -10,13 +10,13 @@ from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 
 
-def test_the_score_is_the_mean_of_sacrebleus_with_zero_for_an_empty_translation(dap):
+def test_the_score_is_the_mean_of_sacrebleus_without_an_empty_translation(dap):
     Path("out.txt").write_text("Das Haus ist klein.\n\nEin Buch.\nEtwas\n")
     Path("ref.txt").write_text("Das Haus ist winzig.\nGuten Tag.\nEin Buch.\n\n")
     answer = dap("score out.txt ref.txt --json").json
     first = sacrebleu.sentence_chrf("Das Haus ist klein.", ["Das Haus ist winzig."]).score
-    assert answer["chrf"] == pytest.approx((first + 0 + 100) / 3, abs=1e-4)
-    assert (answer["segments"], answer["skipped"]) == (3, 1)
+    assert answer["chrf"] == pytest.approx((first + 100) / 2, abs=1e-4)
+    assert (answer["segments"], answer["skipped"], answer["left_out"]) == (2, 1, 1)
 
 
 def test_files_of_different_lengths_are_refused(dap):
@@ -33,11 +33,11 @@ def test_blank_lines_at_the_end_are_ignored(dap, out, ref):
     assert (answer["chrf"], answer["segments"], answer["skipped"]) == (100, 2, 0)
 
 
-def test_an_empty_last_translation_counts_and_a_missing_one_is_refused(dap):
+def test_an_empty_last_translation_is_counted_and_a_missing_one_is_refused(dap):
     Path("ref.txt").write_text("a\nb\n")
     Path("empty.txt").write_text("a\n\n")
     Path("short.txt").write_text("a\n")
-    assert dap("score empty.txt ref.txt --json").json["chrf"] == 50
+    assert dap("score empty.txt ref.txt --json").json["left_out"] == 1
     assert "short.txt has 1 lines and ref.txt has 2" in dap("score short.txt ref.txt").refusal
 
 

@@ -23,6 +23,16 @@ def sources(count, seed=0):
     return [source for source, _ in pairs(count, seed)]
 
 
+def flawed(translations, share, seed=0):
+    """As an engine would write them that misspells this share of the words, and at least one in each."""
+    generator = random.Random(seed)
+    written = []
+    for words in map(str.split, translations):
+        wrong = {at for at in range(len(words)) if generator.random() < share} or {generator.randrange(len(words))}
+        written.append(" ".join(f"{word[0]}e{word[2:]}n" if at in wrong else word for at, word in enumerate(words)))
+    return written
+
+
 def write_pairs(path, rows):
     path.write_text("".join(f"{source}\t{target}\n" for source, target in rows), encoding="utf-8")
     return path

@@ -22,6 +22,7 @@ class Cause(StrEnum):
     GARBLED = "garbled by a wrong encoding"
     CUT = "cut off at a fixed length"
     MISPLACED = "on the wrong line"
+    WRAPPED = "scored by another tool with more than the translation in them"
 
 
 _UNLIKE = 0.25  # an overlap with the reference below this is what unrelated sentences reach
@@ -39,18 +40,26 @@ _TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™
 _GARBLED = re.compile(f"[ÂÃÄÅÈÐÑØÙÎÏ]{_TRAIL}|Ã |[à-ï]{_TRAIL}{{2}}|\ufffd|[A-Za-z]\\?[a-z]|\\?{{4}}")
 
 
-def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[int]) -> Iterator[int]:
+def _wording(text: str) -> str:
     """Words with digits do not count, as a message may hold a time or a request's number."""
+    return bare(re.sub(r"\S*\d\S*", "", text))
+
+
+def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[int]) -> Iterator[int]:
+    """Known messages, and a reply that is given again and again. A poor engine has many such, or loops."""
     rows = defaultdict(list)
     for row in unlike:
         if _MESSAGE.search(texts[row]) and not _MESSAGE.search(references[row]):
             yield row
-        if has_letters(references[row]) and (words := bare(re.sub(r"\S*\d\S*", "", texts[row]))):
-            rows[words].append(row)
-    for words, alike in rows.items():
-        is_common = len({bare(references[row]) for row in alike}) >= max(_REPEATS, 0.01 * len(texts))
-        if is_common and not any(words == bare(re.sub(r"\S*\d\S*", "", each)) for each in references):
-            yield from alike
+        words = texts[row].split()
+        if has_letters(references[row]) and len(set(words)) > len(words) / 2 and (wording := _wording(texts[row])):
+            rows[wording].append(row)
+    fewest = max(_REPEATS, 0.01 * len(texts))
+    stock = {wording: own for wording, own in rows.items() if len({bare(references[row]) for row in own}) >= fewest}
+    translations = set(map(_wording, references)) if stock else set()
+    for wording, own in stock.items():
+        if wording not in translations and (len(stock) <= 2 or len(own) > sum(map(len, stock.values())) / 2):
+            yield from own
 
 
 def _echoes(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> list[int]:
@@ -108,8 +117,10 @@ def _cut(texts: Sequence[str], references: Sequence[str]) -> list[int]:
     """A space that stood last has been trimmed, so the limit shows as either of two lengths."""
     limit = max(map(len, texts))
     longest = [row for row, text in enumerate(texts) if len(text) >= limit - 1]
-    broken = {texts[row] for row in longest if len(references[row]) > 1.1 * limit and not is_ended(texts[row])}
-    return longest if len(broken) >= max(_REPEATS, len(longest) / 3) else []
+    longer = {row for row, reference in enumerate(references) if len(reference) > 1.1 * limit}
+    broken = [row for row in longest if row in longer and not is_ended(texts[row])]
+    is_limit = len({texts[row] for row in broken}) >= _REPEATS and len(broken) > len(longer) / 2
+    return longest if is_limit else []
 
 
 def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> dict[int, Cause]:
