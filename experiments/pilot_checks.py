@@ -21,8 +21,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from dap.errors import DapError
 from dap.observations.pilots.checks import check_pilot, unlike_text
+from dap.observations.pilots.reading import PilotText
 from dap.storage.writing import write_bytes, write_csv
 from dap.systems import DEFAULT_MODEL, default_recipe, load_translator
+from dap.text.checks.outputs import Origin
 from dap.text.languages import Pair
 from dap.text.segments import normalise
 
@@ -91,7 +93,8 @@ def cases(pairs: Pairs, outputs: list[str]) -> Iterator[tuple[str, list[str], li
 def verdict(pairs: Pairs, outputs: list[str], case: str) -> tuple[bool, bool, bool]:
     """Whether it is refused, only warned of, and refused with the blame on the right file."""
     try:
-        return False, bool(check_pilot(pairs, outputs, engine=True)), False
+        pilot = PilotText(list(pairs), outputs, [], list(range(len(pairs))))
+        return False, bool(check_pilot(pilot, outputs, Origin.FILE).warnings), False
     except DapError as error:
         return True, False, not case.startswith("sound") and str(error).startswith("the engine") == ("output" in case)
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
 from dap.forecasting.predictor import LABSE
 from dap.observations import cache
@@ -18,11 +17,13 @@ from dap.observations.bank.records import Pilot
 from dap.observations.measuring.profiling import describe, text_features
 from dap.observations.pilots import rehearsal
 from dap.observations.pilots.checks import check_pilot
-from dap.observations.pilots.reading import PILOT_PAIRS, PilotText
+from dap.observations.pilots.reading import PilotText
 from dap.observations.rows import MATCHES
 from dap.selection import Selection
 from dap.systems import DEFAULT_MODEL, Translator, hub, labse, load_chat, load_translator
 from dap.systems.letters import check_letters
+from dap.text.checks.outputs import CheckedOutput, Origin
+from dap.text.checks.post_edits import edited_from
 from dap_features.misses import recurring_misses
 from dap_features.profile import POOL_LIMIT, Profile, SegmentFeatures, TextFeatures
 
@@ -48,6 +49,7 @@ class ScoredPilot:
     bleu: tuple[float, float]  # with its standard error
     warnings: list[str]
     outputs: Callable[[], Sequence[str | None]]  # the cache holds no text, so this may have to translate again
+    post_edited: bool = False  # the scores are against post-edits
 
 
 class FeatureExtractor:
@@ -130,7 +132,7 @@ class FeatureExtractor:
         return {**arrays.from_segments(described.features), "cut": np.array(described.cut_by_encoder)}
 
     def pilot(self, given: PilotText) -> ScoredPilot:
-        """Refuses a pilot that cannot be trusted. A pair that an endpoint failed on is left out."""
+        """Refuses a pilot that cannot be trusted. A pair without a sound translation is left out."""
         baseline = self._baseline
 
         @once
@@ -140,22 +142,27 @@ class FeatureExtractor:
             assert self._system is not None
             return rehearsal.translate(self._system, baseline.setup.pair, baseline.recipe, given.pairs)
 
+        @once
+        def checked() -> CheckedOutput:
+            origin = Origin.MODEL if baseline.is_local else Origin.ENDPOINT
+            return check_pilot(given, translated(), origin if given.outputs is None else Origin.FILE)
+
         def compute() -> arrays.Arrays:
             from dap.metrics.bleu import bleu
             from dap.metrics.chrf import chrf
 
-            kept = [each for each in zip(given.pairs, translated(), given.rows, strict=True) if each[1] is not None]
-            if len(kept) < PILOT_PAIRS[0]:
-                raise DapError(f"{baseline.name} translated only {len(kept)} of the pilot's pairs; ask again")
-            pairs, outputs, rows = zip(*kept, strict=True)
-            references = [target for _, target in pairs]
-            doubts = check_pilot(pairs, outputs, rows=rows, engine=given.outputs is not None)
+            outputs = [text for text in checked().texts if text is not None]
+            references = [target for at, (_, target) in enumerate(given.pairs) if at not in checked().causes]
             whole = bleu(outputs, references, baseline.pair.target)
             found = {"chrf": chrf(outputs, references).segments, "misses": recurring_misses(references, outputs)}
-            return found | {"doubts": np.array(doubts, str), "bleu": np.array([whole.value, whole.standard_error])}
+            found["edited"] = np.array(edited_from([outputs], references, None))
+            doubts = np.array(checked().warnings, str)
+            return found | {"doubts": doubts, "bleu": np.array([whole.value, whole.standard_error])}
 
-        content = ["scored pilot", repr(given.rows), *chain.from_iterable(given.pairs), *(given.outputs or ())]
+        content = ["checked pilot", repr((given.rows, given.said_post_edited)), *chain.from_iterable(given.pairs), *(given.outputs or ())]
         has_store = self._system and not self._system.is_local  # its translations are kept already
         stored = compute() if has_store else self._cached(content, compute)
         scores = Pilot(SegmentFeatures.empty(), stored["chrf"], stored["misses"])
-        return ScoredPilot(scores, tuple(stored["bleu"].tolist()), stored["doubts"].tolist(), translated)
+        is_edited = given.post_edited or (given.said_post_edited is None and bool(stored["edited"][0]))
+        doubts = stored["doubts"].tolist()
+        return ScoredPilot(scores, tuple(stored["bleu"].tolist()), doubts, lambda: checked().texts, is_edited)

@@ -128,7 +128,7 @@ def _forecasts(
     settings, pair, text, outputs = books.settings, account.pair, account.text, books.engine_output[account.pair]
     path = account.domain.pilot.get(pair)
     given = read_pilot(path, None, ReadOptions(pair, settings.encoding)) if path else None
-    barred = account.barred | text.overlap.paid_for(text.untranslated, given.sources if given else ())
+    barred = account.barred | text.overlap.paid_for(text.untranslated, dict(given.owned) if given else ())
     # The first segments are drawn at random whatever the strategy, as they come back as the pilot.
     drawn = len(account.returned) + account.out - len(account.chosen)
     orders = Orders(barred, account.out, account.chosen, max(0, PILOT_SEGMENTS - drawn))

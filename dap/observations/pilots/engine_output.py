@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dap.errors import DapError, settings_in
+from dap.text.checks.likeness import bare
 from dap.text.readers import ReadOptions, read_lines
 from dap.text.readers.aligned import single_file
 from dap.text.readers.dispatch import identify
@@ -16,14 +19,16 @@ from dap.text.segments import normalise
 
 _ROW_NUMBER = re.compile(r"(?:line|row) (\d+)$")
 _OWN_SETTINGS = {"pair", "encoding"}  # no other applies to an engine's output
+_TABLES = ("csv", "tsv", "xlsx", "jsonl")
 _FORMS = (
-    "give a text file with a line for each of the pilot's rows, or a table with one column each of source and target"
+    "give a text file with a line for each of the pilot's rows, a table whose columns are headed with the engines' "
+    "names, or a table with one column each of source and target"
 )
 
 
 def _layouts(units: Sequence[Unit]) -> list[list[str]]:
     """The sources that the lines may stand for; an empty one for a header, or for a row that was not read."""
-    layouts = [[unit.source for unit in units], [unit.source for unit in units if unit.target and not unit.fuzzy]]
+    layouts = [[unit.source for unit in units], [unit.source for unit in units if unit.is_translated]]
     numbers = [int(found[1]) for unit in units if (found := _ROW_NUMBER.search(unit.place))]
     if len(numbers) == len(units) and numbers == sorted(set(numbers)):
         sources = dict(zip(numbers, layouts[0], strict=True))
@@ -79,6 +84,47 @@ def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[li
     raise DapError(f"cannot tell the sources and the engine's translations in {path}; {_FORMS}")
 
 
+def _column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
+    """The sources, each with its cell in the column that is headed with the engine's name. Empty if there is none."""
+    if not engine or engine.isdecimal() or format_by_name(path.name) not in _TABLES:
+        return []
+    for source_column in dict.fromkeys([options.source_column, None]):
+        try:
+            walk = Walk([path], replace(options, source_column=source_column, target_column=engine))
+            rows = [(unit.source, unit.target) for unit, _ in walk]
+        except DapError as error:
+            if _OWN_SETTINGS.issuperset(error.settings):
+                raise
+        else:
+            return rows if any(target for _, target in rows) else []
+    return []
+
+
+def _first_of_each(rows: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Each source's first translation that is not empty."""
+    return dict(rows) | {source: output for source, output in reversed(rows) if output}
+
+
+def kept_in_pilot(
+    pilot: Path, units: Sequence[Unit], options: ReadOptions, engine: str, fewest: int
+) -> tuple[dict[str, str] | None, list[str]]:
+    """An engine's translations by source, from its column or from a CAT tool's record; None if there are too few."""
+    if rows := _column(pilot, options, engine):
+        return _first_of_each(rows), []
+    kept = [unit for unit in units if unit.is_translated and unit.engine_output]
+    # Tools write names such as "MT / DeepL Pro", or none.
+    own = [unit for unit in kept if bare(engine) in bare(unit.engine) or bare(unit.engine) in bare(engine)]
+    found = {unit.source: unit.engine_output for unit in own}
+    if len(found) >= fewest:
+        translated = len({unit.source for unit in units if unit.is_translated})
+        said = f"{pilot} keeps the engine's output for {len(found):,} of its {translated:,} pairs; those were scored."
+        return found, [said] if len(found) < translated else []
+    if len(kept) - len(own) >= fewest:
+        other = Counter(unit.engine for unit in kept if unit.engine).most_common(1)[0][0]
+        return None, [f"{pilot} keeps the output of {other}, not {engine}; to score it, give that name as ⟦engine⟧."]
+    return None, []
+
+
 def _from_memory(given: Iterable[str]) -> list[str]:
     lines = list(given)
     if isinstance(given, str) or not all(isinstance(line, str) for line in lines):
@@ -87,9 +133,9 @@ def _from_memory(given: Iterable[str]) -> list[str]:
 
 
 def read_output(
-    given: Path | Iterable[str], units: Sequence[Unit], pilot: Path | None, options: ReadOptions
+    given: Path | Iterable[str], units: Sequence[Unit], pilot: Path | None, options: ReadOptions, engine: str | None
 ) -> tuple[dict[str, str], list[str]]:
-    """Each source's first translation that is not empty, and warnings. `units` are all the pilot's rows."""
+    """The translations by source, and warnings. `units` are all the pilot's rows."""
     plain = ReadOptions(options.pair, options.encoding)
     warnings: list[str] = []
     name = f"the engine's output {given}" if isinstance(given, Path) else "the engine's output"
@@ -97,10 +143,10 @@ def read_output(
         rows = _by_line(_from_memory(given), units, name)
     elif _is_lines(given, plain):
         rows = _by_line(read_lines(given, plain), units, name)
-    else:
+    elif not (rows := _column(given, options, engine)):
         rows, warnings = _bilingual(given, pilot, options)
-    found = dict(rows) | {source: output for source, output in reversed(rows) if output}
-    wanted = dict.fromkeys(unit.source for unit in units if unit.target and not unit.fuzzy)
+    found = _first_of_each(rows)
+    wanted = dict.fromkeys(unit.source for unit in units if unit.is_translated)
     if missing := [source for source in wanted if source not in found]:
         raise DapError(
             f"{name} lacks {len(missing):,} of the pilot's {len(wanted):,} sources, such as {missing[0][:60]!r}; "

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from dap.errors import DapError, renamed
 from dap.observations import cache
-from dap.observations.pilots.checks import is_repetitive
-from dap.observations.pilots.engine_output import read_output
+from dap.observations.pilots.engine_output import kept_in_pilot, read_output
 from dap.selection.random import shuffled
+from dap.text.checks.post_edits import edited_from, stated
 from dap.text.in_memory import Segment, text_of
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.walk import Walk
-from dap.text.system_output import decode_output
 
 PILOT_PAIRS = (20, 1000)  # fewest accepted, most used
 _OWN_COLUMNS = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
@@ -29,11 +28,14 @@ _OTHER_ADVICE = {
 
 @dataclass(frozen=True)
 class PilotText:
-    pairs: list[tuple[str, str]]  # of distinct sources, in random order
-    outputs: list[str] | None  # an engine's translation for each pair
+    pairs: list[tuple[str, str]]  # to score: of distinct sources, in random order
+    outputs: list[str] | None  # an engine's translation for each pair, as it was given; `check_pilot` is its door
     warnings: list[str]
     rows: list[int]  # where each pair stood among the pilot's rows, from 0
-    sources: Sequence[str] = ()  # of all its pairs, even past the most that are used
+    owned: Sequence[tuple[str, str]] = ()  # every usable pair, also those that are not scored
+    post_edited: bool = False  # the translations are post-edits: as was said, or as `outputs` show
+    said_post_edited: bool | None = None  # by the setting or the file
+    recorded: Sequence[str] = ()  # for each pair, the engine's text that the file keeps as its start
 
 
 def check_language_once(segments: Sequence[str], language: str, what: str) -> None:
@@ -109,12 +111,6 @@ def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     return [f"Skipped {counted(count, what)} {why} in {name}." for what, (count, why) in counts.items() if count]
 
 
-def _own_words(source: str, output: str) -> str:
-    """Without the words that the engine left as they were, which say nothing of the language that it writes."""
-    copied = set(source.split())
-    return " ".join(word for word in output.split() if word not in copied)
-
-
 def read_pilot(
     given: Path | Iterable[Segment],
     targets: Path | None,
@@ -122,32 +118,46 @@ def read_pilot(
     engine_output: Path | Iterable[str] | None = None,
     source_column: str | None = None,
     target_column: str | None = None,
+    *,
+    engine: str | None = None,
+    post_edited: bool | None = None,
 ) -> PilotText:
-    """`options` are those of the text, and the two columns are the pilot's own."""
+    """`options` are those of the text, and the two columns are the pilot's own.
+
+    `engine` names a system that DaP cannot run, and so picks its column in a sheet of outputs. Without
+    `engine_output`, its output is then looked for in the pilot's own file.
+    """
     pair = options.pair
     assert pair is not None
     own = ReadOptions(pair, options.encoding, source_column, target_column)
+    path = given if isinstance(given, Path) else None
+    name = str(path or "given")
     if isinstance(given, Path):
-        name = str(given)
         units, warnings, own = _from_file(given, targets, own, options)
     else:
-        name, units, warnings = "given", _from_memory(given), []
-    warnings += _left_out(units, name if isinstance(given, Path) else "the pilot")
-    rows = {unit.source: row for row, unit in enumerate(units) if unit.target and not unit.fuzzy}
+        units = _from_memory(given)
+        warnings = []
+    warnings += _left_out(units, str(path or "the pilot"))
+    rows = {unit.source: row for row, unit in enumerate(units) if unit.is_translated}
     fewest, most = PILOT_PAIRS
     if len(rows) < fewest:
         raise DapError(f"the pilot {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
-    references = [units[row].target for row in rows.values()]
+    owned = [(source, units[row].target) for source, row in rows.items()]
     check_language_once(list(rows), pair.source, f"the source text of the pilot {name}")
-    check_language_once(references, pair.target, f"the translated text of the pilot {name}")
-    sources, outputs = shuffled(rows)[:most], None
+    check_language_once([target for _, target in owned], pair.target, f"the translated text of the pilot {name}")
+    found = None
     if engine_output is not None:
-        found, more = read_output(engine_output, units, given if isinstance(given, Path) else None, own)
-        wanted = [units[rows[source]].target for source in sources]
-        outputs, decoded = decode_output([found[source] for source in sources], wanted, "the engine's output")
-        warnings += more + decoded
-        written = list(map(_own_words, sources, outputs))
-        if not is_repetitive(outputs, wanted):
-            check_language_once(written if any(written) else outputs, pair.target, "the engine's output")
-    pairs = [(source, units[rows[source]].target) for source in sources]
-    return PilotText(pairs, outputs, warnings, [rows[source] for source in sources], list(rows))
+        found, more = read_output(engine_output, units, path, own, engine)
+        warnings += more
+    elif engine and path and not targets:
+        found, more = kept_in_pilot(path, units, own, engine, fewest)
+        warnings += more
+    sources = [source for source in shuffled(rows) if found is None or source in found][:most]
+    scored = [units[rows[source]] for source in sources]
+    outputs = None if found is None else [found[source] for source in sources]
+    recorded = [unit.engine_output for unit in scored]
+    said = stated(post_edited, scored)
+    is_edited = outputs is not None and edited_from([outputs], [unit.target for unit in scored], said, recorded)[0]
+    pairs = [(unit.source, unit.target) for unit in scored]
+    places = [rows[source] for source in sources]
+    return PilotText(pairs, outputs, warnings, places, owned, bool(said) or is_edited, said, recorded)

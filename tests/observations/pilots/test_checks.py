@@ -6,6 +6,8 @@ import toy_text
 
 from dap.errors import DapError
 from dap.observations.pilots.checks import check_pilot, unlike_text
+from dap.observations.pilots.reading import PilotText
+from dap.text.checks.outputs import Origin
 
 HAN = [chr(code) for code in range(0x4E00, 0x5600)]
 
@@ -30,7 +32,8 @@ def check(references=REFERENCES, outputs=OUTPUTS, sources=SOURCES, engine=True):
     """In random order, as a pilot is read."""
     rows = random.Random(1).sample(range(len(sources)), len(sources))
     pairs = [(sources[row], references[row]) for row in rows]
-    return check_pilot(pairs, [outputs[row] for row in rows], rows=rows, engine=engine)
+    origin = Origin.FILE if engine else Origin.MODEL
+    return check_pilot(PilotText(pairs, None, [], rows), [outputs[row] for row in rows], origin).warnings
 
 
 def without(lines, row, count=1):
@@ -64,11 +67,11 @@ def test_post_edited_references_and_ones_that_give_both_genders_pass():
         ({"references": REFERENCES[:60] + invented(140)[1][100:]}, "^the pilot's translations look unrelated"),
         ({"references": [each.title() + "." for each in SOURCES]}, "100 of .* copies of their source"),
         ({"references": REFERENCES[:70] + SOURCES[70:]}, "30 of .* copies of their source"),
-        ({"references": OUTPUTS, "engine": False}, "100 of .* the model's own output"),
-        ({"references": REFERENCES[:60] + OUTPUTS[60:]}, "the engine's own output"),
-        ({"outputs": SOURCES}, "outputs are copies of their source"),
-        ({"outputs": [each[:12] for each in OUTPUTS]}, r"only 2\d% as long"),
-        ({"outputs": OUTPUTS[:80] + [""] * 20}, "20 of .* are empty"),
+        ({"references": OUTPUTS, "engine": False}, "100 of 100 segments are the same in the model's output"),
+        ({"references": REFERENCES[:60] + OUTPUTS[60:]}, "are the same in the engine's output"),
+        ({"outputs": SOURCES}, "100 copied from the source"),
+        ({"outputs": [each[:12] for each in OUTPUTS]}, "100 cut off at a fixed length"),
+        ({"outputs": OUTPUTS[:40] + [""] * 60}, "60 empty"),
     ],
 )
 def test_a_useless_pilot_is_refused_with_its_cause(spoilt, message):
@@ -80,17 +83,18 @@ def test_a_shift_is_found_in_a_sparse_sample_of_a_long_pilot():
     sources, references, outputs = invented(3000)
     pairs, rows = list(zip(sources, without(references, 2000), strict=True)), range(0, 3000, 15)
     with pytest.raises(DapError, match="the pilot's translations look"):
-        check_pilot([pairs[row] for row in rows], [outputs[row] for row in rows], rows=rows)
+        pilot = PilotText([pairs[row] for row in rows], None, [], list(rows))
+        check_pilot(pilot, [outputs[row] for row in rows], Origin.MODEL)
 
 
 def test_a_slight_fault_or_a_hopeless_model_gets_a_warning():
     [warning] = check(outputs=["", *OUTPUTS[1:]])
-    assert "1 of the engine's 100 translations of the pilot is empty" in warning
+    assert "Left out 1 of the 100 segments of the engine's output: 1 empty (segment 1)" in warning
     [warning] = check(outputs=invented(right=0)[2], engine=False)
     assert "next to nothing in common" in warning
     sources, references, outputs = invented(300, right=0.8)
     [warning] = check(without(references[:60], 50) + references[60:], outputs, sources)
-    assert "shifted up by 1 row" in warning and "as far as" in warning
+    assert "on the wrong line (first at segment 5" in warning
 
 
 STOCK = invented(200)[2][100:104]
@@ -103,13 +107,12 @@ STOCK = invented(200)[2][100:104]
         [" ".join(each.split()[1::3] or [each]) for each in OUTPUTS],
         [STOCK[at % 4] for at in range(100)],
         [f"{STOCK[0][:6]} " * (5 + at % 7) for at in range(100)],
-        [SOURCES[at] if at % 3 else OUTPUTS[at] for at in range(100)],
     ],
-    ids=["stops early", "drops words", "stock phrases", "loops", "partly copied"],
+    ids=["stops early", "drops words", "stock phrases", "loops"],
 )
 def test_a_very_poor_engine_is_scored(outputs):
     warnings = check([f"{each}." for each in REFERENCES], outputs)
-    assert all("as long as" in warning or "next to nothing" in warning for warning in warnings)
+    assert [each for each in warnings if "as long as" not in each and "next to nothing" not in each] == []
 
 
 def test_a_pilot_is_unlike_only_a_text_of_another_domain():

@@ -8,14 +8,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dap.errors import DapError
+from dap.observations.pilots.checks import check_pilot
 from dap.observations.pilots.reading import read_pilot
 from dap.selection.random import shuffled
+from dap.text.checks.outputs import Origin
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions
 
 OPTIONS = ReadOptions(Pair("en", "de"))
 PAIRS = toy_text.pairs(40)
-ENGINE = {source: f"Also: {target}" for source, target in PAIRS}
+ENGINE = {source: f"Also, {target}" for source, target in PAIRS}
 ROWS, LINES = ["\t".join(pair) for pair in PAIRS], list(ENGINE.values())
 THREE_COLUMNS = [f"{source}\t{ENGINE[source]}\t{target}" for source, target in PAIRS]
 
@@ -35,11 +37,18 @@ def matched(rows, output):
     return {source: text for (source, _), text in zip(pilot.pairs, pilot.outputs, strict=True)}
 
 
+def checked(output):
+    pilot = read_pilot(PAIRS, None, OPTIONS, output)
+    texts = check_pilot(pilot, pilot.outputs, Origin.FILE).texts
+    return {source: text for (source, _), text in zip(pilot.pairs, texts, strict=True)}
+
+
 def test_a_thousand_distinct_pairs_come_in_random_order_with_their_rows():
     pairs = toy_text.pairs(1100)
     pilot = read_pilot(toy_text.write_pairs(Path("pilot.tsv"), pairs), None, OPTIONS)
     assert [source for source, _ in pilot.pairs] == shuffled(dict(pairs))[:1000]
     assert [pairs[row] for row in pilot.rows] == pilot.pairs and pilot.outputs is None
+    assert pilot.owned == pairs
     assert read_pilot(iter(pairs), None, OPTIONS) == pilot
 
 
@@ -56,13 +65,13 @@ def test_lines_are_read_as_people_save_them(end, encoding):
 
 
 def test_the_marks_of_an_api_or_a_tokenizer_are_decoded():
-    lines = [line.replace(":", "&#58;").replace("en", "@@ en").replace(" @@ ", " ") for line in LINES]
-    assert matched(ROWS, file("out.txt", lines)) == ENGINE
+    lines = [line.replace(",", "&#44;").replace("en", "@@ en").replace(" @@ ", " ") for line in LINES]
+    assert checked(file("out.txt", lines)) == ENGINE
 
 
 def test_an_output_that_is_mostly_copied_is_not_taken_for_another_language():
-    outputs = {source: f"{source} {target.split()[-1]} {source}" for source, target in PAIRS}
-    assert matched(ROWS, list(outputs.values())) == outputs
+    outputs = {source: f"{source} {target} {source}" for source, target in PAIRS}
+    assert checked(list(outputs.values())) == outputs
 
 
 ODD_ROWS = {
@@ -125,7 +134,6 @@ def test_string_files_are_matched_by_key():
         ("out.txt", LINES[:-1], "39 lines but the pilot has 40 rows"),
         ("out.txt", [*LINES, "Mehr."], "41 lines but the pilot has 40 rows"),
         ("out.txt", ["", ""], "0 lines but"),
-        ("out.txt", list(ENGINE), "reads as English"),
         ("out.tsv", ROWS[3:], "lacks 3 of the pilot's 40 sources"),
         ("out.tsv", THREE_COLUMNS, "one column each of source and target$"),
     ],
@@ -162,3 +170,28 @@ def test_the_pilots_columns_come_from_its_own_flags_and_else_from_the_texts_wher
 def test_a_useless_pilot_is_refused_with_its_cause(rows, message):
     with pytest.raises(DapError, match=message):
         read_pilot(file("pilot.tsv", rows), None, OPTIONS)
+
+
+DRAFTS = {"DeepL": toy_text.flawed(LINES, 0.2), "Google": toy_text.flawed(LINES, 0.5, seed=1)}
+
+
+@pytest.mark.parametrize("is_apart", [True, False])
+@pytest.mark.parametrize("engine", ["deepl", "Google"])
+def test_a_sheet_has_a_column_for_each_engine_beside_the_pilot_or_in_it(engine, is_apart):
+    rows = map("\t".join, zip(ROWS, *DRAFTS.values(), strict=True))
+    sheet = file("sheet.tsv", ["source\ttarget\tDeepL\tGoogle", *rows])
+    given = (file("pilot.tsv", ROWS), None, OPTIONS, sheet) if is_apart else (sheet, None, OPTIONS)
+    pilot = read_pilot(*given, engine=engine)
+    assert pilot.outputs == [DRAFTS[engine.replace("deepl", "DeepL")][row] for row in pilot.rows]
+    assert sorted(pilot.pairs) == sorted(PAIRS)
+    assert read_pilot(sheet, None, OPTIONS, engine="acme").outputs is None
+
+
+def test_a_pilot_is_of_post_edits_by_the_users_word_or_by_the_long_segments_left_alone():
+    pairs = [pair for pair in toy_text.pairs(400) if len(pair[1].split()) >= 8][:60]
+    drafts = toy_text.flawed([target for _, target in pairs], 0.2)
+    edited = [pairs[at][1] if at % 3 == 0 else draft for at, draft in enumerate(drafts)]
+    assert read_pilot(pairs, None, OPTIONS, edited).post_edited
+    assert not read_pilot(pairs, None, OPTIONS, edited, post_edited=False).post_edited
+    assert not read_pilot(pairs, None, OPTIONS, drafts).post_edited
+    assert read_pilot(pairs, None, OPTIONS, drafts, post_edited=True).post_edited
