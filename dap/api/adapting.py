@@ -38,9 +38,9 @@ class Adaptation:
         return opening + self._closing()
 
     def _closing(self) -> str:
-        from dap.report.proof import headline, next_steps
+        from dap.report.proof import next_steps, other_test
 
-        others = "".join(f"On {name}: {headline(each._proof)}\n\n" for name, each in self.other_tests)
+        others = "".join(f"{other_test(name, each._found)}\n\n" for name, each in self.other_tests)
         return others + next_steps(self.folder, self._record)
 
     def _repr_html_(self) -> str:

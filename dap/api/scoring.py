@@ -200,7 +200,7 @@ def score(
     reading, outlay = _parted(settings)
     listed = file_or(scores)
     systems = _submissions(hypotheses, listed)
-    of_one = {"report": report, "baseline_references": baseline_references, "trained_on": trained_on}
+    of_one: dict[str, object] = {"report": report, "baseline_references": baseline_references, "trained_on": trained_on}
     if len(systems) > 1:
         of_one |= {"engine": engine, "rate": outlay.rate, "spent": outlay.spent}
         _refuse(of_one, "goes with one output and its baseline; score those two alone")

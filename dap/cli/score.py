@@ -52,5 +52,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    files = {name: name for name in args.hypotheses}
-    show(dap.score(**keywords(args) | {"hypotheses": files}), args.json)
+    args.hypotheses = {name: name for name in args.hypotheses}
+    show(dap.score(**keywords(args)), args.json)

@@ -16,7 +16,8 @@ from dap.adaptation.saving import new_folder, save
 from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
 from dap.observations.measuring.domain import PILOT_PAIRS
-from dap.observations.proof import Proof, Scored
+from dap.observations.proof import Proof
+from dap.observations.proving import HeldOut, prove_adapted
 from dap.observations.results import FORMAT, RECORD, Provenance
 from dap.progress import say, working
 from dap.report.proof import model_card
@@ -24,7 +25,6 @@ from dap.storage.writing import write_bytes, write_json
 from dap.systems import default_recipe, known_model
 from dap.systems.recipe import MATCHES, Recipe, checked_prompt
 from dap.text.checks.outputs import Origin, check_output
-from dap.text.segments import normalise
 from dap.trials.trial import Result, Trial, announce, run_trial
 
 OWN = "own"  # in a result, the adaptation of the user's own system
@@ -133,16 +133,10 @@ def _unlearnt(test: TestSet, earlier: AdaptedFolder, warnings: list[str]) -> Tes
     return replace(test, pairs=pairs, documents=list(compress(test.documents, ~learnt)))
 
 
-def _proof(provenance: Provenance, test: Pairs, outputs: Sequence[Sequence[str | None]], seed: int) -> Proof:
-    """`outputs` are from before and after. A segment that either lacks is left out of both."""
-    assert provenance.pair
-    rows = [row for row in zip(test, *outputs, strict=True) if None not in row]
-    sources = [source for (source, _), *_ in rows]
-    references = [reference for (_, reference), *_ in rows]
-    before, after = (
-        Scored.of([normalise(row[side]) for row in rows], references, provenance.pair.target) for side in (1, 2)
-    )
-    return Proof(provenance, sources, references, after, before, skipped=len(test) - len(rows), seed=seed)
+def _held_out(test: TestSet, training: Pairs) -> HeldOut:
+    sources, references = zip(*test.pairs, strict=True)
+    held_out = HeldOut(sources, references, test.documents, post_edited=test.post_edited)
+    return held_out.beside_training(source for source, _ in training)
 
 
 def _files(lesson: Lesson, proofs: Sequence[Proof]) -> dict[str, bytes]:
@@ -225,7 +219,7 @@ def adapt_into(
     say(f"Adapting {provenance.system} on {len(pairs):,} pairs" + ("." if system.own else f": {recipe}."))
     before, after, adapted, checkpoint = _before_and_after(lesson, tests, out)
     proofs = [
-        _proof(provenance, test.pairs, (old.output.texts, new.output.texts), choices.seed)
+        prove_adapted(_held_out(test, pairs), old.output.texts, new.output.texts, provenance, choices.seed)
         for test, old, new in zip(tests, before.tests, after.tests, strict=True)
     ]
     first = proofs[0]

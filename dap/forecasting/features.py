@@ -159,7 +159,8 @@ class FeatureExtractor:
             doubts = np.array(checked().warnings, str)
             return found | {"doubts": doubts, "bleu": np.array([whole.value, whole.standard_error])}
 
-        content = ["checked pilot", repr((given.rows, given.said_post_edited)), *chain.from_iterable(given.pairs), *(given.outputs or ())]
+        content = ["checked pilot", repr((given.rows, given.said_post_edited)), *chain.from_iterable(given.pairs)]
+        content += given.outputs or ()
         has_store = self._system and not self._system.is_local  # its translations are kept already
         stored = compute() if has_store else self._cached(content, compute)
         scores = Pilot(SegmentFeatures.empty(), stored["chrf"], stored["misses"])

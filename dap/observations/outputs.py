@@ -10,12 +10,12 @@ from dap.adaptation.export import AFTER, BEFORE, REFERENCES
 from dap.errors import DapError
 from dap.metrics.imported import SegmentScores, is_score
 from dap.observations.results import RECORD, read_provenance
-from dap.text.in_memory import Segment
+from dap.text.in_memory import Segment, units_of
 from dap.text.readers import ReadOptions, read_lines
 from dap.text.readers.document import Unit
 from dap.text.readers.formats import format_by_name
 from dap.text.readers.walk import Walk
-from dap.text.segments import UNSPACED, normalise
+from dap.text.segments import UNSPACED
 from dap.text.system_output import decode_output
 
 _NEEDS_TOKENIZER = re.compile(f"[{UNSPACED}\u0f00-\u0fff\uac00-\ud7a3]")  # with Tibetan and Hangul
@@ -54,17 +54,12 @@ def _filled(lines: Sequence[str]) -> int:
     return max((at for at, line in enumerate(lines, 1) if line), default=0)
 
 
-def _unit(row: Segment, name: str) -> Unit:
-    sides = ("", row) if isinstance(row, str) else row
-    if not (isinstance(sides, Sequence) and len(sides) == 2 and all(isinstance(side, str) for side in sides)):
-        raise DapError(f"{name} holds a {type(row).__name__}; give strings, or sources with their translations")
-    return Unit(normalise(sides[0]), normalise(sides[1]), "")
-
-
 def _units(given: Path | Iterable[Segment], name: str, options: ReadOptions, warnings: list[str]) -> list[Unit]:
     """Lines give translations without sources."""
     if not isinstance(given, Path):
-        return [_unit(row, name) for row in given]
+        units, more = units_of(given, name, options)
+        warnings += more
+        return units if any(unit.target for unit in units) else [Unit("", unit.source, "") for unit in units]
     if not given.is_dir() and (options.format or format_by_name(name) or "text") == "text":
         return [Unit("", line, "") for line in read_lines(given, ReadOptions(encoding=options.encoding))]
     walk = Walk([given], options)
@@ -127,7 +122,8 @@ class References:
     def output(self, given: Path | Iterable[Segment], unnamed: str = "the list of hypotheses") -> Output:
         """Matched by source where both have sources, and else by line."""
         name = str(given) if isinstance(given, Path) else unnamed
-        units = _units(given, name, replace(self._options, format=None), self.warnings)  # that is the references'
+        options = replace(self._options, format=None, checked=False)  # the format is the references'
+        units = _units(given, name, options, self.warnings)
         lines = [unit.target for unit in units]
         if sum(map(is_score, lines)) > len(lines) * 0.9 and not all(map(is_score, self.texts[:20])):
             raise DapError(f"{name} holds scores; give the translations here, and their scores with ⟦scores⟧")

@@ -10,9 +10,11 @@ from dap.metrics.score import Score
 from dap.observations.findings import Favoured
 from dap.observations.proof import Proof, Scored
 from dap.observations.results import Provenance, digest_of_test_set
+from dap.text.checks.failures import Cause
 from dap.text.checks.outputs import MOST_LEFT_OUT, CheckedOutput
-from dap.text.checks.post_edits import edited_from
+from dap.text.checks.post_edits import Texts, edited_from
 from dap.text.matching import Memory
+from dap.text.segments import normalise
 
 NEAR_COPY = 85  # the fuzzy match of two sources, in percent, from which one gives the other away
 _Item = TypeVar("_Item")
@@ -70,10 +72,7 @@ def prove(
 ) -> list[Proof]:
     """A proof for each entry but the baseline, which is the first. A single entry gets its scores alone.
 
-    Where the user named no baseline, it is the first entry that the references do not favour. After adapting:
-
-        test = HeldOut(sources, references, documents, post_edited=...).beside_training(training_sources)
-        [proof] = prove(test, [Entry(before), Entry(after, is_newer=True)], provenance, seed=seed)
+    Where the user named no baseline, it is the first entry that the references do not favour.
     """
     count = len(test.references)
     rows = [row for row in range(count) if all(row not in each.output.causes for each in entries)]
@@ -124,3 +123,13 @@ def prove(
         for at, system in enumerate(systems)
         if at != base
     ]
+
+
+def prove_adapted(test: HeldOut, before: Texts, after: Texts, provenance: Provenance, seed: int = 0) -> Proof:
+    """For a system that DaP ran before and after adapting it. None stands for a segment that a trial left out."""
+    entries = []
+    for name, texts, is_newer in (("the unadapted output", before, False), ("the adapted output", after, True)):
+        causes = {row: Cause.NO_REPLY for row, text in enumerate(texts) if text is None}
+        output = CheckedOutput(name, [text and normalise(text) for text in texts], causes, [])
+        entries.append(Entry(output, is_newer))
+    return prove(test, entries, provenance, seed=seed)[0]

@@ -1,6 +1,5 @@
 """A measured gain in words, as a page, as a notebook's cell and as a model card."""
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
@@ -15,6 +14,7 @@ from dap.observations.findings import Comparison, Favoured, Findings, Verdict
 from dap.report import answer
 from dap.report.tables import table
 from dap.report.wording import money
+from dap.storage.shell import command_line
 from dap.systems.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -180,6 +180,15 @@ def text(found: Findings) -> str:
     )
 
 
+def other_test(name: str, found: Findings) -> str:
+    """A further test set, such as a general one that shows what was forgotten."""
+    assert found.comparison is not None
+    is_loss = found.comparison.verdict is Verdict.LOSS
+    judged = "Adapting did harm there, so keep the baseline for such text." if is_loss else verdict(found)
+    said = " ".join([f"On {name}: {headline(found)}", judged, *remarks(found)])
+    return textwrap.fill(said, _WIDTH, break_on_hyphens=False)
+
+
 def standings(each: Sequence[Findings]) -> str:
     """One table of several outputs, which were all compared with the same one."""
     first = each[0]
@@ -307,15 +316,18 @@ def model_card(proof: "Proof", recipe: Recipe, facts: dict[str, object], base: s
 
 def next_steps(folder: Path, record: dict[str, Any]) -> str:
     """After `dap adapt` wrote `folder`, with that record."""
-    copies = f"Near copies of test segments left out of training: {record['near_copies']:,}."
     if record["adaptation"] != "external":
-        return f"{copies}\nThe model is in {folder}. To forecast from here, add --observed {folder / 'result.json'}."
+        lines = [f"The result is in {folder}. To forecast from here, add --observed {folder / 'result.json'}."]
+        if record["adaptation"] != "own":
+            lines.append(f"To use it: {command_line(['dap', 'translate', str(folder), 'FILE', '--out', 'NEW_FILE'])}")
+        return "\n".join(lines)
     command = ["dap", "score", "after.txt", str(folder / TEST), "--baseline", "before.txt", "--pair", record["pair"]]
+    validation = f", {record['validation']:,} more as validation.*" if record.get("validation") else ""
     return (
-        f"Wrote {record['trained_on']:,} training pairs to {folder} as train.tmx, train.tsv and train.jsonl, "
-        f"and {record['segments']:,} test segments to {folder / 'test'}.\n{copies}\n"
+        f"Wrote {record['trained_on']:,} training pairs to {folder} as train.tmx, train.tsv and train.jsonl"
+        f"{validation}, and {record['segments']:,} test segments to {folder / 'test'}.\n"
         f"1. Have {record['system']} translate {folder / SOURCES} as it is now, into before.txt.\n"
         "2. Adapt it on one of the training files, and on nothing else that holds the test segments.\n"
         "3. Have it translate the same file again, into after.txt.\n"
-        f"4. {shlex.join(command)} --report proof.html --json > result.json"
+        f"4. {command_line(command)} --report proof.html --json > result.json"
     )

@@ -70,7 +70,9 @@ def _is_lines(path: Path, options: ReadOptions) -> bool:
 def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[list[tuple[str, str]], list[str]]:
     """Tools mark machine translation as unfinished, so here that counts too. The pilot's columns settle a doubt."""
     by_key = pilot and kind_by_name(pilot.name) is kind_by_name(path.name) is Kind.STRINGS
-    for each in dict.fromkeys([ReadOptions(options.pair, options.encoding), options]):
+    for each in dict.fromkeys(
+        [ReadOptions(options.pair, options.encoding, checked=False), replace(options, checked=False)]
+    ):
         walk = Walk([pilot], each, path) if pilot and by_key else Walk([path], each)
         try:
             rows = [(unit.source, unit.target) for unit, _ in walk]
@@ -90,7 +92,7 @@ def _column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[
         return []
     for source_column in dict.fromkeys([options.source_column, None]):
         try:
-            walk = Walk([path], replace(options, source_column=source_column, target_column=engine))
+            walk = Walk([path], replace(options, source_column=source_column, target_column=engine, checked=False))
             rows = [(unit.source, unit.target) for unit, _ in walk]
         except DapError as error:
             if _OWN_SETTINGS.issuperset(error.settings):
@@ -146,7 +148,7 @@ def read_output(
     elif not (rows := _column(given, options, engine)):
         rows, warnings = _bilingual(given, pilot, options)
     found = _first_of_each(rows)
-    wanted = dict.fromkeys(unit.source for unit in units if unit.is_translated)
+    wanted = dict.fromkeys(unit.source for unit in units if unit.source and unit.is_translated)
     if missing := [source for source in wanted if source not in found]:
         raise DapError(
             f"{name} lacks {len(missing):,} of the pilot's {len(wanted):,} sources, such as {missing[0][:60]!r}; "

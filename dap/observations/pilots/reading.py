@@ -1,29 +1,23 @@
 """A pilot's pairs, and an engine's translations of them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dap.errors import DapError, renamed
+from dap.errors import DapError
 from dap.observations import cache
 from dap.observations.pilots.engine_output import kept_in_pilot, read_output
 from dap.selection.random import shuffled
 from dap.text.checks.post_edits import edited_from, stated
-from dap.text.in_memory import Segment, text_of
+from dap.text.in_memory import Segment, units_of
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.walk import Walk
 
 PILOT_PAIRS = (20, 1000)  # fewest accepted, most used
-_OWN_COLUMNS = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
-# The readers' advice on flags that apply to the text alone, and what to do for a pilot.
-_OTHER_ADVICE = {
-    r"pick one with ⟦sheet⟧|⟦sheet⟧ reads (?:it|one)": "save the pilot's sheet as a file of its own",
-    r"give ⟦format=csv⟧": "end its name in .csv",
-    r"give ⟦format⟧": "end its name as its format does",
-    r"; ⟦split=none⟧ keeps each line whole": "",
-}
+# The pilot's names for the settings of reading. It lacks some that the text has.
+_NAMES = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
+_NAMES_OR_NONE = {**_NAMES, "sheet": None, "format": None, "split": None}
 
 
 @dataclass(frozen=True)
@@ -46,19 +40,13 @@ def check_language_once(segments: Sequence[str], language: str, what: str) -> No
         cache.put([], content, {})
 
 
-def _for_pilot(message: str) -> str:
-    for advice, instead in _OTHER_ADVICE.items():
-        message = re.sub(advice, instead, message)
-    return renamed(message, _OWN_COLUMNS)
-
-
 def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[list[Unit], list[str]]:
     walk = Walk([path], options, targets)
     units = [unit for unit, _ in walk]
     if not any(unit.target for unit in units):
         raise DapError(
             f"the pilot {path} holds no translations; give a bilingual file, or add ⟦pilot_target⟧, "
-            f"and check ⟦pair⟧ and ⟦target_column⟧. {' '.join(walk.warnings[:1])}"
+            f"and check ⟦pair⟧ and ⟦pilot_target_column⟧. {' '.join(walk.warnings[:1])}"
         )
     return units, walk.warnings
 
@@ -67,7 +55,8 @@ def _from_file(
     path: Path, targets: Path | None, own: ReadOptions, text: ReadOptions
 ) -> tuple[list[Unit], list[str], ReadOptions]:
     """With the options that served. Those of the text are tried only where the pilot's own leave a doubt."""
-    source, target = own.source_column or text.source_column, own.target_column or text.target_column
+    source = own.source_column or text.source_column
+    target = own.target_column or text.target_column
     columns = [(own.source_column, own.target_column), (source, target)]
     columns += [(source, own.target_column), (own.source_column, target)]
     errors = []
@@ -76,28 +65,17 @@ def _from_file(
             units, warnings = _walked(path, targets, options)
         except DapError as error:
             errors.append(error)
-            if _OWN_COLUMNS.keys().isdisjoint(errors[0].settings):
+            if set(_NAMES.values()).isdisjoint(errors[0].settings):
                 break
         else:
-            return units, [_for_pilot(warning) for warning in warnings], options
-    raise DapError(_for_pilot(errors[0].marked)) from errors[0]
-
-
-def _from_memory(given: Iterable[Segment]) -> list[Unit]:
-    """A repeated source has its first translation throughout."""
-    segments = given if isinstance(given, str) else list(given)
-    translated = text_of(segments).translated
-    units = []
-    for number, each in enumerate(segments, 1):
-        row = text_of([each])
-        units += [Unit(source, translated[source], f"line {number}") for source in row.translated]
-        units += [Unit(source, "", f"line {number}") for source in row.untranslated]
-    return units
+            return units, warnings, options
+    raise errors[0]
 
 
 def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     """The readers mark targets as unfinished where a tool has filled them with the source."""
-    missing, translated = sum(not unit.target for unit in units), [unit for unit in units if unit.target]
+    missing = sum(bool(unit.source) and not unit.target for unit in units)
+    translated = [unit for unit in units if unit.target and not unit.fault]
     unfinished = [unit for unit in translated if unit.fuzzy]
     if (copies := sum(unit.source == unit.target for unit in unfinished)) > len(translated) / 2:
         raise DapError(
@@ -129,16 +107,15 @@ def read_pilot(
     """
     pair = options.pair
     assert pair is not None
-    own = ReadOptions(pair, options.encoding, source_column, target_column)
+    own = ReadOptions(pair, options.encoding, source_column, target_column, names=_NAMES_OR_NONE)
     path = given if isinstance(given, Path) else None
     name = str(path or "given")
     if isinstance(given, Path):
         units, warnings, own = _from_file(given, targets, own, options)
     else:
-        units = _from_memory(given)
-        warnings = []
+        units, warnings = units_of(given, "the pilot", own)
     warnings += _left_out(units, str(path or "the pilot"))
-    rows = {unit.source: row for row, unit in enumerate(units) if unit.is_translated}
+    rows = {unit.source: row for row, unit in enumerate(units) if unit.source and unit.is_translated}
     fewest, most = PILOT_PAIRS
     if len(rows) < fewest:
         raise DapError(f"the pilot {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
