@@ -133,6 +133,12 @@ class References:
         return Output(name, texts, lines, rows)
 
 
+def is_output_of(folder: Path, given: Sequence[object]) -> bool:
+    """Whether the first and the last are what `dap adapt` wrote there after and before adapting."""
+    paths = [path.resolve() for path in (given[0], given[-1]) if isinstance(path, Path)]
+    return paths == [folder.resolve() / AFTER, folder.resolve() / BEFORE]
+
+
 def adapted_folder(named: Path | None, given: Sequence[object], references: References) -> Path | None:
     """The folder of `dap adapt` that is named, or else the one that holds the files. It has this test set.
 
@@ -142,9 +148,7 @@ def adapted_folder(named: Path | None, given: Sequence[object], references: Refe
 
     def is_meant(folder: Path) -> bool:
         """A model's test set may serve to score any other system, so there its own outputs must be given."""
-        if read_provenance(folder / RECORD).adaptation == "external":
-            return True
-        return paths[:1] + paths[-1:] == [folder / AFTER, folder / BEFORE]
+        return read_provenance(folder / RECORD).adaptation == "external" or is_output_of(folder, given)
 
     def has_test_set(folder: Path) -> bool:
         if not ((folder / RECORD).is_file() and (folder / REFERENCES).is_file()):

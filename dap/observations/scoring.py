@@ -8,7 +8,7 @@ from pathlib import Path
 from dap.adaptation.export import TRAINING
 from dap.errors import DapError
 from dap.metrics.imported import check_scale, gain_metric, segment_scores
-from dap.observations.outputs import Output, References, adapted_folder
+from dap.observations.outputs import Output, References, adapted_folder, is_output_of
 from dap.observations.proof import Proof
 from dap.observations.proving import Entry, HeldOut, prove
 from dap.observations.results import RECORD, Provenance, read_provenance
@@ -52,7 +52,9 @@ class Scoring:
     warnings: list[str]
 
 
-def _entry(submission: Submission, output: Output, wanted: References, post_edited: bool | None) -> Entry:
+def _entry(
+    submission: Submission, output: Output, wanted: References, post_edited: bool | None, origin: Origin
+) -> Entry:
     own: list[str] = []
     if submission.references is not None:
         own = wanted.output(submission.references, "the baseline's references").texts
@@ -65,7 +67,7 @@ def _entry(submission: Submission, output: Output, wanted: References, post_edit
         own or wanted.texts,
         wanted.sources,
         name=output.name,
-        origin=Origin.FILE,
+        origin=origin,
         lines=wanted.rows,
         post_edited=post_edited,
     )
@@ -79,12 +81,14 @@ def _with_scores(entry: Entry, output: Output, scores: list[float], lines: Seque
     return replace(entry, output=entry.output.without(wrapped, lines), scores=scores)
 
 
-def _entries(request: ScoreRequest, wanted: References, post_edited: bool | None) -> tuple[list[Entry], str]:
+def _entries(
+    request: ScoreRequest, wanted: References, post_edited: bool | None, origin: Origin
+) -> tuple[list[Entry], str]:
     """With the metric of the gain. The baseline comes first."""
     submissions = [request.baseline, *request.systems] if request.baseline else list(request.systems)
     outputs = [wanted.output(each.output, each.name or "the list of hypotheses") for each in submissions]
-    entries = [_entry(*each, wanted, post_edited) for each in zip(submissions, outputs, strict=True)]
-    for one, other in permutations(range(len(entries)), 2):
+    entries = [_entry(*each, wanted, post_edited, origin) for each in zip(submissions, outputs, strict=True)]
+    for one, other in permutations(range(len(entries)), 2) if origin is Origin.FILE else ():
         checked = beside(entries[one].output, entries[other].output, wanted.texts, wanted.rows)
         entries[one] = replace(entries[one], output=checked)
     imported = []
@@ -105,7 +109,6 @@ def score_outputs(request: ScoreRequest) -> Scoring:
     wanted = References(request.references, request.options)
     has_own = request.baseline is not None and request.baseline.references is not None
     post_edited = has_own or stated(request.post_edited, wanted.units)
-    entries, metric = _entries(request, wanted, post_edited)
     test = HeldOut(
         wanted.sources,
         wanted.texts,
@@ -120,6 +123,8 @@ def score_outputs(request: ScoreRequest) -> Scoring:
         folder = adapted_folder(request.folder, given, wanted)
     known = read_provenance(folder / RECORD) if folder else Provenance()
     known = replace(known, **{name: value for name, value in vars(request.stated).items() if value is not None})
+    is_own_run = folder is not None and known.adaptation != "external" and is_output_of(folder, given)
+    entries, metric = _entries(request, wanted, post_edited, Origin.MODEL if is_own_run else Origin.FILE)
     training: list[str] = []
     if folder:
         entries[1:] = [replace(each, is_newer=True) for each in entries[1:]]

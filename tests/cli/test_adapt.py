@@ -79,12 +79,11 @@ def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline
     assert "not the recipe that a forecast is for: it has epochs 4, not 3" in ran.err
     answer = ran.json
     assert answer == json.loads(Path("adapted/result.json").read_text()) and answer["gain_low"] > 0
-    assert (
-        dap("score adapted/test/after.txt adapted/test/test.tmx --baseline adapted/test/before.txt --json").json
-        | {"near_copies": answer["near_copies"]}
-        == answer
-    )
-    other = dap("score adapted/test/reference.txt adapted/test/test.tmx --baseline adapted/test/before.txt --json")
+    again = dap("score adapted/test/after.txt adapted/test/test.tmx --baseline adapted/test/before.txt --json").json
+    of_training = ("near_copies", "with_near_copies", "gain_elsewhere")
+    assert again | {name: answer[name] for name in of_training} == answer
+    Path("other.txt").write_text("\n".join(toy_text.flawed(lines("adapted/test/reference.txt"), 0.3)), "utf-8")
+    other = dap("score other.txt adapted/test/test.tmx --baseline other.txt --json")
     assert other.json["system"] is other.json["trained_on"] is None
     assert f"Forecast +{answer['trained_on']}.00" in Path("a.html").read_text("utf-8")
     card = Path("adapted/README.md").read_text()
