@@ -35,15 +35,21 @@ def test_a_stored_predictor_forecasts_as_it_did(stored):
         assert [curve.score(size).value for size in (0, 100, 1000)] == pytest.approx(expected, abs=0.05), method
 
 
-@pytest.mark.parametrize("name", ["default", "portable", "t5-small", "dap"])
-def test_a_stored_predictor_keeps_its_setup_and_every_measured_curve(stored, name):
-    manifest, predictor = json.loads((stored[0] / name / "predictor.json").read_text()), storage.load(stored[0] / name)
+@pytest.mark.parametrize(
+    "file", sorted(STORED.glob("[0-9]*/*/predictor.json")), ids=lambda file: str(file.parts[-3:-1])
+)
+def test_a_stored_predictor_keeps_its_setup_and_every_measured_curve(file):
+    manifest = json.loads(file.read_text())
+    predictor = storage.load(file)
     own = predictor.setups[0]
-    assert (own.model, str(own.pair)) == (manifest["model"], manifest["pair"])
-    assert manifest["recipe"].items() <= vars(own.recipe).items()
+    setup = manifest["setups"][0] if "setups" in manifest else manifest
+    assert (own.model, str(own.pair)) == (setup["model"], setup["pair"])
+    assert setup["recipe"].items() <= vars(own.recipe).items()
     curves = [(task.domain, scores) for task, scores in predictor.model.curves.items()]
-    for each in manifest["domains"]:
+    for each in manifest.get("domains", ()):
         assert (each["name"].split(",")[0], dict(zip(each["sizes"], each["measured"], strict=True))) in curves
+    for each in manifest.get("curves", ()):
+        assert (each["domain"], dict(zip(each["sizes"], each["scores"], strict=True))) in curves
 
 
 @pytest.mark.parametrize("folder", sorted(STORED.glob("baselines/*")), ids=lambda folder: folder.name)
