@@ -5,7 +5,7 @@
 Some documents are set aside, and give the test set of new documents. Of the rest, `whole` takes whole documents, as a
 team's memory holds them, and `random` draws segments from them all, as the banks do. Either way, the other test set is
 held out at random from what was taken. Each model is trained once and scored on both. A run that is in the file is
-not repeated.
+not repeated, and one that was cut off goes on from its checkpoint.
 """
 
 import argparse
@@ -21,7 +21,7 @@ import numpy as np
 from dap.adaptation.finetuning import fine_tune
 from dap.metrics.chrf import chrf
 from dap.storage.writing import write_csv
-from dap.systems import DEFAULT_MODEL, Translator, load_translator
+from dap.systems import DEFAULT_MODEL, Checkpoint, Translator, load_translator
 from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
@@ -85,9 +85,10 @@ def standard_error(gains: np.ndarray, test: Sequence[Segment]) -> float:
     return float(np.linalg.norm(np.bincount(documents, gains - gains.mean())) / len(gains))
 
 
-def measure(segments: Sequence[Segment], draw: str, size: int) -> list[str]:
+def measure(segments: Sequence[Segment], draw: str, size: int, checkpoint: Path) -> list[str]:
     train, *tests = split(segments, draw, size)
-    tuned, _ = fine_tune(DEFAULT_MODEL, PAIR, [(each.source, each.target) for each in train], Recipe())
+    pairs = [(each.source, each.target) for each in train]
+    tuned, _ = fine_tune(DEFAULT_MODEL, PAIR, pairs, Recipe(), checkpoint=Checkpoint(checkpoint))
     row = [str(len({each.document for each in train}))]
     for test in tests:
         before = unadapted(tuple(test))
@@ -100,13 +101,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, help="holds en-de/DOMAIN.train.tsv.xz and .documents.txt.xz")
     parser.add_argument("--out", type=Path, default=FILE)
+    parser.add_argument("--up-to", type=int, default=len(RUNS), metavar="N", help="stop after the first N runs")
     args = parser.parse_args()
     keep_freed_memory()
     table = list(csv.reader(args.out.read_text().splitlines())) if args.out.exists() else [COLUMNS]
-    for domain, draw, size in RUNS:
+    for domain, draw, size in RUNS[: args.up_to]:
         if (run := [domain, draw, str(size)]) not in [row[:3] for row in table]:
-            table.append(run + measure(read(args.corpora, domain), draw, size))
+            checkpoint = args.out.with_name(f"{'-'.join(run)}.safetensors")
+            table.append(run + measure(read(args.corpora, domain), draw, size, checkpoint))
             write_csv(args.out, table)
+            checkpoint.unlink(missing_ok=True)
             print(*table[-1], flush=True)
 
 
