@@ -10,7 +10,7 @@ from dap.forecasting import storage
 from dap.forecasting.methods import predictor_for
 from dap.forecasting.predictor import DEFAULT, Predictor, task_of
 from dap.observations.bank.records import Setup
-from dap.observations.rows import FINETUNE, MATCHES, WAYS
+from dap.observations.rows import ENGINE, FINETUNE, MATCHES, UNKNOWN, WAYS
 from dap.storage.settings import Rule
 from dap.systems import DEFAULT_MODEL, System, default_recipe, known_model, model_name, takes_prompt
 from dap.systems.base import MAX_REQUESTS
@@ -21,7 +21,6 @@ from dap.systems.vendors import Product, product_named
 from dap.text.languages import Pair
 
 ALL = "all"
-UNKNOWN = "unknown"  # in place of a system's name
 
 
 @dataclass(frozen=True)
@@ -185,7 +184,7 @@ class SystemOptions:
         own = self._own
         name = own.name if own else " ".join((self.engine or "").split())
         system = System(name, self.url, recipe.prompt, max_requests=self.max_requests, own=own)
-        setup = Setup(f"engine {name}", pair, recipe)
+        setup = Setup(ENGINE + name, pair, recipe)
         return Baseline(name, pair, setup, predictor, None if system.is_local else system, True, self._product)
 
     def _baseline(self, pair: Pair, way: str, given: Predictor | None) -> Baseline:

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from dap.errors import DapError
-from dap.model import probe
+from dap.model import probe, start
 from dap.model.curve import SIZES, Curve
-from dap.model.posterior import CurveModel, Level
+from dap.model.posterior import CurveModel
 from dap.model.probe import ENOUGH_SEGMENTS, Probe
-from dap.observations import rows
+from dap.model.start import Level
+from dap.observations import levels, rows
 from dap.observations.bank.records import MeasuredCurve, Pilot, Setup
-from dap.observations.rows import FINETUNE, MATCHES, OWN_STUDY, Observation, Task
+from dap.observations.rows import FINETUNE, MATCHES, Observation, Task
 from dap.research.methods import METHODS
 from dap.research.methods.base import Method, Weights
 from dap_features.profile import Profile
 
-DEFAULT, PORTABLE = "default", "portable"  # the one model; the same, reading nothing of any translation model
+DEFAULT = "default"  # the one model
+PORTABLE = "portable"  # the same, reading nothing of any translation model
 NAMES = (DEFAULT, PORTABLE, *METHODS)
 LABSE = "labse"  # the one feature that a method can do without, as it takes a large download
 
@@ -45,9 +47,17 @@ class Predictor:
         return self.method is not None or setup in self.probes
 
     def task(
-        self, setup: Setup, profile: Profile | None, pilot: Pilot | None = None, segments: int = ENOUGH_SEGMENTS
+        self,
+        setup: Setup,
+        profile: Profile | None,
+        pilot: Pilot | None = None,
+        segments: int = ENOUGH_SEGMENTS,
+        joined: float = 1,
     ) -> Task:
-        """For a text of so many distinct segments. A published method's ranges are those of a text that is unknown."""
+        """For a text of so many distinct segments, of which a pair of the pilot is as long as `joined`.
+
+        A published method's ranges are those of a text that is unknown.
+        """
         task = task_of(setup)
         features = {"newly_prompted": np.ones(())} if task.way == MATCHES and setup not in self.setups else {}
         if profile and not self.method:
@@ -55,7 +65,7 @@ class Predictor:
             if len(profile.segments) and setup in self.probes:
                 features |= self.probes[setup].features(profile.segments)
         if pilot and len(pilot.misses) and not self.method:
-            features |= probe.of_misses(pilot.misses, float(pilot.chrf.mean()))
+            features |= probe.of_misses(pilot.misses, float(pilot.chrf.mean()), joined)
         return replace(task, probe=task.setup, features=features)
 
     def point(self, profile: Profile) -> Curve:
@@ -64,13 +74,20 @@ class Predictor:
         scores = np.asarray(self.method.predict(self.weights, profile, SIZES), float).clip(0, 100)
         return Curve(scores[None], 0)
 
+    def _level(self, task: Task, seen: Sequence[Observation]) -> tuple[Level, bool]:
+        """Before the task's own scores; and whether that, with them, is good enough to show."""
+        level = self.model.level(task)
+        if task.probe and task.probe != task.setup:
+            probed = level.given([row for row in seen if row.task is not task])
+            return Level(probed.mean, float(np.hypot(probed.deviation, self.model.system_gap))), True
+        if self.model.knows(task) or any(row.task is task and row.start is None for row in seen):
+            return level, True
+        usual = start.of_engine(task.pair, self.model.domain_gap, levels.starts()) if task.is_engine else None
+        return usual or level, usual is not None
+
     def curve(self, task: Task, seen: Sequence[Observation] = (), profile: Profile | None = None) -> Curve:
         """`task` may be of an unknown system, with the features of a probe that some of the observations are of."""
-        scored = any(row.task is task and row.start is None for row in seen)
-        level, has_level = self.model.level(task), scored or self.model.knows(task)
-        if task.probe != task.setup:
-            probed = level.given([row for row in seen if row.task is not task])
-            level, has_level = Level(probed.mean, float(np.hypot(probed.deviation, self.model.system_gap))), True
+        level, has_level = self._level(task, seen)
         if not (self.method and profile):
             return replace(self.model.curve(task, level, seen), has_level=has_level)
         point = self.point(profile)
@@ -100,7 +117,9 @@ def _fit_method(name: str, domains: Sequence[MeasuredCurve], seed: int) -> tuple
 
 def train(name: str, domains: Sequence[MeasuredCurve], seed: int = 0) -> Predictor:
     """For the setup of the first domain. The published runs join them."""
-    banks, probes, observations = _by_setup(domains), {}, []
+    banks = _by_setup(domains)
+    probes = {}
+    observations = []
     for setup, own in banks.items():
         if name == DEFAULT and (passed := [each for each in own if len(each.profile.segments)]):
             probes[setup] = Probe.fit([each.profile.segments for each in passed], [each.chrf[0] for each in passed])
@@ -116,7 +135,7 @@ def train(name: str, domains: Sequence[MeasuredCurve], seed: int = 0) -> Predict
 def joined(own: Predictor, other: Predictor, left_out: Collection[str] = ()) -> Predictor:
     """With the curves of the other's setups, where it has none of its own. The spreads are fitted anew."""
     held = {task_of(setup).setup for setup in own.setups}
-    more = [row for row in other.model.observations if row.task.study == OWN_STUDY and row.task.setup not in held]
+    more = [row for row in other.model.observations if not row.task.is_published and row.task.setup not in held]
     model = CurveModel([*own.model.observations, *(row for row in more if row.task.domain not in left_out)])
     probes = {**other.probes, **own.probes} if own.name == DEFAULT else {}
     return replace(own, setups=list(dict.fromkeys([*own.setups, *other.setups])), model=model, probes=probes)

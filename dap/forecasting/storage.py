@@ -20,7 +20,7 @@ from dap.model.posterior import CurveModel
 from dap.model.probe import Probe
 from dap.observations import rows
 from dap.observations.bank.records import Setup
-from dap.observations.rows import OWN_STUDY, Observation
+from dap.observations.rows import Observation
 from dap.research.methods import METHODS
 from dap.research.methods.base import Weights
 from dap.storage.versions import Format, Manifest
@@ -30,7 +30,9 @@ from dap.text.languages import Pair
 
 MANIFEST = "predictor.json"
 SHIPPED = Path(__file__).parent / "shipped"
-_OF_TEXT, _OF_MODEL = {"repetition", "length"}, {"entropy", "clustering", "encoder"}
+_OF_TEXT = {"repetition", "length"}
+_OF_MODEL = {"entropy", "clustering", "encoder"}
+_WITH_FEATURES = 3  # the first format that holds its curves' features
 # What forecasts usually know. Spreads for any other set of features are fitted when they are needed.
 _USUALLY_KNOWN = ((), {"misses"}, _OF_TEXT, _OF_TEXT | {"misses"}, _OF_TEXT | _OF_MODEL, FEATURES)
 
@@ -41,7 +43,8 @@ def _to_format_2(manifest: Manifest) -> Manifest:
 
 def _to_format_3(manifest: Manifest) -> Manifest:
     """Format 2 holds one setup. A curve of a bank with another is named like "erp, t5-base en-de"."""
-    setups, curves = [{key: manifest[key] for key in ("model", "pair", "recipe")}], []
+    setups = [{key: manifest[key] for key in ("model", "pair", "recipe")}]
+    curves = []
     names = [f"{manifest['model'].split('/')[-1]} {manifest['pair']}"]
     for each in manifest["domains"]:
         domain, _, bank = each["name"].partition(", ")
@@ -54,7 +57,12 @@ def _to_format_3(manifest: Manifest) -> Manifest:
     return manifest | {"setups": setups, "curves": curves, "spreads": {}}
 
 
-FORMAT = Format("predictor", [_to_format_2, _to_format_3])
+def _to_format_4(manifest: Manifest) -> Manifest:
+    """Format 3's spreads are those of other effects, so they are fitted again."""
+    return manifest | {"spreads": {}}
+
+
+FORMAT = Format("predictor", [_to_format_2, _to_format_3, _to_format_4])
 
 
 def _weights_file(method: str, content: bytes) -> str:
@@ -64,7 +72,7 @@ def _weights_file(method: str, content: bytes) -> str:
 
 def _banked(predictor: Predictor) -> list[Observation]:
     """Its rows, without the published ones."""
-    return [row for row in predictor.model.observations if row.task.study == OWN_STUDY]
+    return [row for row in predictor.model.observations if not row.task.is_published]
 
 
 def _packed(predictor: Predictor) -> bytes:
@@ -89,9 +97,10 @@ def check_folder(path: Path) -> None:
 def save(predictor: Predictor, path: Path) -> None:
     check_folder(path)
     for known in _USUALLY_KNOWN[: 1 if predictor.method else None]:
-        predictor.model.spreads_given(known)
-    predictor.model.level_spreads()
-    content, labels = _packed(predictor), [task_of(setup).setup for setup in predictor.setups]
+        predictor.model.process(known)
+    predictor.model.level_process()
+    content = _packed(predictor)
+    labels = [task_of(setup).setup for setup in predictor.setups]
     file = path / _weights_file(predictor.name, content)
     setups = [
         vars(each) | {"pair": str(each.pair), "recipe": dataclasses.asdict(each.recipe)} for each in predictor.setups
@@ -116,7 +125,8 @@ def _under(prefix: str, arrays: Weights) -> Weights:
 
 
 def _rows(curve: dict[str, Any], setup: Setup, features: Weights) -> list[Observation]:
-    sizes, scores = [int(size) for size in curve["sizes"]], [float(score) for score in curve["scores"]]
+    sizes = [int(size) for size in curve["sizes"]]
+    scores = [float(score) for score in curve["scores"]]
     rising = len(sizes) > 1 and sizes[0] == 0 and all(one < other for one, other in pairwise(sizes))
     if not (rising and all(0 <= score <= 100 for score in scores)):
         raise ValueError(f"the curve of {curve['domain']} is incomplete")
@@ -127,10 +137,12 @@ def _rows(curve: dict[str, Any], setup: Setup, features: Weights) -> list[Observ
 
 def _completed(old: Predictor) -> Predictor:
     """Formats 1 and 2 hold no features of their curves. The shipped banks lend theirs, and teach what features mean."""
-    new, own = shipped(), old.setups[0]
+    new = shipped()
+    own = old.setups[0]
     twins = {(each.model.split("/")[-1], each.pair): each for each in reversed(new.setups)}
     setups = {task_of(each).setup: twins.get((each.model, each.pair), each) for each in old.setups}
-    lent, observations = {(task.setup, task.domain): task for task in new.model.curves}, []
+    lent = {(task.setup, task.domain): task for task in new.model.curves}
+    observations = []
     for task, scores in rows.by_task(_banked(old)).items():
         named = replace(task_of(setups[task.setup]), domain=task.domain, family=task.family)
         observations += rows.of_scores(lent.get((named.setup, named.domain), named), scores)
@@ -154,7 +166,8 @@ def load(path: Path) -> Predictor:
         content = (folder / Path(stored["weights"]).name).read_bytes()
         if _weights_file(stored["method"], content) != stored["weights"]:
             raise ValueError("its weights have changed since it was saved")
-        arrays, observations = unpack(content), []
+        arrays = unpack(content)
+        observations = []
         setups = [
             Setup(str(each["model"]), Pair.stored(each["pair"]), Recipe().changed(each["recipe"]))
             for each in stored["setups"]
@@ -169,7 +182,7 @@ def load(path: Path) -> Predictor:
         predictor = Predictor(stored["method"], setups, model, probes, arrays, tuple(stored["features"]))
     except (OSError, ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise DapError(f"the predictor {path} is damaged ({error}); restore it, or run 'dap train' again") from error
-    return predictor if stored["format"] == FORMAT.version else _completed(predictor)
+    return predictor if stored["format"] >= _WITH_FEATURES else _completed(predictor)
 
 
 @cache

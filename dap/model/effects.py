@@ -11,7 +11,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from dap.model.process import DesignMatrix, Effect
-from dap.observations.rows import MATCHES, OWN_STUDY, Task
+from dap.observations import levels
+from dap.observations.rows import MATCHES, Task
 from dap_features.closeness import CLOSENESS
 from dap_features.profile import GRID
 
@@ -27,14 +28,13 @@ RESPONSE = (
     Effect("way", ("clustering",), _SLOPE),
     Effect("way", ("misses",), _SLOPE),
     Effect("probe", ("encoder",), _SLOPE),
-    # A low start is mostly a free translation or a weak model. In a rare language it is something to learn.
-    Effect("all", ("low",)),
-    Effect("all", ("rare",), _SLOPE),
-    Effect("all", ("rare", "low"), _SLOPE),
-    Effect("all", ("rare", "trend")),
-    Effect("study", ("rare",), _SLOPE),
-    Effect("system", ("rare", "low"), _SLOPE),
-    Effect("curve", ("rare",), _SLOPE),
+    # A low start is a free translation, a weak model, or a language that is still to be learnt.
+    Effect("all", ("low",), _SLOPE),
+    Effect("system", ("low",)),
+    Effect("curve", ("low",)),
+    # A production system that someone else adapts: the published ones, and a vendor's engine.
+    Effect("all", ("production",), _SLOPE),
+    Effect("way", ("production", "trend")),
     # What nothing explains.
     Effect("study", guess=_SLOPE),
     Effect("study", ("trend",)),
@@ -44,15 +44,16 @@ RESPONSE = (
     Effect("system", ("misses",)),
     Effect("pair"),
     Effect("setup"),
-    Effect("family"),
-    Effect("domain"),
+    Effect("family", ("text",), _SLOPE),
+    Effect("domain", guess=_SLOPE),
     Effect("domain", ("trend",)),
     Effect("curve"),
     Effect("curve", ("trend",)),
     Effect("curve", ("bends",)),
+    Effect("curve", ("early",), _SLOPE),  # a few steps of training move a model by chance
     Effect("curve", ("repetition",)),
     Effect("curve", ("length",)),
-    Effect("curve", ("published",), _SLOPE),
+    Effect("curve", ("textless",), _SLOPE),
     # No bank shows these, so their guesses stand: a short text, another metric than chrF, and matches for a new
     # system. The banks' prompted models are weak, and strong ones are reported to respond a third as much.
     Effect("curve", ("short",)),
@@ -68,22 +69,16 @@ LEVEL = (
 FEATURES = ("repetition", "length", "entropy", "clustering", "misses", "encoder")  # each may be unknown
 TOP = 99.9  # a score of 100 would leave no room
 
-# The languages that translation models see most of: those of the EU and the UN, and other large markets.
-_MAJOR = {"ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "he", "hi", "hr", "hu", "id"}
-_MAJOR |= {"it", "ja", "ko", "lt", "lv", "ms", "nl", "no", "pl", "pt", "ro", "ru", "sk", "sl", "sr", "sv", "th", "tr"}
-_MAJOR |= {"uk", "vi", "zh"}
-_BENDS, _BEND_WIDTH = np.arange(1, 23, 1.5), 1.5  # in ln n
-
-
-def is_rare(pair: str) -> bool:
-    return not _MAJOR.issuperset(pair.split("-"))
+_BENDS = np.arange(1, 23, 1.5)  # in ln n
+_BEND_WIDTH = 1.5
+_LOWEST = 2.25  # the `lowness` of a start of 0
 
 
 def unit(task: Task, sizes: np.ndarray) -> np.ndarray:
-    """Fine-tuning gains with the logarithm of the size, and matches with their squared closeness."""
+    """Fine-tuning gains with a power of the size, and matches with their squared closeness."""
     if task.way == MATCHES and CLOSENESS in task.features:
         return 0.25 * np.interp(np.log1p(sizes), np.log1p(GRID), task.features[CLOSENESS]) + 1e-4 * np.sign(sizes)
-    return 0.018 * np.log1p(sizes / 100)
+    return 0.043 * (sizes / 1000) ** 0.3 * sizes / (sizes + 20)
 
 
 def response(start: np.ndarray, score: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -101,9 +96,9 @@ def score_of(start: np.ndarray, responses: np.ndarray, units: np.ndarray) -> np.
     return (100 - (100 - start) * np.exp((-units * np.sinh(responses)).clip(-20, 20))).clip(0)
 
 
-def lowness(start: np.ndarray) -> np.ndarray:
-    """How far a start lies below 45, in steps of 20 points, with the corner rounded."""
-    return np.logaddexp(0, (45 - start) / 8) * 8 / 20
+def lowness(start: np.ndarray, pair: str) -> np.ndarray:
+    """How far a start lies below 45 on the Latin script's scale, in steps of 20 points, with the corner rounded."""
+    return np.logaddexp(0, (45 - start / levels.scale(pair)) / 8) * 8 / 20
 
 
 def bends(sizes: np.ndarray) -> np.ndarray:
@@ -113,9 +108,9 @@ def bends(sizes: np.ndarray) -> np.ndarray:
 
 
 def _feature(tasks: Sequence[Task], name: str) -> np.ndarray:
-    """0 where it is not known. Matches have closeness in their unit, and no bank that could fit slopes beside it."""
-    values = [np.ravel(task.features.get(name, 0) if task.way != MATCHES else 0) for task in tasks]
-    column = np.zeros((len(tasks), max(map(len, values))))
+    """0 where it is not known."""
+    values = [np.ravel(task.features.get(name, 0)) for task in tasks]
+    column = np.zeros((len(tasks), max(map(len, values), default=1)))
     for row, own in zip(column, values, strict=True):
         row[: len(own)] = own
     return column
@@ -126,13 +121,26 @@ def design(
 ) -> DesignMatrix:
     """A row for each task, size and `lowness`. Features that are not `known` are left to the effects."""
     labels: dict[str, Sequence[object]] = {"all": [""] * len(tasks), "curve": tasks}
-    for label in ("way", "study", "system", "pair", "setup", "family", "domain", "probe"):
+    labels["study"] = [(task.way, task.system if task.is_engine else task.study) for task in tasks]
+    for label in ("way", "system", "pair", "setup", "family", "domain", "probe"):
         labels[label] = [(task.way, getattr(task, label)) for task in tasks]
-    flat = {"low": low, "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3)}
-    flat["rare"] = np.array([is_rare(task.pair) for task in tasks], float)
-    flat["published"] = np.array([task.study != OWN_STUDY for task in tasks], float)
+
+    flat = {
+        "low": low,
+        "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3),
+        "early": 1 / np.sqrt(1 + (sizes / 100) ** 1.5),
+    }
+    flat["production"] = np.array([task.is_published or task.is_engine for task in tasks], float)
+    flat["textless"] = flat["production"] * ["repetition" not in task.features for task in tasks]
+    flat["text"] = 1 - flat["textless"]
     for name in ("short", "other_metric", "newly_prompted"):
         flat[name] = np.array([task.features.get(name, 0) for task in tasks], float)
-    columns = {name: values[:, None] for name, values in flat.items()} | {"bends": bends(sizes)}
-    columns |= {name: _feature(tasks, name) if name in known else np.zeros((len(tasks), 1)) for name in FEATURES}
+    columns = {name: values[:, None] for name, values in flat.items()}
+    columns["bends"] = bends(sizes)
+
+    # A system that has a language to learn gains on any text, so the lower its start, the less the text says.
+    is_tuned = np.array([task.way != MATCHES for task in tasks], bool)
+    weights = 1 - is_tuned * low / _LOWEST
+    for name in FEATURES:
+        columns[name] = weights[:, None] * _feature(tasks, name) if name in known else np.zeros((len(tasks), 1))
     return DesignMatrix(labels, columns)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from statistics import fmean
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _ENCODER_SHRINKING = 10  # one of hundreds of encoder dimensions is expected to 
 _PENALTIES = np.geomspace(1, 1e4, 9)
 _FURTHEST = 3  # the banks' features lie within this, and no slope is followed past it
 _MISSES_GROWTH = 0.6  # recurring misses grow with this power of the pilot's size
+_CUT_ALIKE = 1.5  # a fair sample's mean length is within this factor of its text's
 
 Features = dict[str, np.ndarray]
 
@@ -38,11 +40,22 @@ def of_text(text: TextFeatures, segments: int = ENOUGH_SEGMENTS) -> Features:
     return features
 
 
-def of_misses(misses: np.ndarray, score: float) -> Features:
-    """A pilot's recurring misses, against its score: a system that misses everything also misses what recurs."""
+def joined(sample: Sequence[str], segments: Sequence[str]) -> float:
+    """How many of a text's segments one source of a sample is as long as. 1, unless it was cut in another way."""
+    ratio = fmean(map(len, sample)) / fmean(map(len, segments))
+    return 1.0 if 1 / _CUT_ALIKE < ratio < _CUT_ALIKE else ratio
+
+
+def of_misses(misses: np.ndarray, score: float, joined: float = 1) -> Features:
+    """A pilot's recurring misses, against its score: a system that misses everything also misses what recurs.
+
+    They grow with the amount of text, so each pair counts as `joined` segments.
+    """
     if not len(misses):
         return {}
-    share = misses[-1] * (PILOT_SIZES[-1] / PILOT_SIZES[len(misses) - 1]) ** _MISSES_GROWTH
+    segments = joined * np.array(PILOT_SIZES[: len(misses)])
+    nearest = np.abs(np.log(segments / PILOT_SIZES[-1])).argmin()
+    share = misses[nearest] * (PILOT_SIZES[-1] / segments[nearest]) ** _MISSES_GROWTH
     odds = np.clip(score, 1, 99) / np.clip(100 - score, 1, 99)
     return _bounded(misses=np.log((share + 0.015) * np.sqrt(odds) / 0.075) / 0.65)
 
@@ -67,7 +80,8 @@ def _products(segments: SegmentFeatures) -> np.ndarray:
 def ridge(products: np.ndarray, with_targets: np.ndarray, targets: np.ndarray, penalties: np.ndarray) -> np.ndarray:
     """X'X, X'y and y -> [features], with no intercept and a penalty by generalised cross-validation."""
     variances, axes = np.linalg.eigh(products)
-    along, shrunk = axes.T @ with_targets, variances + penalties[:, None]
+    along = axes.T @ with_targets
+    shrunk = variances + penalties[:, None]
     weights = along / shrunk  # [penalties, axes]
     squares = targets @ targets - 2 * weights @ along + weights**2 @ variances
     freedom = len(targets) - (variances / shrunk).sum(1)
@@ -87,7 +101,8 @@ class Probe:
     def fit(cls, domains: Sequence[SegmentFeatures], scores: Sequence[np.ndarray]) -> "Probe":
         """Each domain is centred first, so the slopes come from thousands of segments and learn no domain's name."""
         centred = [own - own.mean() for own in scores]
-        products, targets = reduce(np.add, map(_products, domains)), np.concatenate(centred)
+        products = reduce(np.add, map(_products, domains))
+        targets = np.concatenate(centred)
         with_targets = sum(own @ _traits(each) for own, each in zip(centred, domains, strict=True))
         scale = np.maximum(np.sqrt(products.diagonal() / len(targets)), 1e-3)
         scale[: -len(_NAMED)] *= _ENCODER_SHRINKING

@@ -6,8 +6,9 @@ An effect is a constant, or a slope on the product of some columns, that the row
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,12 @@ class DesignMatrix:
     labels: Mapping[str, Sequence[object]]  # [rows] each
     columns: Mapping[str, np.ndarray]  # [rows, width] each
 
+    def __len__(self) -> int:
+        return len(next(iter(self.labels.values())))
+
+    def product(self, names: Sequence[str]) -> np.ndarray:
+        return math.prod((self.columns[name] for name in names), start=np.ones((len(self), 1)))
+
 
 @dataclass(frozen=True)
 class Normal:
@@ -40,59 +47,79 @@ class Normal:
         """The other rows, once the first ones were seen with these standard errors; and the values' log density."""
         seen = values.shape[-1]
         known = self.covariance[..., :seen, :seen] + errors[..., None] ** 2 * np.eye(seen)
-        across, surprise = self.covariance[..., :seen, seen:], (values - self.mean[..., :seen])[..., None]
+        across = self.covariance[..., :seen, seen:]
+        surprise = (values - self.mean[..., :seen])[..., None]
         weights, moves = np.split(np.linalg.solve(known, np.concatenate([surprise, across], -1)), [1], -1)
         mean = self.mean[..., seen:] + (weights * across).sum(-2)
         covariance = self.covariance[..., seen:, seen:] - across.swapaxes(-1, -2) @ moves
         return Normal(mean, covariance), -((surprise * weights).sum((-2, -1)) + np.linalg.slogdet(known)[1]) / 2
 
 
-def _same(labels: Sequence[object]) -> np.ndarray:
+def _same(labels: Sequence[object], others: Sequence[object]) -> np.ndarray:
     known: dict[object, int] = {}
-    codes = np.array([known.setdefault(label, len(known)) for label in labels])
-    return codes[:, None] == codes
+    codes = np.array([known.setdefault(label, len(known)) for label in (*labels, *others)])
+    return codes[: len(labels), None] == codes[len(labels) :]
 
 
-class Kernel:
-    def __init__(self, effects: Sequence[Effect], design: DesignMatrix) -> None:
-        self._effects, self._same = (
-            effects,
-            {label: _same(design.labels[label]) for label in {e.label for e in effects}},
-        )
-        ones = np.ones((len(design.labels[effects[0].label]), 1))
-        self._columns = [math.prod((design.columns[name] for name in each.times), start=ones) for each in effects]
+def _terms(effects: Sequence[Effect], rows: DesignMatrix, others: DesignMatrix) -> Iterator[np.ndarray]:
+    """[rows, others] for each effect: its covariance at a spread of 1."""
+    same = {label: _same(rows.labels[label], others.labels[label]) for label in {each.label for each in effects}}
+    for effect in effects:
+        left = rows.product(effect.times)
+        right = others.product(effect.times)
+        width = min(left.shape[1], right.shape[1])  # columns that one side lacks are 0
+        yield same[effect.label] * (left[:, :width] @ right[:, :width].T)
 
-    def _covariance(self, spreads: np.ndarray) -> np.ndarray:
-        scaled = list(zip(self._effects, spreads, self._columns, strict=True))
-        terms = []
-        for label in sorted(self._same):
-            columns = np.hstack([spread * own for effect, spread, own in scaled if effect.label == label])
-            terms.append(self._same[label] * (columns @ columns.T))
-        return sum(terms[1:], terms[0])
 
-    def prior(self, spreads: Spreads) -> Normal:
-        covariance = self._covariance(np.array([spreads.get(each.name, each.guess) for each in self._effects]))
-        return Normal(np.zeros(len(covariance)), covariance)
+@dataclass(frozen=True, eq=False)
+class Process:
+    """Given a value, with its standard error, for each row of a design."""
 
-    def fit(self, values: np.ndarray, errors: np.ndarray) -> Spreads:
-        """The spreads that are most probable, given a value for every row."""
-        from scipy.linalg import cholesky, lapack
-        from scipy.optimize import minimize
+    effects: Sequence[Effect]
+    spreads: Spreads
+    design: DesignMatrix
+    values: np.ndarray
+    errors: np.ndarray
 
-        guesses = np.log([each.guess for each in self._effects])
+    def covariance(self, rows: DesignMatrix, others: DesignMatrix) -> np.ndarray:
+        """Before any value is seen."""
+        total = np.zeros((len(rows), len(others)))
+        for effect, term in zip(self.effects, _terms(self.effects, rows, others), strict=True):
+            total += self.spreads.get(effect.name, effect.guess) ** 2 * term
+        return total
 
-        def cost(logs: np.ndarray) -> tuple[float, np.ndarray]:
-            spreads = np.exp(logs)
-            root = cholesky(self._covariance(spreads) + np.diag(errors**2), lower=True)
-            half = lapack.dpotri(root, lower=True)[0]
-            inverse = half + np.tril(half, -1).T
-            weights = inverse @ values
-            slack = inverse - np.outer(weights, weights)  # Rasmussen and Williams (2006), equation 5.9
-            shared, slopes = {label: slack * same for label, same in self._same.items()}, logs - guesses
-            for at, (effect, columns) in enumerate(zip(self._effects, self._columns, strict=True)):
-                slopes[at] += spreads[at] ** 2 * np.vdot(shared[effect.label] @ columns, columns)
-            return (values @ weights + np.sum((logs - guesses) ** 2)) / 2 + np.log(root.diagonal()).sum(), slopes
+    @cached_property
+    def _whitening(self) -> np.ndarray:
+        """The inverse of the Cholesky factor of the values' covariance."""
+        return np.linalg.inv(np.linalg.cholesky(self.covariance(self.design, self.design) + np.diag(self.errors**2)))
 
-        bounds = [(guess - 5, guess + 5) for guess in guesses]
-        logs = minimize(cost, guesses, jac=True, bounds=bounds, options={"ftol": 1e-4}).x if len(values) else guesses
-        return {each.name: round(float(spread), 4) for each, spread in zip(self._effects, np.exp(logs), strict=True)}
+    def at(self, rows: DesignMatrix) -> Normal:
+        across = self._whitening @ self.covariance(self.design, rows)
+        return Normal(self._whitening @ self.values @ across, self.covariance(rows, rows) - across.T @ across)
+
+
+def fit_spreads(effects: Sequence[Effect], design: DesignMatrix, values: np.ndarray, errors: np.ndarray) -> Spreads:
+    """The spreads that are most probable, given a value for every row."""
+    from scipy import sparse
+    from scipy.linalg import cholesky, lapack
+    from scipy.optimize import minimize
+
+    count = len(values)
+    if not count:
+        return {}
+    guesses = np.log([each.guess for each in effects])
+    terms = sparse.vstack([sparse.csr_array(np.tril(term).reshape(1, -1)) for term in _terms(effects, design, design)])
+    mirrored = 2 - np.eye(count)  # only the lower triangles are kept
+
+    def cost(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        variances = np.exp(2 * logs)
+        root = cholesky((variances @ terms).reshape(count, count) + np.diag(errors**2), lower=True, check_finite=False)
+        weights = lapack.dpotrs(root, values, lower=True)[0]
+        inverse = lapack.dpotri(root, lower=True)[0]
+        slack = mirrored * (inverse - np.outer(weights, weights))  # Rasmussen and Williams (2006), equation 5.9
+        total = (values @ weights + np.sum((logs - guesses) ** 2)) / 2 + np.log(root.diagonal()).sum()
+        return total, logs - guesses + variances * (terms @ slack.ravel())
+
+    bounds = [(guess - 5, guess + 5) for guess in guesses]
+    logs = minimize(cost, guesses, jac=True, bounds=bounds, options={"ftol": 1e-4}).x
+    return {each.name: round(float(spread), 4) for each, spread in zip(effects, np.exp(logs), strict=True)}

@@ -10,8 +10,12 @@ import numpy as np
 
 from dap.text.segments import TEST_SEGMENTS
 
-FINETUNE, MATCHES = WAYS = "finetune", "matches"
+FINETUNE = "finetune"
+MATCHES = "matches"
+WAYS = (FINETUNE, MATCHES)
 OWN_STUDY = "dap"  # the banks, and a user's runs
+ENGINE = "engine "  # begins the name of a vendor's system
+UNKNOWN = "unknown"  # in place of a system's name
 PUBLISHED = Path(__file__).with_name("published.csv")  # experiments/published_runs.py writes it
 RUN_NOISE = 0.3  # the standard deviation of one fine-tuning run
 ROUNDING_NOISE = 0.05  # that of a typed score
@@ -37,6 +41,15 @@ class Task:
     @property
     def setup(self) -> str:
         return f"{self.system} {self.pair} {self.recipe}"
+
+    @property
+    def is_published(self) -> bool:
+        return self.study != OWN_STUDY
+
+    @property
+    def is_engine(self) -> bool:
+        """Whether it is a production system that someone else adapts. One that is not named is taken for that."""
+        return self.system == UNKNOWN or self.system.startswith(ENGINE)
 
 
 @dataclass(frozen=True)
@@ -86,12 +99,17 @@ def by_task(observations: Sequence[Observation]) -> dict[Task, dict[int, float]]
     return curves
 
 
+def published_table(path: Path) -> list[dict[str, str]]:
+    """Without its lines of credit."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return list(csv.DictReader(line for line in lines if not line.startswith("#")))
+
+
 @cache
 def published() -> list[Observation]:
     """Other people's runs of production-size systems, which come without their text."""
     found = []
-    lines = [line for line in PUBLISHED.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
-    for row in csv.DictReader(lines):
+    for row in published_table(PUBLISHED):
         corpus = f"{row['study']} {row['corpus']}"
         task = Task(row["system"], row["pair"], domain=corpus, family=corpus, study=row["study"])
         points = (point.split("=") for point in row["scores"].split())

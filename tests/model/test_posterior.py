@@ -57,9 +57,57 @@ def test_a_system_that_has_climbed_goes_on_climbing_and_a_flat_one_does_not():
     assert steep > 4 * flat and steep > 2.5
 
 
-def test_there_is_more_to_gain_from_a_low_start_and_most_in_a_rare_language():
-    high, low = (curve({0: start}).gain(5000).value for start in (80, 30))
-    assert 2.5 * high < low < curve({0: 30}, replace(ACME, pair="en-yo")).gain(5000).value
+def test_a_low_score_says_that_a_language_is_still_to_be_learnt_and_its_name_does_not():
+    news = replace(ACME, features={"repetition": np.array(-1.0), "length": np.array(0.0)})
+    swahili = curve({0: 50}, replace(news, pair="en-sw")).gain(5000)
+    assert swahili == curve({0: 50}, replace(news, pair="en-it")).gain(5000)
+    assert curve({0: 10}, replace(news, pair="en-yo")).gain(5000).value > 2 * swahili.value
+
+
+def test_the_text_counts_in_any_language():
+    plain, formulaic = (
+        curve({0: 50}, Task("engine acme", "en-km", features={"repetition": np.array(each)})) for each in (-1.0, 1.0)
+    )
+    assert formulaic.gain(1000).value > 2 * plain.gain(1000).value
+
+
+def test_a_usual_score_in_japanese_is_not_low_as_it_would_be_in_german():
+    assert effects.lowness(np.array(35), "en-ja") == pytest.approx(effects.lowness(np.array(61), "en-de"), abs=0.01)
+    assert effects.lowness(np.array(35), "en-de") > 0.5
+
+
+def test_strong_published_runs_are_forecast_as_an_engine_with_few_below_the_range():
+    """They are in the predictor, under labels that an engine does not share."""
+    curves = rows.by_task(rows.published())
+    runs = [scores for task, scores in curves.items() if task.study == "proxylm-mt560" and scores[0] >= 50][::7]
+    engine = Task("engine acme", "en-is")
+    gains = [curve({0: run[0]}, engine).gain(max(run)) for run in runs]
+    assert len(runs) == 26
+    assert sum(run[max(run)] - run[0] < gain.low for run, gain in zip(runs, gains, strict=True)) <= 5
+    assert np.median([gain.value for gain in gains]) < 8
+
+
+@pytest.mark.parametrize("system", ["engine acme", "unknown"])
+@pytest.mark.parametrize("repetition", [-1.5, 0.0, 1.5])
+def test_an_untried_engines_range_reaches_below_nothing(system, repetition):
+    engine = Task(system, "en-de", features={"repetition": np.array(repetition), "length": np.array(0.0)})
+    assert curve({0: 60}, engine).gain(1000).low < 0
+
+
+def test_two_points_on_fifty_sentences_are_weak_evidence():
+    engine = Task("engine acme", "en-de")
+    typed = rows.of_scores(engine, {0: 60, 50: 62}, tested=rows.TYPED_TEST_SEGMENTS)
+    assert curve(task=engine, seen=typed).gain(10_000).low < 3
+
+
+def test_matches_gain_little_where_short_lines_are_close_and_nothing_repeats():
+    closeness = {"closeness": 0.3 * GRID / (GRID + 2000.0), "newly_prompted": np.ones(())}
+    subtitles, formulaic = (
+        curve({0: 50}, Task("engine acme", "en-de", MATCHES, features=closeness | {"repetition": np.array(each)}))
+        for each in (-2.3, 1.0)
+    )
+    assert subtitles.gain(30_000).low < 0
+    assert subtitles.gain(30_000).value < 0.4 * formulaic.gain(30_000).value
 
 
 def test_an_unknown_system_may_lose_and_a_measured_one_hardly():

@@ -1,6 +1,6 @@
 """The forecast of a held-out domain beside its measured curve, and the errors that follow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def _ranges(domain: MeasuredCurve, curve: Curve, at: int) -> list[float]:
         return [np.nan] * len(RANGES)
     level, gain, needed = curve.score(more), curve.gain(more), np.nan
     if at and not curve.have and gains[at] > gains[:at].max():
-        needed = curve.sentences_for_gain(gains[at]).sentences or np.inf
+        needed = replace(curve, scores=curve.scores[:1]).sentences_for_gain(gains[at]).sentences or np.inf
     return [level.low, level.high, gain.low, gain.high, needed]
 
 

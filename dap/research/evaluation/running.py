@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from tqdm import tqdm
-
 from dap.forecasting.predictor import Predictor, train
 from dap.observations.bank.records import Setup
+from dap.progress import tracked
 from dap.research.evaluation.experiments import Experiment, Given
 from dap.research.evaluation.held_out import HeldOut
 from dap.research.evaluation.splitters import Domains, Fold
@@ -53,7 +52,7 @@ class Evaluator:
         for name in dict.fromkeys([*(experiment.methods if methods is None else methods), *experiment.rivals]):
             found: Forecasts = {}
             seeds = self.seeds if name in METHODS and METHODS[name].random else self.seeds[:1]
-            for seed, fold in tqdm([(seed, fold) for seed in seeds for fold in folds], name, leave=False, disable=None):
+            for seed, fold in tracked([(seed, fold) for seed in seeds for fold in folds], f"Fitting {name}"):
                 held_out = self._forecast(experiment, fold, name, seed)
                 found.setdefault((self._label(fold.held_out[0].setup), name), []).extend(held_out)
             yield {key: sorted(each, key=lambda held: (held.seed, held.domain)) for key, each in found.items()}
