@@ -29,11 +29,12 @@ def _check_translated(pilot: PilotText) -> list[str]:
 def check_pilot(pilot: PilotText, outputs: Sequence[str | None], origin: Origin) -> CheckedOutput:
     """A system's translations of the pilot, with None where one is not to be scored. Refuses a useless pilot."""
     warnings = _check_translated(pilot)
+    unnamed = "the model's output" if origin is Origin.MODEL else "the engine's output"
     checked = check_output(
         outputs,
         [target for _, target in pilot.pairs],
         [source for source, _ in pilot.pairs],
-        name="the model's output" if origin is Origin.MODEL else "the engine's output",
+        name=f"the output of {pilot.engine}" if pilot.engine else unnamed,
         origin=origin,
         lines=pilot.rows,
         pilot=True,
