@@ -1,39 +1,36 @@
 """A pilot's pairs, and an engine's translations of them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dap.errors import DapError, renamed
+from dap.errors import DapError
 from dap.observations import cache
-from dap.observations.pilots.checks import is_repetitive
-from dap.observations.pilots.engine_output import read_output
+from dap.observations.pilots.engine_output import kept_in_pilot, read_output
 from dap.selection.random import shuffled
-from dap.text.in_memory import Segment, text_of
+from dap.text.checks.post_edits import edited_from, stated
+from dap.text.in_memory import Segment, units_of
 from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.walk import Walk
-from dap.text.system_output import decode_output
 
 PILOT_PAIRS = (20, 1000)  # fewest accepted, most used
-_OWN_COLUMNS = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
-# The readers' advice on flags that apply to the text alone, and what to do for a pilot.
-_OTHER_ADVICE = {
-    r"pick one with ⟦sheet⟧|⟦sheet⟧ reads (?:it|one)": "save the pilot's sheet as a file of its own",
-    r"give ⟦format=csv⟧": "end its name in .csv",
-    r"give ⟦format⟧": "end its name as its format does",
-    r"; ⟦split=none⟧ keeps each line whole": "",
-}
+# The pilot's names for the settings of reading. It lacks some that the text has.
+_NAMES = {"source_column": "pilot_source_column", "target_column": "pilot_target_column"}
+_NAMES_OR_NONE = {**_NAMES, "sheet": None, "format": None, "split": None}
 
 
 @dataclass(frozen=True)
 class PilotText:
-    pairs: list[tuple[str, str]]  # of distinct sources, in random order
-    outputs: list[str] | None  # an engine's translation for each pair
+    pairs: list[tuple[str, str]]  # to score: of distinct sources, in random order
+    outputs: list[str] | None  # an engine's translation for each pair, as it was given; `check_pilot` is its door
     warnings: list[str]
     rows: list[int]  # where each pair stood among the pilot's rows, from 0
-    sources: Sequence[str] = ()  # of all its pairs, even past the most that are used
+    owned: Sequence[tuple[str, str]] = ()  # every usable pair, also those that are not scored
+    post_edited: bool = False  # the translations are post-edits: as was said, or as `outputs` show
+    said_post_edited: bool | None = None  # by the setting or the file
+    recorded: Sequence[str] = ()  # for each pair, the engine's text that the file keeps as its start
+    engine: str = ""  # whose `outputs` they are, if it was named
 
 
 def check_language_once(segments: Sequence[str], language: str, what: str) -> None:
@@ -44,19 +41,13 @@ def check_language_once(segments: Sequence[str], language: str, what: str) -> No
         cache.put([], content, {})
 
 
-def _for_pilot(message: str) -> str:
-    for advice, instead in _OTHER_ADVICE.items():
-        message = re.sub(advice, instead, message)
-    return renamed(message, _OWN_COLUMNS)
-
-
 def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[list[Unit], list[str]]:
     walk = Walk([path], options, targets)
     units = [unit for unit, _ in walk]
     if not any(unit.target for unit in units):
         raise DapError(
             f"the pilot {path} holds no translations; give a bilingual file, or add ⟦pilot_target⟧, "
-            f"and check ⟦pair⟧ and ⟦target_column⟧. {' '.join(walk.warnings[:1])}"
+            f"and check ⟦pair⟧ and ⟦pilot_target_column⟧. {' '.join(walk.warnings[:1])}"
         )
     return units, walk.warnings
 
@@ -65,7 +56,8 @@ def _from_file(
     path: Path, targets: Path | None, own: ReadOptions, text: ReadOptions
 ) -> tuple[list[Unit], list[str], ReadOptions]:
     """With the options that served. Those of the text are tried only where the pilot's own leave a doubt."""
-    source, target = own.source_column or text.source_column, own.target_column or text.target_column
+    source = own.source_column or text.source_column
+    target = own.target_column or text.target_column
     columns = [(own.source_column, own.target_column), (source, target)]
     columns += [(source, own.target_column), (own.source_column, target)]
     errors = []
@@ -74,28 +66,17 @@ def _from_file(
             units, warnings = _walked(path, targets, options)
         except DapError as error:
             errors.append(error)
-            if _OWN_COLUMNS.keys().isdisjoint(errors[0].settings):
+            if set(_NAMES.values()).isdisjoint(errors[0].settings):
                 break
         else:
-            return units, [_for_pilot(warning) for warning in warnings], options
-    raise DapError(_for_pilot(errors[0].marked)) from errors[0]
-
-
-def _from_memory(given: Iterable[Segment]) -> list[Unit]:
-    """A repeated source has its first translation throughout."""
-    segments = given if isinstance(given, str) else list(given)
-    translated = text_of(segments).translated
-    units = []
-    for number, each in enumerate(segments, 1):
-        row = text_of([each])
-        units += [Unit(source, translated[source], f"line {number}") for source in row.translated]
-        units += [Unit(source, "", f"line {number}") for source in row.untranslated]
-    return units
+            return units, warnings, options
+    raise errors[0]
 
 
 def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     """The readers mark targets as unfinished where a tool has filled them with the source."""
-    missing, translated = sum(not unit.target for unit in units), [unit for unit in units if unit.target]
+    missing = sum(bool(unit.source) and not unit.target for unit in units)
+    translated = [unit for unit in units if unit.target and not unit.fault]
     unfinished = [unit for unit in translated if unit.fuzzy]
     if (copies := sum(unit.source == unit.target for unit in unfinished)) > len(translated) / 2:
         raise DapError(
@@ -109,12 +90,6 @@ def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     return [f"Skipped {counted(count, what)} {why} in {name}." for what, (count, why) in counts.items() if count]
 
 
-def _own_words(source: str, output: str) -> str:
-    """Without the words that the engine left as they were, which say nothing of the language that it writes."""
-    copied = set(source.split())
-    return " ".join(word for word in output.split() if word not in copied)
-
-
 def read_pilot(
     given: Path | Iterable[Segment],
     targets: Path | None,
@@ -122,32 +97,45 @@ def read_pilot(
     engine_output: Path | Iterable[str] | None = None,
     source_column: str | None = None,
     target_column: str | None = None,
+    *,
+    engine: str | None = None,
+    post_edited: bool | None = None,
 ) -> PilotText:
-    """`options` are those of the text, and the two columns are the pilot's own."""
+    """`options` are those of the text, and the two columns are the pilot's own.
+
+    `engine` names a system that DaP cannot run, and so picks its column in a sheet of outputs. Without
+    `engine_output`, its output is then looked for in the pilot's own file.
+    """
     pair = options.pair
     assert pair is not None
-    own = ReadOptions(pair, options.encoding, source_column, target_column)
+    own = ReadOptions(pair, options.encoding, source_column, target_column, names=_NAMES_OR_NONE)
+    path = given if isinstance(given, Path) else None
+    name = str(path or "given")
     if isinstance(given, Path):
-        name = str(given)
         units, warnings, own = _from_file(given, targets, own, options)
     else:
-        name, units, warnings = "given", _from_memory(given), []
-    warnings += _left_out(units, name if isinstance(given, Path) else "the pilot")
-    rows = {unit.source: row for row, unit in enumerate(units) if unit.target and not unit.fuzzy}
+        units, warnings = units_of(given, "the pilot", own)
+    warnings += _left_out(units, str(path or "the pilot"))
+    rows = {unit.source: row for row, unit in enumerate(units) if unit.source and unit.is_translated}
     fewest, most = PILOT_PAIRS
     if len(rows) < fewest:
         raise DapError(f"the pilot {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
-    references = [units[row].target for row in rows.values()]
+    owned = [(source, units[row].target) for source, row in rows.items()]
     check_language_once(list(rows), pair.source, f"the source text of the pilot {name}")
-    check_language_once(references, pair.target, f"the translated text of the pilot {name}")
-    sources, outputs = shuffled(rows)[:most], None
+    check_language_once([target for _, target in owned], pair.target, f"the translated text of the pilot {name}")
+    found = None
     if engine_output is not None:
-        found, more = read_output(engine_output, units, given if isinstance(given, Path) else None, own)
-        wanted = [units[rows[source]].target for source in sources]
-        outputs, decoded = decode_output([found[source] for source in sources], wanted, "the engine's output")
-        warnings += more + decoded
-        written = list(map(_own_words, sources, outputs))
-        if not is_repetitive(outputs, wanted):
-            check_language_once(written if any(written) else outputs, pair.target, "the engine's output")
-    pairs = [(source, units[rows[source]].target) for source in sources]
-    return PilotText(pairs, outputs, warnings, [rows[source] for source in sources], list(rows))
+        found, more = read_output(engine_output, units, path, own, engine)
+        warnings += more
+    elif engine and path and not targets:
+        found, more = kept_in_pilot(path, units, own, engine, fewest)
+        warnings += more
+    sources = [source for source in shuffled(rows) if found is None or source in found][:most]
+    scored = [units[rows[source]] for source in sources]
+    outputs = None if found is None else [found[source] for source in sources]
+    recorded = [unit.engine_output for unit in scored]
+    said = stated(post_edited, scored)
+    is_edited = outputs is not None and edited_from([outputs], [unit.target for unit in scored], said, recorded)[0]
+    pairs = [(unit.source, unit.target) for unit in scored]
+    places = [rows[source] for source in sources]
+    return PilotText(pairs, outputs, warnings, places, owned, bool(said) or is_edited, said, recorded, engine or "")
