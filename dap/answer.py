@@ -78,7 +78,6 @@ class Assumed:
     is_borrowed: bool  # that figure is not the user's own
     fixed_cost: float
     trains_on_edits: bool = False
-    on_new_documents: bool = False
 
 
 @dataclass(frozen=True)
@@ -249,6 +248,7 @@ class Basis:
     lead_measured_on: str | None  # the runs that tell what choosing segments saves
     lead_words: int  # the largest batch among them
     script_scale: float | None  # where chrF runs lower in the target's script: engines' scores over those in Latin
+    usual_start: bool  # today's score is only where engines usually start, as nothing has scored this one
     near_human: bool  # a second translator might score no more than the system does today
     method_errors: tuple[float, float] | None  # of the gain on left-out domains: the method's, and the default's
     similar: Mapping[str, Mapping[int, float]]  # measured curves, the nearest first
@@ -342,6 +342,7 @@ class LineAnswer:
     unit: str  # that the rate is charged on
     on_sale: int  # segments
     has_worth: bool  # somebody has said what quality is worth
+    on_new_documents: bool  # the gains of steps and paybacks are; those of points never are
     recommendation: Recommendation
     steps: tuple[Step, ...]  # in time
     points: tuple[Point, ...]  # ascending from 0

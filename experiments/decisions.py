@@ -1,30 +1,42 @@
-"""Replay the recommendation on curves that its forecast has not seen, and write results/decisions/dap.csv.
+"""Replay the advice on curves that its forecast has not seen, and write results/tables/advice.md.
 
-It also writes the cases: the main bank's domains, every bank's domains with their system left out, and published runs
-that gained nothing or lost. `replay` does the accounts.
+The cases are the main bank's domains, every bank's domains with their system left out, and published runs that gained
+nothing or lost. Their gains were measured on the documents that were trained on, so the forecasts are of those too.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, fields, replace
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
 
 import banks
+import markdown
+import numpy as np
 import replay
-from replay import RATE, Advice, Case
+from replay import RATE, Case
+from replay_schedules import FIXED_COSTS, VOLUMES, YEARS, Team
 
-from dap.decision.payback import Savings, Stakes
-from dap.decision.prices import Quote, Terms, affordable
+from dap.decision.prices import Quote, money_left
+from dap.decision.question import EVEN, LIKELY, Goal, size_for
 from dap.decision.rule import SEGMENT_SPREAD, Choices
+from dap.decision.savings import Savings, assumed_of
+from dap.decision.schedule import Schedules
 from dap.forecasting.predictor import DEFAULT, PORTABLE, Predictor, train
 from dap.model.curve import Curve
 from dap.model.posterior import CurveModel, is_stalled
 from dap.observations import rows
+from dap.progress import tracked
+from dap.project import Prices, Stakes
 from dap.research.evaluation.splitters import independent
-from dap.storage.writing import write_csv
 from dap.systems.device import keep_freed_memory
 from dap_features.corpus import CORPUS
 
-FLAT_CASES, FLAT_WORDS = 16, 20  # published runs come without their text
+FLAT_CASES = 16
+FLAT_WORDS = 20  # of a segment, as published runs come without their text
+PURCHASES = {"Spend it all": np.inf, "Buy 10,000": 10_000, "Buy 1,000": 1000, "Buy nothing": 0}
+SCHEDULES = ("DaP", "Every month", "Once, after a year", "Buy, and adapt once")
+GAINS = (1, 2, 3, 5, 8, 12)  # targets, in chrF
+LONG = 10_000  # segments: a curve that was measured so far
 
 
 def _points(scores: Mapping[int, float]) -> str:
@@ -51,7 +63,7 @@ def _without_system(system: str) -> Predictor:
 
 def _held_out(case: Case) -> tuple[Predictor, rows.Task]:
     if case.group == "flat":
-        return _without_system(case.bank), rows.Task("", case.domain.split()[0])
+        return _without_system(case.bank), rows.Task(f"{rows.ENGINE}new", case.domain.split()[0])
     [domain] = (each for each in banks.domains(case.bank) if each.name == case.domain)
     if case.group == "domain":
         predictor = train(DEFAULT, independent(banks.domains(case.bank), domain))
@@ -60,8 +72,17 @@ def _held_out(case: Case) -> tuple[Predictor, rows.Task]:
     return predictor, predictor.task(domain.setup, domain.profile)
 
 
-def advice(case: Case) -> Advice:
-    predictor, task = _held_out(case)
+def _choices(case: Case, curve: Curve, stakes: Stakes, to_test: int = 0, tested: int = 0, pace: float = 0) -> Choices:
+    """Nothing is offered past the largest size that the case was measured at."""
+    largest = len(case.scores) - 1
+    prices = Prices(rate=RATE, test_sentences=to_test)
+    quote = Quote.typical(prices, largest - curve.have, to_test, case.words)
+    savings = Savings(curve, curve, stakes, assumed_of(prices, stakes))
+    return Choices(quote, Schedules(savings, pace, most=largest), curve.have, tested)
+
+
+def _purchase_losses(case: Case, predictor: Predictor, task: rows.Task) -> np.ndarray:
+    """[rules, accounts]"""
 
     @cache
     def forecast(seen: tuple[tuple[int, float], ...], tested: int) -> Curve:
@@ -69,20 +90,109 @@ def advice(case: Case) -> Advice:
 
     def advise(have: int, seen: Mapping[int, float], tested: int, left: float, worth: float) -> tuple[int, bool]:
         curve = forecast(tuple(seen.items()), tested if seen else 0).after(have)
-        segments, to_test = len(case.scores) - 1 - have, 0 if seen else tested
-        quote = Quote.typical(Terms(RATE, test_sentences=to_test), segments, to_test, case.words)
-        savings = Savings(curve, curve, Stakes(max_cost_per_point=worth), editing_cost=0)
-        chosen = Choices(quote, savings, tested - to_test).recommend(affordable(left, RATE))
-        return chosen.sentences, chosen.action == "pilot"
+        to_test = 0 if seen else tested
+        choices = _choices(case, curve, Stakes(max_cost_per_point=worth), to_test, tested - to_test)
+        advice = choices.advise(money_left(left))
+        return advice.sentences, advice.action == "pilot"
 
-    return advise
+    rules = [partial(replay.follow, case, advise), *(lambda *_, size=size: size for size in PURCHASES.values())]
+    return np.array([replay.loss(case, rule) for rule in rules])
+
+
+def _nets(team: Team, curve: Curve) -> list[float]:
+    """Of `SCHEDULES`, and then the best. DaP's first schedule is followed to the end, whatever its steps measure."""
+    stakes = Stakes(words_per_year=team.yearly, years=YEARS, fixed_cost=team.fixed_cost)
+    own = _choices(team.case, curve, stakes, tested=replay.TEST_SEGMENTS, pace=1 / team.case.words).advise()
+    bought = _choices(team.case, curve, stakes, tested=replay.TEST_SEGMENTS).advise().planned
+    return [
+        team.at_sizes(own.schedule, own.sentences),
+        team.in_months(range(1, 12 * YEARS)),
+        team.in_months([12]),
+        team.at_sizes([bought], bought) if bought else 0,
+        team.best,
+    ]
+
+
+def _reached(case: Case, curve: Curve, chance: float) -> list[bool]:
+    """Whether each target was reached at the size for this chance, where that lies among the sizes measured."""
+    smallest = int(case.points.split()[1].partition("=")[0])
+    sizes = {gain: size_for(curve, Goal(gain, relative=True), chance).sentences or 0 for gain in GAINS}
+    gains = case.scores - case.scores[0]
+    return [bool(gains[size] >= gain) for gain, size in sizes.items() if smallest <= size < len(gains)]
+
+
+def _parts(found: list[Case]) -> dict[str, np.ndarray]:
+    groups = np.array([each.group for each in found])
+    names = {"domain": "A new domain", "system": "A new system", "flat": "Flat or harmed"}
+    return {"Every case": groups != ""} | {name: groups == group for group, name in names.items()}
+
+
+def _purchases(found: list[Case], losses: np.ndarray) -> Iterator[str]:
+    yield "## Purchases"
+    yield "The mean loss, in money, against the best purchase in hindsight."
+    for at, account in enumerate(("The adapted system is always deployed:", "The buyer keeps the better system:")):
+        table = [["Curves", "Number", "DaP", *PURCHASES]]
+        for name, own in _parts(found).items():
+            table.append([name, str(own.sum()), *(f"{mean:,.0f}" for mean in losses[own, :, at].mean(0))])
+        yield from (account, markdown.table(table))
+
+
+def _schedules(found: list[Case], nets: np.ndarray, within: np.ndarray) -> Iterator[str]:
+    """From [cases, fixed costs, volumes, rules and the best], and whether the forecast vouches for a case's sizes."""
+    yield "## Schedules"
+    yield (
+        f"The mean net saving over {YEARS} years of the best schedule in hindsight, and how much of it each rule "
+        f"loses, at {markdown.listed(VOLUMES)} words a year."
+    )
+    is_long = np.array([len(each.scores) > LONG for each in found])
+    header = ["Fixed cost", "Number", "Best", *SCHEDULES]
+
+    def row(name: str, own: np.ndarray, at: int, volumes: slice = slice(None)) -> list[str]:
+        *means, best = nets[own, at, volumes].mean((0, 1))
+        lost = (f"{best - mean:,.0f}" + (f" ({1 - mean / best:.1%})" if mean > 0 else "") for mean in means)
+        return [name, f"{FIXED_COSTS[at]:,}", str(own.sum()), f"{best:,.0f}", *lost]
+
+    parts = _parts(found) | {"Within the forecast's sizes": within, f"Those that reach {LONG:,}": within & is_long}
+    del parts["Flat or harmed"]
+    by_part = (row(name, own, at) for name, own in parts.items() for at in range(len(FIXED_COSTS)))
+    yield markdown.table([["Curves", *header], *by_part])
+    yield "Every case, by the words a year:"
+    places = product(enumerate(VOLUMES), range(len(FIXED_COSTS)))
+    by_volume = (row(f"{words:,}", parts["Every case"], at, slice(n, n + 1)) for (n, words), at in places)
+    yield markdown.table([["Words a year", *header], *by_volume])
+
+
+def _chances(found: list[Case], reached: list[list[list[bool]]]) -> Iterator[str]:
+    yield "## The size for a target"
+    yield (
+        f"How often gains of {markdown.listed(GAINS)} points were reached at the size given for each chance, from the "
+        "source text alone. A size counts where it lies between the case's smallest and largest measured ones."
+    )
+    table = [["Curves", "Even chance", "Targets", "Four in five", "Targets"]]
+    for name, own in _parts(found).items():
+        by_chance = [np.concatenate([reached[case][at] for case in np.flatnonzero(own)]) for at in (0, 1)]
+        if name != "Flat or harmed":  # these have one size each
+            table.append([name, *(cell for each in by_chance for cell in (f"{each.mean():.0%}", str(len(each))))])
+    yield markdown.table(table)
 
 
 def main() -> None:
     keep_freed_memory()
-    write_csv(replay.FOLDER / "cases.csv", [[each.name for each in fields(Case)], *map(astuple, cases())])
-    (replay.FOLDER / "dap.csv").unlink(missing_ok=True)
-    replay.write_losses("dap", advice)
+    found = list(cases())
+    losses = []
+    nets = []
+    reached = []
+    within = []
+    for case in tracked(found, "Replaying the advice"):
+        predictor, task = _held_out(case)
+        curve = predictor.curve(task)
+        within.append(case.group != "flat" and len(case.scores) - 1 <= curve.measured)
+        losses.append(_purchase_losses(case, predictor, task))
+        nets.append([[_nets(Team(case, words, cost), curve) for words in VOLUMES] for cost in FIXED_COSTS])
+        reached.append([_reached(case, replace(curve, has_level=False), chance) for chance in (EVEN, LIKELY)])
+    blocks = list(_schedules(found, np.array(nets), np.array(within)))
+    blocks += [*_purchases(found, np.array(losses)), *_chances(found, reached)]
+    markdown.write("advice", "The advice, replayed on left-out curves", blocks)
 
 
 if __name__ == "__main__":

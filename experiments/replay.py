@@ -1,26 +1,25 @@
-"""Following a rule of purchase on real curves. It imports nothing of DaP, so that a release can be replayed too.
+"""Following a rule of purchase on real curves. The accounts use nothing of DaP's.
 
 A rule's loss is the money that it loses against the best purchase in hindsight, at each budget and worth of a point.
 Every purchase, the best one too, pays for the same test set, and stops at the budget or at the largest size measured.
-A pilot is scored on that test set, with its sampling error and the noise of a run. There are two accounts: in one the
-adapted system is always deployed, and in the other the buyer keeps the old one if that is better.
+A first order is scored on that test set, with its sampling error and the noise of a run. There are two accounts: in one
+the adapted system is always deployed, and in the other the buyer keeps the old one if that is better.
 """
 
-import csv
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).parent.parent / "results" / "decisions"
 RATE = 0.12  # for a word
 BUDGETS = (1500, 5000, 15_000, 50_000)
 WORTHS = (100, 300, 1000, 3000, 10_000)  # of a point, which is also the buyer's --max-cost-per-point
-TEST_SEGMENTS, _FEWEST_TESTED, _RUN_NOISE = 500, 50, 0.3
+TEST_SEGMENTS = 500
+_FEWEST_TESTED = 50
+_RUN_NOISE = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Case:
     def scores(self) -> np.ndarray:
         """[1 + the largest size]"""
         sizes, scores = np.array([point.split("=") for point in self.points.split()], float).T
-        return np.interp(np.log1p(np.arange(min(sizes[-1], 30_000) + 1)), np.log1p(sizes), scores)
+        return np.interp(np.log1p(np.arange(min(sizes[-1], 100_000) + 1)), np.log1p(sizes), scores)
 
     def totals(self, segments: int) -> np.ndarray:
         """[1 + segments] the words of each batch."""
@@ -63,16 +62,19 @@ class Case:
 
 
 Advice = Callable[[int, Mapping[int, float], int, float, float], tuple[int, bool]]
-"""Segments bought, scores seen, the test set's size, money left and a point's worth -> what to buy, and if a pilot."""
+"""Segments bought, scores seen, the test set's size, money left, a point's worth -> a batch; is it a first order?"""
 
 
 def follow(case: Case, advise: Advice, budget: float, worth: float) -> int:
-    """How many segments a buyer ends up with who does as advised, and measures each pilot."""
-    have, seen, tested, left = 0, dict[int, float](), case.tested(budget), budget
+    """How many segments a buyer ends up with who does as advised, and measures each first order."""
+    have = 0
+    seen: dict[int, float] = {}
+    tested = case.tested(budget)
+    left = budget
     while left > 0:
-        more, is_pilot = advise(have, seen, tested, left, worth)
+        more, is_first = advise(have, seen, tested, left, worth)
         have += more
-        if not (more and is_pilot):
+        if not (more and is_first):
             break
         seen = seen | {size: case.measured(size, tested) for size in (0, have)}
         left = round(budget - RATE * int(case.totals(have)[-1] + case.totals(tested)[-1]), 6)
@@ -86,26 +88,3 @@ def loss(case: Case, buy: Callable[[float, float], float]) -> np.ndarray:
         profits = case.profits(budget, worth)
         losses.append(profits.max(1) - profits[:, int(min(buy(budget, worth), profits.shape[1] - 1))])
     return np.mean(losses, 0)
-
-
-def cases() -> list[Case]:
-    rows = list(csv.reader((FOLDER / "cases.csv").read_text(encoding="utf-8-sig").splitlines()))[1:]
-    return [
-        Case(group, bank, domain, float(words), float(spread), points)
-        for group, bank, domain, words, spread, points in rows
-    ]
-
-
-def read_losses(name: str) -> np.ndarray:
-    """[cases, accounts]"""
-    return np.loadtxt(FOLDER / f"{name}.csv", delimiter=",", skiprows=1, usecols=(3, 4))
-
-
-def write_losses(name: str, advice: Callable[[Case], Advice]) -> None:
-    """A row for each case, with its mean loss. It resumes."""
-    file = FOLDER / f"{name}.csv"
-    done = file.read_text().splitlines() if file.exists() else ["group,bank,domain,loss,loss_if_kept"]
-    for case in cases()[len(done) - 1 :]:
-        deployed, kept = loss(case, partial(follow, case, advice(case)))
-        done.append(f"{case.group},{case.bank},{case.domain},{deployed:.1f},{kept:.1f}")
-        file.write_text("\n".join([*done, ""]))

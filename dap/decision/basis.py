@@ -14,9 +14,9 @@ from dap.forecasting.methods import shipped_methods
 from dap.forecasting.pipeline import CurveForecast
 from dap.metrics.scale import BLEU, CHRF
 from dap.model.curve import Curve
+from dap.observations import levels
 from dap.observations.pilots.rehearsal import FEWEST_PAIRS, trained_on
 from dap.observations.rows import RUN_NOISE
-from dap.systems.vendors import product_named
 
 _HARDEST = 8  # segments
 _SIMILAR = 3  # curves
@@ -25,7 +25,7 @@ _SIMILAR = 3  # curves
 @kept_with_forecast
 def system_of(forecast: CurveForecast, least_pairs: int | None) -> System:
     baseline = forecast.baseline
-    product = product_named(baseline.name) if baseline.is_engine and not baseline.system else None
+    product = baseline.product
     too_long = 0.0
     if product and product.length_limit and forecast.memory and forecast.text:
         translated = forecast.text.translated  # any other translation is taken to be as long as its source
@@ -130,6 +130,10 @@ def _method_errors(forecast: CurveForecast) -> tuple[float, float] | None:
 def basis_of(forecast: CurveForecast) -> Basis:
     text = forecast.text
     sample = forecast.evidence.pilot
+    baseline = forecast.baseline
+    pair = str(baseline.pair.base)
+    own_scores = tuple(_own_scores(forecast))
+    today = forecast.chrf.score(0).value if own_scores and forecast.chrf.has_level else 0
     return Basis(
         text_name=text.name if text else None,
         segments=text.segments if text else 0,
@@ -145,11 +149,12 @@ def basis_of(forecast: CurveForecast) -> Basis:
         post_edited=forecast.post_edited,
         memory=_memory(forecast),
         rehearsal=_rehearsal(forecast),
-        own_scores=tuple(_own_scores(forecast)),
+        own_scores=own_scores,
         lead_measured_on=forecast.worth.lead.measured_on if forecast.worth else None,
         lead_words=forecast.worth.lead.words if forecast.worth else 0,
-        script_scale=None,
-        near_human=False,
+        script_scale=levels.lower_scale(pair),
+        usual_start=forecast.chrf.has_level and not (own_scores or baseline.calibrated or forecast.pilot),
+        near_human=bool(today) and not forecast.post_edited and levels.is_near_human(pair, today),
         method_errors=_method_errors(forecast),
         similar=dict(list(forecast.similar().items())[:_SIMILAR]),
         hardest=_hardest(forecast),

@@ -21,18 +21,10 @@ from dap.decision.statement import order_of, statement_of
 from dap.decision.steps import order_command, steps_of
 from dap.decision.weighing import Weighing
 from dap.forecasting.pipeline import CurveForecast
-from dap.project import Line, Project, flags
+from dap.project import Project, flags
 from dap.text.languages import english_name
 
-_USUAL_SIZES = (0, 100, 300, 1000)
-_LARGER_SIZES = (3000, 10_000, 30_000, 100_000)
 _ROUND_SIZES = [step * 10**power for power in range(2, 9) for step in (1, 3)]
-
-
-def _sizes(line: Line, forecast: CurveForecast) -> list[int]:
-    if line.sentences is not None:
-        return sorted({0, *line.sentences})
-    return [*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= forecast.curve.horizon)]
 
 
 @kept_with_forecast
@@ -77,7 +69,7 @@ def _line(project: Project, weighing: Weighing, advice: Advice, limit: float, we
     line = weighing.line
     forecast = weighing.forecast
     chosen = weighing.recommendation(advice, limit)
-    sizes = _sizes(line, forecast) if weighing.system.learns else [0]
+    sizes = weighing.sizes
     target = _target(project, weighing, chosen)
     shown = [*sizes, advice.weighed, (target and target.even.sentences) or 0]
     return LineAnswer(
@@ -92,11 +84,12 @@ def _line(project: Project, weighing: Weighing, advice: Advice, limit: float, we
         unit=line.rate_unit,
         on_sale=weighing.quote.segments,
         has_worth=weighing.savings.is_money,
+        on_new_documents=weighing.on_new_documents,
         recommendation=chosen,
         steps=tuple(steps_of(project, weighing, chosen)),
         points=tuple(map(weighing.point, sizes)),
         stages=_stages(forecast, advice.planned),
-        asked=weighing.job(sizes[-1]) if line.sentences is not None and weighing.system.learns else None,
+        asked=weighing.job(sizes[-1]) if line.sentences is not None and sizes[-1] == max(line.sentences) else None,
         target=target,
         next_evidence=next_evidence(forecast, weighing.quote, advice.weighed or forecast.curve.measured),
         curves=_curves(weighing, shown),
@@ -148,7 +141,7 @@ def decide(project: Project, cases: Sequence[Case], totals: Totals) -> Answer:
         goal = goal_of(project, case.line)
         own = [Weighing(case.line, each, case.standing, goal, limit, at == 0) for at, each in enumerate(case.forecasts)]
         own = with_leads(own)
-        at, options = choose(own, _sizes(case.line, case.forecasts[0]))
+        at, options = choose(own)
         weighings.append(own[at])
         choices.append((at, options))
 

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from dap.answer import Difference, Option
+from dap.decision.basis import basis_of
 from dap.decision.points import band_of, spaced
 from dap.decision.schedule import LEAST_GAIN
 from dap.decision.weighing import Weighing
@@ -63,7 +64,7 @@ def _gains(weighing: Weighing, totals: np.ndarray) -> np.ndarray:
     return weighing.savings.chrf.drawn_gains((totals - weighing.deployed).clip(0)) + weighing.lead
 
 
-def _option(weighing: Weighing, in_use: Weighing, sizes: Sequence[int]) -> tuple[Option, float]:
+def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
     """With its worth: money or, where nobody has said what quality is worth, points."""
     savings = weighing.savings
     advice = weighing.choices.advise(weighing.limit)
@@ -84,8 +85,8 @@ def _option(weighing: Weighing, in_use: Weighing, sizes: Sequence[int]) -> tuple
         system=weighing.system,
         in_use=weighing.system.name == in_use.system.name,
         recommendation=weighing.recommendation(advice, weighing.limit, charted=False),
-        points=tuple(map(weighing.point, sizes if weighing.system.learns else [0])),
-        today=_today(weighing),
+        points=tuple(map(weighing.point, weighing.sizes)),
+        today=None if basis_of(weighing.forecast).usual_start else _today(weighing),
         difference=_difference(weighing.forecast, in_use.forecast),
         size=size,
         gain=gain,
@@ -118,11 +119,11 @@ def _ahead_from(other: Weighing, best: Weighing, size: int) -> int | None:
     return int(sizes[lags[-1] + 1])
 
 
-def choose(weighings: Sequence[Weighing], sizes: Sequence[int]) -> tuple[int, tuple[Option, ...]]:
+def choose(weighings: Sequence[Weighing]) -> tuple[int, tuple[Option, ...]]:
     """The place of the one that is worth most, and all of them with that one first. Each has the whole budget."""
     if len(weighings) == 1:
         return 0, ()
-    options, worths = zip(*(_option(each, weighings[0], sizes) for each in weighings), strict=True)
+    options, worths = zip(*(_option(each, weighings[0]) for each in weighings), strict=True)
     kept = max(each.gain.value for each in options if each.in_use)
     best = max((at for at, each in enumerate(options) if _is_open(each, kept)), key=worths.__getitem__)
     others = [

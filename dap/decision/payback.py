@@ -11,7 +11,7 @@ from dap.model.curve import RANGE, SIZES, Curve
 from dap.model.posterior import DRAWS
 from dap.project import Prices, Stakes
 
-_NEVER_YEARS = 10  # no system is in use for longer, unless the buyer says so
+_NEVER_YEARS = 5  # no system is in use for longer, unless the buyer says so
 _NEVER_WORDS = 1e9  # the same, where the buyer has not said how many a year
 _CRUMB = 1e-7  # of money: what rounding leaves
 

@@ -10,10 +10,10 @@ from dap.decision import kept_with_forecast
 from dap.decision.prices import Quote
 from dap.decision.question import Goal
 from dap.estimates import Estimate
-from dap.forecasting.baseline import UNKNOWN
 from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.predictor import task_of
 from dap.model.curve import RANGE, Curve
+from dap.observations.rows import UNKNOWN
 
 _LEAST_GAIN = 0.05  # points; less is printed as 0
 _LINEAR_BELOW = 50  # segments; above it, a picture's sizes are spaced by their logarithm

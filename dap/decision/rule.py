@@ -77,7 +77,7 @@ class Choices:
 
     @property
     def _fixed_cost(self) -> float:
-        return self.savings.stakes.fixed_cost if self.savings.is_money else 0
+        return self.schedules.step_cost if self.savings.is_money else 0
 
     def _cost(self, prices: np.ndarray | float) -> np.ndarray:
         return self.quote.cost(prices) * self.savings.is_money
@@ -229,7 +229,8 @@ class Choices:
         if not len(sizes):
             if len(offered := self._on_offer(limit)):
                 return _refusal("no_gain", int(offered[-1]))
-            return _refusal(self._why_not(limit), self.wanted or 0)
+            reason = self._why_not(limit)
+            return _refusal(reason, self._fewest if reason == "least_pairs" else self.wanted or 0)
         prices, nets, _ = self._outcomes(sizes, limit)
         best = int(sizes[nets.argmax()]) if nets.max() > to_beat or not self.savings.is_money else 0
         options = [self.buying(best, limit)] if best else []

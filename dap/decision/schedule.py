@@ -5,6 +5,7 @@ cost. The best steps follow by dynamic programming, from the largest size backwa
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from dap.forecasting.memory import WORTH_TRYING
 from dap.model.curve import SIZES
 
 LEAST_GAIN = 0.5  # points; two runs of one recipe differ by about so much, so nobody could tell less from nothing
+_TROUBLE = 0.001  # of the whole saving: the least that a step is taken to cost, or free ones would come daily
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,12 @@ class Schedules:
     def largest(self) -> int:
         """That post-edits are awaited for."""
         return min(self.savings.chrf.measured, self.most)
+
+    @cached_property
+    def step_cost(self) -> float:
+        """For choosing the steps. A payback counts the fixed cost alone."""
+        trouble = _TROUBLE * float(self.savings.expected(self.largest)) if self.pace else 0
+        return max(self.savings.stakes.fixed_cost, trouble)
 
     def words_until(self, sizes: np.ndarray, owned: np.ndarray | int) -> np.ndarray:
         return (sizes - owned).clip(0) / (self.pace or 1)
@@ -52,7 +60,7 @@ class Schedules:
         onward = np.zeros(sizes.shape)
         following = np.zeros(sizes.shape, int)  # 0 is the end
         for at in reversed(range(sizes.shape[1])):
-            values = (worth - worth[:, [at]]) * left - self.savings.stakes.fixed_cost + onward
+            values = (worth - worth[:, [at]]) * left - self.step_cost + onward
             values *= (sizes > sizes[:, [at]]) & (gains - gains[:, [at]] >= LEAST_GAIN) & (left > 0)
             following[:, at] = values.argmax(1)
             onward[:, at] = values.max(1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from dap.answer import Recommendation, Step
 from dap.decision.weighing import Weighing
@@ -13,7 +14,7 @@ def order_command(project: Project, weighing: Weighing, sentences: int, tested: 
     """None where there is no text to order from."""
     if not weighing.line.has_text:
         return None
-    name = domain_name(weighing.line.name) if len(project.lines) > 1 else "batch"
+    name = domain_name(Path(weighing.line.name).stem) if len(project.lines) > 1 else "batch"
     if earlier := len(weighing.standing.orders):
         name = f"{name}-{earlier + 1}"
     return flags.order_command(project, weighing.line, sentences, tested, "batches" if project.plan else f"{name}.xlf")
@@ -50,9 +51,7 @@ def steps_of(project: Project, weighing: Weighing, chosen: Recommendation) -> It
     schedule = list(chosen.schedule)
     last = standing.adaptations[-1] if standing.adaptations else None
     if last and not last.result:
-        command = flags.command(
-            "score", "AFTER", last.folder / "test" / "test.tmx", baseline="BEFORE", trained_on=last.folder
-        )
+        command = flags.score_command(project, weighing.line, last.folder)
         yield Step("score", sentences=last.trained_on, command=command, folder=last.folder)
         schedule = [each for each in schedule if not each.is_due or each.sentences > 2 * last.trained_on]
     elif chosen.adapt_first and _lacks_outputs(weighing):

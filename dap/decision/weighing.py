@@ -27,6 +27,8 @@ from dap.observations.rows import MATCHES
 from dap.project import Line
 from dap.text.segments import TEST_SEGMENTS
 
+_USUAL_SIZES = (100, 300, 1000)
+_LARGER_SIZES = (3000, 10_000, 30_000, 100_000)
 _TOKENS_A_WORD = 3.2  # of a source word with its translation
 _TOKENS_A_TURN = 25  # of an example's instruction
 
@@ -122,15 +124,19 @@ class Weighing:
             tokens = forecast.rehearsal.added_tokens
         return tokens / words * self.line.token_price / 1e6
 
+    @property
+    def on_new_documents(self) -> bool:
+        """Someone who will translate no more than the text on hand gets the gain on that."""
+        text = self.forecast.text
+        words = (self.line.words_per_year or math.inf) * self.line.years
+        return text is None or words > text.words * (1 - text.with_target / text.segments)
+
     @cached_property
     def savings(self) -> Savings:
-        """Someone who will translate no more than the text on hand gets the gain on that."""
         forecast = self.forecast
-        words = (self.line.words_per_year or math.inf) * self.line.years
-        is_new = forecast.text is None or words > forecast.text.words
-        chrf, curve = _on_new_documents(forecast) if is_new else (forecast.chrf, forecast.curve)
+        chrf, curve = _on_new_documents(forecast) if self.on_new_documents else (forecast.chrf, forecast.curve)
         assumed = assumed_of(self.line, self.line, self.units_per_word)
-        assumed = replace(assumed, trains_on_edits=bool(self._pace), on_new_documents=is_new)
+        assumed = replace(assumed, trains_on_edits=bool(self._pace))
         curves = chrf.after(self.deployed), curve.after(self.deployed)
         return Savings(*curves, self.line, assumed, self._prompt_cost, self.lead)
 
@@ -172,6 +178,16 @@ class Weighing:
             unused=any(each.sentences > each.missing and each.have >= self.deployed for each in self.standing.orders),
             waiting=self.standing.waiting or (is_out and self._on_hand < WORTH_TRYING <= self.have),
         )
+
+    @property
+    def sizes(self) -> list[int]:
+        """The batches to show, of those that the product can take."""
+        sizes = self.line.sentences
+        if sizes is None:
+            sizes = (*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= self.forecast.curve.horizon))
+        schedules = self.choices.schedules
+        fewest = schedules.least - self.have
+        return sorted({0, *(max(size, fewest) for size in sizes if 0 < size <= schedules.most - self.have)})
 
     def point(self, sentences: int) -> Point:
         return point_of(self.forecast, self.quote, self.goal, sentences)

@@ -1,6 +1,7 @@
 """What to do for one line, and why, in sentences. They hold no command, so any front end can show them."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from dap.answer import Answer, LineAnswer, Step
 from dap.report import payback, questions, wording
@@ -29,7 +30,7 @@ def _purchase(answer: Answer, line: LineAnswer) -> str:
         return f"Buy {job}."
     if answer.budget is not None:
         return f"The budget buys {job}."
-    return f"The quote is {job}." if line.asked else f"As an example, you could order {job}."
+    return f"The whole order is {job}." if line.asked else f"As an example, you could order {job}."
 
 
 def _product_refusal(line: LineAnswer) -> str:
@@ -89,9 +90,12 @@ def when(line: LineAnswer, step: Step) -> str:
     return f"when you have {pairs}, about {wording.duration(step.month)} {start}"
 
 
-def _gains(answer: Answer, step: Step) -> str:
+def _gains(answer: Answer, line: LineAnswer, step: Step) -> str:
     assert step.scores is not None
-    return wording.gain(answer.metric, step.scores.gain).replace(" (", f" {answer.metric} (", 1)
+    metric = answer.metric
+    gain = step.scores.gain
+    where = " on new documents" if line.on_new_documents else ""
+    return f"{metric.gain(gain.value)} {metric}{where} (80% range {metric.gain_range(gain)})"
 
 
 def headline(answer: Answer, line: LineAnswer) -> str:
@@ -127,21 +131,17 @@ def _of_purchase(answer: Answer, line: LineAnswer) -> Iterator[str]:
 
 def _of_schedule(answer: Answer, line: LineAnswer) -> Iterator[str]:
     chosen = line.recommendation
-    first, *later = chosen.schedule
-    yield f"That should gain {_gains(answer, first)}."
-    if later:
-        more = counted(len(later), "more time")
-        yield f"Provisionally, adapt {more} after that, for {_gains(answer, later[-1])} in all."
+    yield f"That should gain {_gains(answer, line, chosen.schedule[0])}."
     if chosen.test.sentences:
         cost = "" if chosen.total.cost is None else f", for {money(chosen.total.cost, answer.currency)}"
-        yield f"To check the result, buy a test set of {chosen.test.sentences:,} segments once{cost}."
+        yield f"To check it, buy a test set of {chosen.test.sentences:,} segments{cost}."
 
 
 def _of_refusal(answer: Answer, line: LineAnswer) -> Iterator[str]:
     chosen = line.recommendation
     batch = chosen.weighed
-    if chosen.refused_step:
-        yield f"At best, adapting {when(line, chosen.refused_step)}, should gain {_gains(answer, chosen.refused_step)}."
+    if step := chosen.refused_step:
+        yield f"Adapting {when(line, step)}, would gain {_gains(answer, line, step)}."
     elif batch.sentences and not questions.is_asked(line, batch):
         yield f"Buying {wording.priced(answer, line, batch.price)} {effect(answer, line, batch)}."
 
@@ -163,7 +163,11 @@ def _in_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
         yield ONLY_A_QUOTE
     elif found and line.has_worth and chosen.reason != "order" and (found.cost or chosen.schedule):
         is_told = not chosen.is_advised and questions.is_asked(line, chosen.weighed)
-        yield from () if is_told else payback.sentences(found, answer.currency)
+        subject = "the net saving is"
+        if len(chosen.schedule) > 1 and not chosen.now.sentences:
+            subject = f"the {len(chosen.schedule)} steps of the schedule net"
+        if not is_told:
+            yield from payback.sentences(found, answer.currency, subject)
     if chosen.later and not chosen.now.sentences:
         cost = "" if chosen.later.cost is None else f" for {money(chosen.later.cost, answer.currency)}"
         more = counted(chosen.later.sentences, "more segment")
@@ -182,12 +186,14 @@ def translated_anyway(answer: Answer, line: LineAnswer) -> Iterator[str]:
         )
 
 
+def paragraphs(answer: Answer, line: LineAnswer) -> list[list[str]]:
+    """A question is answered first, and then comes the advice with its figures. Without text, nothing is quoted."""
+    asked = list(questions.as_asked(answer, line))
+    advised = [headline(answer, line), *reasons(answer, line), *_in_money(answer, line)]
+    if asked and line.recommendation.action == "quote" and not line.basis.text_name:
+        advised = []
+    return list(filter(None, [asked, list(questions.choice(answer, line)), advised]))
+
+
 def sentences(answer: Answer, line: LineAnswer) -> list[str]:
-    """A question is answered first, and then comes the advice with its figures."""
-    return [
-        *questions.as_asked(answer, line),
-        *questions.choice(answer, line),
-        headline(answer, line),
-        *reasons(answer, line),
-        *_in_money(answer, line),
-    ]
+    return list(chain.from_iterable(paragraphs(answer, line)))

@@ -76,7 +76,7 @@ def rests_on(answer: Answer, line: LineAnswer) -> str:
 
 def _trial_for_target(line: LineAnswer) -> Iterator[str]:
     target = line.target
-    if not (target and (size := target.likely_after_trial)):
+    if not (target and (size := target.likely_after_trial)) or size > line.basis.horizon:
         return
     if not target.likely_job or size < _WORTH_SAYING * target.likely_job.point.sentences:
         trial = "a rehearsal" if line.system.can_rehearse else "a trial of adapting on a few hundred pairs"
@@ -157,6 +157,9 @@ def _of_scores(answer: Answer, line: LineAnswer) -> Iterator[str]:
         )
     elif basis.near_human:
         yield "Today's score is near a second human translation's, so a gain is mostly in your translators' wording."
+    elif basis.usual_start and line.points[0].scores.level:
+        today = answer.metric.estimate(line.points[0].scores.level)
+        yield f"Nothing has scored your system, so today's {today} is a guess from other systems."
     if basis.script_scale and answer.metric == CHRF:
         yield (
             f"chrF runs lower in {line.language}: engines score about {basis.script_scale:.0%} of what they do in "
@@ -188,10 +191,10 @@ def _of_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
     if not found.point_worth:
         yield from payback.editing(assumed, answer.currency)
     if not assumed.fixed_cost:
-        yield "Adapting is taken to be free; ⟦fixed_cost⟧ sets what it costs each time."
+        yield "Adapting is taken to be free, as ⟦fixed_cost⟧ is not given."
     if assumed.trains_on_edits:
         yield "Post-edits are taken to teach as much as translations from scratch, which nobody here has measured."
-    if assumed.on_new_documents:
+    if line.on_new_documents:
         yield "Savings and schedules count the gain on new documents, which is less than on text like your own files."
 
 

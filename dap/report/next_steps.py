@@ -19,9 +19,9 @@ def _order(answer: Answer, line: LineAnswer, step: Step) -> Iterator[NextStep]:
     if answer.ordered:
         yield NextStep(f"The orders are written, and now count as spent; {answer.books} records them.")
     elif answer.returned:
-        yield NextStep("Nothing is ordered yet. Order it, and send the files to your translators.", step.command)
+        yield NextStep("Nothing is ordered yet. To order it, write the files for your translators.", step.command)
     else:
-        what = "the segments" if step.sentences else "the test set, to be translated from scratch"
+        what = "the segments" if step.sentences else "the test set, translated from scratch"
         opening = "To go ahead, order" if line.recommendation.action == "quote" else "Order"
         yield NextStep(f"{opening} {what}.", step.command)
 
@@ -46,7 +46,7 @@ def _adapting(answer: Answer, line: LineAnswer, step: Step) -> Iterator[NextStep
     elif step.is_due:
         yield NextStep(f"Adapt{whose}, which also measures the gain, and then ask again.", step.command)
     elif step.month and not line.recommendation.now.sentences and len(answer.lines) == 1:
-        yield NextStep("Keep the post-edits, add them to your files, and ask again when you have so many.")
+        yield NextStep("Add the post-edits to your files, and ask again when you have enough.")
     elif line.recommendation.action == "pilot" and answer.is_single:
         yield NextStep("When it is back, add it to your files and ask again, to measure what it gains.")
 

@@ -12,7 +12,7 @@ from dap.report.tables import Table
 from dap.report.templates import filled
 
 _IN_WORDS = {
-    "editing_cost": "your own cost of editing",
+    "editing_cost": "your own figure",
     "engine": "an engine's name",
     "engine_output": "the engine's translations",
     "fixed_cost": "a fixed cost",

@@ -7,7 +7,7 @@ from dap.report import wording
 from dap.report.wording import chance, money, per_word, roughly
 
 
-def net(payback: Payback, currency: str = "", subject: str = "the net saving is") -> str:
+def net(payback: Payback, currency: str, subject: str) -> str:
     """Empty where nobody has said what quality is worth."""
     if not (found := payback.net):
         return ""
@@ -17,7 +17,7 @@ def net(payback: Payback, currency: str = "", subject: str = "the net saving is"
     said = f"{over} {subject} {roughly(found.value, currency)} ({roughly(found.low)} to {roughly(found.high)})"
     if not payback.cost:
         return f"{said}."
-    return f"{said}, and the chance of a loss is {chance(1 - (payback.chance or 0))}."
+    return f"{said}; the chance of a loss is {chance(1 - (payback.chance or 0))}."
 
 
 def break_even(payback: Payback) -> str:
@@ -30,15 +30,15 @@ def break_even(payback: Payback) -> str:
     return f"It breaks even after {when.replace('words', 'post-edited words')} ({span})."
 
 
-def sentences(payback: Payback, currency: str = "") -> list[str]:
-    return list(filter(None, [net(payback, currency), break_even(payback)]))
+def sentences(payback: Payback, currency: str = "", subject: str = "the net saving is") -> list[str]:
+    return list(filter(None, [net(payback, currency, subject), break_even(payback)]))
 
 
 def discount(payback: Payback, currency: str = "") -> str:
     saved = payback.per_word
     return (
-        f"It saves {per_word(saved.value, currency)} on a post-edited word ({per_word(saved.low)} to "
-        f"{per_word(saved.high)}). Where editing is paid by the word, that is the discount to ask for."
+        f"It saves {per_word(saved.value, currency)} a word ({per_word(saved.low)} to {per_word(saved.high)}), "
+        "which is the discount to ask for where editing is paid by the word."
     )
 
 
@@ -48,7 +48,7 @@ def editing(assumed: Assumed, currency: str = "") -> Iterator[str]:
     yield {
         "given": f"Post-editing costs {cost} a word, as you say.",
         "post_editing": f"Post-editing is taken to cost {cost} a word, as in your rates.",
-        "rate": f"Post-editing is taken to cost {cost} a word, which is 70% of the rate; ⟦editing_cost⟧ sets it.",
+        "rate": f"Post-editing is taken to cost {cost} a word, 70% of the rate, as ⟦editing_cost⟧ is not given.",
     }[assumed.editing_cost_from]
     source = " (0 to 3%), a figure borrowed from timed studies" if assumed.is_borrowed else ", as you say"
     yield f"A point of chrF saves {assumed.saving_per_point:g}% of editing time{source}."

@@ -20,9 +20,9 @@ def _own_payback(answer: Answer, line: LineAnswer, job: Job) -> Iterator[str]:
     """An advised batch has its payback with the advice."""
     chosen = line.recommendation
     if job.month is not None and job.point.sentences:
-        yield f"Post-edits alone bring as many in about {wording.duration(job.month)}."
+        yield f"Post-edits alone bring {job.point.sentences:,} pairs in about {wording.duration(job.month)}."
     if job.payback and line.has_worth and job.point.sentences != chosen.now.sentences:
-        subject = "that batch's net saving is" if job.month is None else "buying them, and not waiting, nets"
+        subject = "that batch's net saving is" if job.month is None else "buying those now, rather than waiting, nets"
         yield payback.net(job.payback, answer.currency, subject)
 
 
@@ -63,14 +63,14 @@ def _target(answer: Answer, line: LineAnswer, target: TargetAnswer) -> Iterator[
     else:
         yield f"An even chance of {goal} takes {_takes(answer, line, target.job)}."
         likely = target.likely_job
-        yield (
-            f"Four chances in five take {_takes(answer, line, likely)}."
-            if likely
-            else "No size has four chances in five."
-        )
-        yield from _own_payback(answer, line, target.job)
+        if likely and likely.point.sentences <= line.basis.horizon:
+            yield f"Four chances in five take {_takes(answer, line, likely)}."
+        else:
+            yield "No size that DaP can vouch for has four chances in five."
     if target.percent and today:
         yield f"{target.percent:g}% of today's {metric.level(today.value)} is {metric.gain(target.gain)[1:]} points."
+    if target.job:
+        yield from _own_payback(answer, line, target.job)
 
 
 def as_asked(answer: Answer, line: LineAnswer) -> Iterator[str]:

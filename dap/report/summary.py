@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from dap.answer import Answer, LineAnswer
 from dap.metrics.scale import CHRF
@@ -71,12 +72,17 @@ def _in_money(answer: Answer) -> Iterator[str]:
             yield f"That is at {yearly:,.0f} post-edited words a year in all."
 
 
-def sentences(answer: Answer) -> list[str]:
-    """The answer itself. The first sentence can stand alone."""
+def paragraphs(answer: Answer) -> list[list[str]]:
+    """The answer itself. The first sentence of each paragraph can stand alone."""
     spent = [f"{money(answer.spent, answer.currency)} is spent already."] if answer.spent else []
     if len(answer.lines) == 1:
-        return [*advice.sentences(answer, answer.lines[0]), *spent]
-    return [*_now(answer), *spent, *_outlay(answer), *_in_money(answer)]
+        *earlier, last = advice.paragraphs(answer, answer.lines[0])
+        return [*earlier, [*last, *spent]]
+    return [[*_now(answer), *spent, *_outlay(answer), *_in_money(answer)]]
+
+
+def sentences(answer: Answer) -> list[str]:
+    return list(chain.from_iterable(paragraphs(answer)))
 
 
 def _by_line(answer: Answer, say: Callable[[Answer, LineAnswer], Iterable[str]]) -> list[str]:

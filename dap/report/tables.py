@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dap.answer import Answer, Difference, LineAnswer, Point, Recommendation, Statement
+from dap.answer import Answer, Difference, LineAnswer, Payback, Point, Recommendation
 from dap.estimates import Estimate
 from dap.metrics.scale import CHRF
 from dap.report import questions, wording
@@ -148,9 +148,17 @@ def action(chosen: Recommendation) -> str:
     return {"pilot": "first order", "dont_buy": "don't buy"}.get(chosen.action, chosen.action)
 
 
+def _saves(payback: Payback | None) -> list[str]:
+    if not payback:
+        return ["", ""]
+    per_word = "" if payback.point_worth else wording.per_word(payback.per_word.value)
+    return [per_word, roughly(payback.net.value) if payback.net else ""]
+
+
 def split(answer: Answer) -> Table:
     metric = answer.metric
-    rows = [["domain", "pair", "action", "now", "cost", "later", "cost", "gain", "80% range", "net saving"]]
+    rows = [["domain", "pair", "action", "now", "cost", "later", "cost", "gain", "80% range"]]
+    rows[0] += ["saves a word", "net saving"]
     for line in answer.lines:
         chosen = line.recommendation
         row = [line.name, line.pair, action(chosen), f"{chosen.now.sentences:,}" if chosen.now.sentences else ""]
@@ -161,11 +169,11 @@ def split(answer: Answer) -> Table:
             scores = chosen.schedule[0].scores
         mark = "*" if chosen.whole.extrapolated else ""
         row += [metric.gain(scores.gain.value) + mark, metric.gain_range(scores.gain)] if scores else ["", ""]
-        net = chosen.payback.net if chosen.payback and chosen.is_advised else None
-        rows.append([*row, roughly(net.value) if net else ""])
+        rows.append([*row, *_saves(chosen.payback if line.has_worth and chosen.is_advised else None)])
     keys: dict[str, object] = {
-        "now, later: segments to translate, at a cost with any test set": answer.total_cost,
-        f"gain: in {metric}, of those or else of the next adapting": any(row[7] for row in rows[1:]),
+        "now, later: segments to translate": any(line.recommendation.whole.sentences for line in answer.lines),
+        "cost: with any test set": answer.total_cost,
+        f"gain: in {metric}, of what is bought or else of the next adapting": any(row[7] for row in rows[1:]),
         "* extrapolated": any(line.recommendation.whole.extrapolated for line in answer.lines),
     }
     return Table("The budget by domain and language", _filled(rows), _keys(keys), 3)
@@ -173,13 +181,6 @@ def split(answer: Answer) -> Table:
 
 def _with_range(gain: Estimate | None) -> str:
     return f"{CHRF.gain(gain.value)} ({CHRF.gain_range(gain)})" if gain else ""
-
-
-def _saves(found: Statement) -> list[str]:
-    payback = found.payback
-    if not payback:
-        return ["", ""]
-    return [wording.per_word(payback.per_word.value), roughly(payback.net.value) if payback.net else ""]
 
 
 def statement(answer: Answer) -> Table | None:
@@ -190,7 +191,7 @@ def statement(answer: Answer) -> Table | None:
     for line, found in stated:
         measured = _with_range(found.measured) + ("*" if found.includes_owned else "")
         row = [line.name, line.pair, VERDICTS[found.verdict], money(found.spent), _with_range(found.forecast)]
-        rows.append([*row, measured, *_saves(found)])
+        rows.append([*row, measured, *_saves(found.payback)])
     keys: dict[str, object] = {
         "gains are in chrF, with their 80% ranges; the forecast is from the time of the order": True,
         "* with translations that you owned before": any(found.includes_owned for _, found in stated),
@@ -204,6 +205,6 @@ def main(answer: Answer, brief: bool = False) -> list[Table]:
     found += filter(None, [*(options(answer, line) for line in answer.lines), schedule(answer)])
     line = answer.lines[0]
     is_replaced = brief and (found or line.statement) and not line.asked
-    if len(answer.lines) == 1 and line.system.learns and not is_replaced:
+    if len(answer.lines) == 1 and len(line.points) > 1 and not is_replaced:
         found.append(curve(answer, line, brief))
     return found

@@ -14,6 +14,11 @@ def _wrapped(said: str, indent: str = "") -> str:
     return textwrap.fill(spelled(said), _LINE, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
 
 
+def _paragraph(sentences: list[str]) -> str:
+    first, *rest = sentences
+    return "\n".join(filter(None, [spelled(first), _wrapped(" ".join(rest))]))
+
+
 def _step(step: NextStep) -> str:
     """A command is never wrapped, so that it can be copied."""
     sentence = spelled(step.sentence)
@@ -25,9 +30,8 @@ def _table(shown: tables.Table) -> str:
 
 
 def text(answer: Answer) -> str:
-    first, *rest = summary.sentences(answer)
     blocks = [
-        "\n".join(filter(None, [spelled(first), _wrapped(" ".join(rest))])),
+        "\n".join(map(_paragraph, summary.paragraphs(answer))),
         "\n".join(map(_step, next_steps(answer))),
         *map(_table, filter(None, [*tables.main(answer, brief=True), tables.statement(answer)])),
         "\n".join(_wrapped(each, "  ") for each in (*summary.notes(answer), *summary.assumptions(answer))),

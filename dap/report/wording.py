@@ -40,7 +40,7 @@ def listed(names: Sequence[str]) -> str:
 def duration(months: float) -> str:
     if months < 0.4:
         return counted(max(1, round(months * _MONTH)), "day")
-    if months < 0.85:
+    if months < 1.75:
         return counted(round(months * _MONTH / 7), "week")
     return counted(round(months), "month")
 

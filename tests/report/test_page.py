@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -6,7 +7,7 @@ import toy_text
 from matplotlib.image import imread
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> </li><script>document.title='ran'</script> {{ 7*7 }} $x^$"
-QUESTION = "--rate 0.12 --budget 5000 --words-per-year 9000000 --observed 0=52"
+QUESTION = "--rate 0.12 --budget 5000 --words-per-year 9000000 --observed 0=52 --fixed-cost 900"
 
 
 @pytest.fixture
@@ -37,10 +38,10 @@ def test_the_page_stands_alone_fits_the_screen_and_keeps_text_as_text(forecast, 
     assert page.title() == "Translation plan for r&d.txt"
     assert " ".join(page.locator(".answer").all_inner_texts()) == answer["answer"]
     chosen, tiles = answer["recommendation"], [each.split()[0] for each in page.locator("dd").all_inner_texts()]
-    payback = chosen["payback"]
-    assert tiles[:3] == [f"{chosen['total_cost']:,.2f}", f"{payback['cost']:,.2f}", f"{max(1, payback['months']):.0f}"]
+    assert tiles[:2] == [f"{chosen['total_cost']:,.2f}", f"{chosen['schedule'][0]['gain']:+.1f}"]
+    assert not re.search(r"\bdap [a-z]+ |--[a-z]|⟦", page.inner_text("main"))
     assert "invented/model" in page.inner_text("#answer") and "52.0 at 0" in page.inner_text("#basis")
-    assert page.locator("#curve tbody tr").count() == len(answer["curve"])
+    assert page.locator("#curve tbody tr").count() == len(answer["curve"]) + len(chosen["schedule"])
     assert page.locator("#similar tbody tr").count() == 3
     assert "no other system" in page.inner_text("#assumptions")
     assert MARKUP in page.locator("#hardest li").first.inner_text()
