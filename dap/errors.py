@@ -17,12 +17,16 @@ _MARK = re.compile(r"⟦([a-z_]+)(?:=([^⟦⟧]*))?⟧")
 
 def as_flag(name: str, value: str | None = None) -> str:
     flag = f"--{name.replace('_', '-')}"
+    if value == "false":
+        return flag.replace("--", "--no-", 1)
     return flag if value is None else f"{flag} {value}"
 
 
 def as_argument(name: str, value: str | None) -> str:
     if value is None:
         return f"`{name}`"
+    if value == "false":
+        return f"{name}=False"
     is_number = re.fullmatch(r"[0-9.]+", value)
     return f"{name}={value if is_number else repr(value)}"
 

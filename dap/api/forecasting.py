@@ -13,11 +13,13 @@ from dap.errors import DapError
 from dap.estimates import Estimate, Target
 from dap.forecasting.pipeline import CurveForecast
 from dap.path.asking import Asked, ask
+from dap.progress import say
 from dap.project import Project
 from dap.project.commands import COMPARE, FORECAST, Comparing, Forecasting, Shown
 from dap.project.values import is_path, several
 from dap.storage.destinations import check_destination
 from dap.storage.writing import write_together
+from dap.text.readers.document import counted
 from dap.text.sizes import size
 
 _BY_DOMAIN = ("pilot", "engine_output", "observed", "have")
@@ -86,13 +88,13 @@ def _files_read(asked: Asked) -> list[Path]:
     return [Path(file.name) for account in asked.books.accounts for file in account.text.files]
 
 
-def _write_glossary(path: Path, found: CurveForecast) -> None:
+def _write_glossary(path: Path, found: CurveForecast) -> str:
     from dap.observations.pilots.corrections import write_glossary
 
-    if not (found.evidence.pilot and found.pilot):
+    if not found.scored_sample[0]:
         raise DapError("⟦write_glossary⟧ takes its terms from a scored sample; give one of this text as ⟦pilot⟧")
-    outputs = [each or "" for each in found.pilot.outputs()]
-    write_glossary(path, found.baseline.pair, found.evidence.pilot.pairs, outputs)
+    count = write_glossary(path, found.baseline.pair, *found.scored_sample)
+    return f"Wrote {counted(count, 'term')} to {path}."
 
 
 @takes(FORECAST)
@@ -110,7 +112,7 @@ def forecast(files: Files | None = None, pair: str | None = None, **settings: An
     answer = asked.answer()
     chosen = asked.cases[0].forecasts[answer.lines[0].chosen]
     if shown.write_glossary:
-        _write_glossary(shown.write_glossary, chosen)
+        say(_write_glossary(shown.write_glossary, chosen))
     write_together(shown_files(shown, answer))
     return Forecast(answer, project, chosen)
 

@@ -2,14 +2,14 @@
 
 import argparse
 import importlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
 from dap.errors import DapError
 
 # Each is a module of dap.cli with `configure(parser)` and `run(args)`, imported only when it is called.
-COMMANDS = {
+FOR_BUYERS = {
     "forecast": "forecast the learning curve of a source text, and what it costs",
     "plan": "plan a whole purchase across domains and languages, and write its batches",
     "inspect": "show what DaP reads from your files",
@@ -17,14 +17,17 @@ COMMANDS = {
     "adapt": "fine-tune a model on your translations and prove the gain, or export them for an engine",
     "score": "score translations, and test their gain over a baseline's",
     "compare": "split one budget across several domains",
+    "cache": "show or clear the features that forecasts have cached",
+}
+RESEARCH = {
     "measure": "fine-tune a model at several sizes and store the scores in a bank",
     "bank": "show, merge, refresh or add to banks of measured curves",
     "train": "fit a predictor on a bank",
     "evaluate": "score predictors on domains left out of a bank",
     "baseline": "train a translation model from scratch, where there is none to download",
-    "cache": "show or clear the features that forecasts have cached",
     "data": "download public corpora to build a bank from",
 }
+COMMANDS = FOR_BUYERS | RESEARCH
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,12 +35,24 @@ class _Parser(argparse.ArgumentParser):
         raise DapError(f"{message}; see '{self.prog} --help'")
 
 
+def _listed(title: str, commands: Mapping[str, str]) -> str:
+    return "\n".join([f"{title}:", *(f"  {name:<11}{summary}" for name, summary in commands.items())])
+
+
 def run(arguments: Sequence[str]) -> None:
-    parser = _Parser(prog="dap", description="Know what translated data will buy before paying for it.")
+    about = ["Know what translated data will buy before paying for it.", _listed("commands", FOR_BUYERS)]
+    parser = _Parser(
+        prog="dap",
+        usage="dap COMMAND [--help] ...",
+        description="\n\n".join([*about, _listed("for research", RESEARCH)]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"dap {version('dap-mt')}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        dest="command", required=True, metavar="COMMAND", prog="dap", help=argparse.SUPPRESS
+    )
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command = commands.add_parser(name, description=summary, allow_abbrev=False)
         if name in arguments[:1]:
             module = importlib.import_module(f"dap.cli.{name}")
             module.configure(command)

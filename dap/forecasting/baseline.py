@@ -138,9 +138,10 @@ class SystemOptions:
             return [FINETUNE]
         if product := self._product:
             offered = list(product.ways if self.adapt == ALL else product.ways[:1]) or [FINETUNE]
-            ways = offered if self.adapt in (None, ALL) else [self.adapt]
-            product.check_way(ways[0])
-            return ways
+            if self.adapt is None or self.adapt == ALL:
+                return offered
+            product.check_way(self.adapt)
+            return [self.adapt]
         if self.adapt == ALL and self.url:
             return [MATCHES]
         if self.adapt == ALL:

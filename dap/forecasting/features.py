@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache as once
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -20,6 +20,7 @@ from dap.observations.pilots.checks import check_pilot
 from dap.observations.pilots.reading import PilotText
 from dap.observations.rows import MATCHES
 from dap.selection import Selection
+from dap.storage.sealing import sealed, unsealed
 from dap.systems import DEFAULT_MODEL, Translator, hub, labse, load_chat, load_translator
 from dap.systems.letters import check_letters
 from dap.text.checks.outputs import CheckedOutput, Origin
@@ -48,7 +49,7 @@ class ScoredPilot:
     scores: Pilot
     bleu: tuple[float, float]  # with its standard error
     warnings: list[str]
-    outputs: Callable[[], Sequence[str | None]]  # the cache holds no text, so this may have to translate again
+    outputs: Callable[[], Sequence[str | None]]  # None for one that was left out
     post_edited: bool = False  # the scores are against post-edits
 
 
@@ -140,7 +141,12 @@ class FeatureExtractor:
             if given.outputs is not None:
                 return given.outputs
             assert self._system is not None
-            return rehearsal.translate(self._system, baseline.setup.pair, baseline.recipe, given.pairs)
+            translate = partial(rehearsal.translate, self._system, baseline.setup.pair, baseline.recipe, given.pairs)
+            if not self._system.is_local:
+                return translate()
+            secret = [*chain.from_iterable(given.pairs)]
+            stored = self._cached(["sealed outputs", *secret], lambda: {"sealed": sealed(translate(), secret)})
+            return unsealed(stored["sealed"], secret)
 
         @once
         def checked() -> CheckedOutput:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from dap.errors import DapError
 from dap.forecasting.request import Evidence, Request
@@ -26,11 +27,7 @@ class OwnTranslations:
     def of(cls, partition: Partition, request: Request) -> "OwnTranslations":
         evidence = request.evidence
         translates = request.baseline.system is not None or evidence.engine_output is not None
-        tried = (
-            any(row.size for row in evidence.observed)
-            and not evidence.rehearse
-            and not isinstance(evidence.engine_output, Path | list)
-        )
+        tried = evidence.tried and not (evidence.rehearse or isinstance(evidence.engine_output, Path | list))
         return cls(partition, drawn_from_memory(partition, with_pilot=translates and not (evidence.pilot or tried)))
 
     @property
@@ -75,4 +72,6 @@ class OwnTranslations:
             raise DapError("⟦engine_output⟧ goes with a scored sample; give ⟦pilot⟧ too, or a memory to draw one from")
         if len(pairs) < PILOT_PAIRS[0]:
             return evidence
-        return replace(evidence, pilot=read_pilot(pairs, None, ReadOptions(request.baseline.pair), outputs))
+        options = ReadOptions(request.baseline.pair)
+        named: dict[str, Any] = {"engine": request.baseline.name, "post_edited": evidence.post_edited}
+        return replace(evidence, pilot=read_pilot(pairs, None, options, outputs, **named))

@@ -1,7 +1,7 @@
 """The scores of a user's own runs as observations: typed by size, or the results of `dap adapt` and `dap score`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,15 @@ class Runs:
         return max([0, *sizes, *(size for scores in self.typed for size in scores)])
 
 
+@dataclass(frozen=True)
+class Observed:
+    """Of one system and way of adapting."""
+
+    rows: list[Observation]  # in points of the metric. Their task is still to be set
+    tried: int  # the largest size of a run, whether or not it is among the rows
+    warnings: list[str]
+
+
 def _typed(scores: Mapping[int, float], metric: Metric, tested: int) -> list[Observation]:
     for sentences, score in scores.items():
         if not metric.low <= score <= metric.high:
@@ -46,7 +55,12 @@ def _typed(scores: Mapping[int, float], metric: Metric, tested: int) -> list[Obs
     return rows.of_scores(Task("", ""), points, max(RUN_NOISE * room, ROUNDING_NOISE), tested)
 
 
-def _stored(result: Result, metric: Metric) -> list[Observation]:
+def _stored(result: Result, metric: Metric, others: Sequence[Result]) -> list[Observation]:
+    """A result that starts where another one ended is the further gain over that adaptation."""
+    for earlier in others:
+        is_smaller = earlier.test_set == result.test_set and earlier.trained_on < result.trained_on
+        if is_smaller and earlier.baseline != result.baseline == earlier.score:
+            result = replace(result, baseline=earlier.baseline, baseline_error=earlier.baseline_error)
     start = metric.points(result.baseline)
     error = float(np.hypot(result.gain_error / metric.point, RUN_NOISE))
     return [
@@ -87,8 +101,8 @@ def _check_attributed(runs: Runs, metric: Metric, baselines: Sequence[Baseline])
         raise DapError("⟦observed⟧ does not say which way of adapting its scores are of; give ⟦adapt⟧ with that way")
 
 
-def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> list[list[Observation]]:
-    """For each system and way, in points of the metric. Their task is still to be set. A run counts once."""
+def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> list[Observed]:
+    """For each system and way. A run counts once."""
     _check_attributed(runs, metric, baselines)
     typed = [row for scores in runs.typed for row in _typed(scores, metric, runs.tested or rows.TYPED_TEST_SEGMENTS)]
     found = []
@@ -96,7 +110,16 @@ def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> l
         recorded = runs.recorded
         if not baseline.is_named:  # the system that was adapted last stands for the one that is not named
             recorded = [each for each in recorded if each[1].system == recorded[-1][1].system]
-        results = (result for file, result in (*runs.given, *recorded) if not _misfit(file, result, metric, baseline))
-        own = [*typed, *(row for result in results for row in _stored(result, metric))]
-        found.append(list({(row.size, round(row.score, 3)): row for row in own}.values()))
+        results = [each for each in (*runs.given, *recorded) if not _misfit(*each, metric, baseline)]
+        fair = [result for _, result in results if not result.post_edited]
+        own = [*typed, *(row for result in fair for row in _stored(result, metric, fair))]
+        sizes = [*(row.size for row in typed), *(result.trained_on for _, result in results)]
+        warnings = [
+            f"The result in {file} is against post-edits, which flatter the system that they began with, so it was "
+            "not counted; score on a test set that was translated from scratch."
+            for file, result in results
+            if result.post_edited
+        ]
+        distinct = {(row.size, round(row.score, 3)): row for row in own}
+        found.append(Observed(list(distinct.values()), max(sizes, default=0), warnings))
     return found

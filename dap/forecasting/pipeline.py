@@ -16,7 +16,7 @@ from dap.forecasting.memory import WORTH_TRYING, OwnTranslations
 from dap.forecasting.request import Evidence, Request
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.model.curve import Curve
-from dap.model.probe import ENOUGH_SEGMENTS
+from dap.model.probe import ENOUGH_SEGMENTS, joined
 from dap.model.worth import Worth
 from dap.observations import rows
 from dap.observations.pilots.corrections import Correction, recurring_corrections
@@ -78,7 +78,7 @@ class CurveForecast:
     def untried(self) -> bool:
         """Whether the files hold translations that are worth adapting on, and most of them have never been."""
         owned = (self.memory.relevant if self.memory else 0) - self.request.holdings.sampled
-        tried = max((self._counted(row.size) for row in self.evidence.observed), default=0)
+        tried = self._counted(self.evidence.tried)
         return owned >= WORTH_TRYING and not self.rehearsal and tried < owned / 2
 
     @property
@@ -89,26 +89,32 @@ class CurveForecast:
     @property
     def post_edited(self) -> bool:
         """Whether today's score is against post-edits of this system's own output."""
-        return False
+        return bool(self.pilot and self.pilot.post_edited)
+
+    @cached_property
+    def scored_sample(self) -> tuple[list[tuple[str, str]], list[str]]:
+        """The sample's pairs that the user's own system translated soundly, and those translations."""
+        if not (self.evidence.pilot and self.pilot and self.baseline.is_named):
+            return [], []
+        sound = {pair: text for pair, text in zip(self.evidence.pilot.pairs, self.pilot.outputs(), strict=True) if text}
+        return list(sound), list(sound.values())
 
     @cached_property
     def corrections(self) -> list[Correction]:
         """What the sample's translators keep changing in the system's output."""
-        if not (self.evidence.pilot and self.pilot and self.baseline.is_named):
-            return []
-        references = [target for _, target in self.evidence.pilot.pairs]
-        return recurring_corrections(references, [each or "" for each in self.pilot.outputs()])
+        pairs, outputs = self.scored_sample
+        return recurring_corrections([target for _, target in pairs], outputs) if pairs else []
 
     @cached_property
     def glossary_notes(self) -> list[str]:
-        evidence = self.evidence
-        if not (evidence.glossary and self.text):
+        if not (self.evidence.glossary and self.text):
             return []
-        is_scored = evidence.pilot and self.pilot and self.baseline.is_named
-        sample = (evidence.pilot.pairs, self.pilot.outputs()) if is_scored and evidence.pilot and self.pilot else ()
-        runs = bool(self.baseline.system)
         return glossary_notes(
-            evidence.glossary, self.text.own, *sample, can_rehearse=runs, is_measured=bool(self.rehearsal)
+            self.evidence.glossary,
+            self.text.own,
+            *self.scored_sample,
+            can_rehearse=bool(self.baseline.system),
+            is_measured=bool(self.rehearsal),
         )
 
     def _counted(self, size: int) -> int:
@@ -123,23 +129,30 @@ class CurveForecast:
             else sizes.item()
         )
 
+    @cached_property
+    def _joined(self) -> float:
+        """How many of the text's segments one pair of the sample is as long as."""
+        if not (self.evidence.pilot and self.memory):
+            return 1
+        return joined([source for source, _ in self.evidence.pilot.pairs], self.memory.partition.domain)
+
     def _tasks(self, with_pilot: bool) -> tuple[Task, Task]:
         """Of the user's system, and of what DaP ran. They differ where that was only a probe."""
-        pilot = self.pilot.scores if self.pilot and with_pilot and not self.pilot.warnings else None
+        pilot = self.pilot.scores if self.pilot and with_pilot else None
         distinct = len(self.memory.partition.domain) if self.memory else ENOUGH_SEGMENTS
         ran = self.baseline.predictor.task(
-            self.baseline.setup, self.profiled and self.profiled.profile, pilot, distinct
+            self.baseline.setup, self.profiled and self.profiled.profile, pilot, distinct, self._joined
         )
         return (ran, ran) if self.baseline.is_named or not self.baseline.system else (replace(ran, system=UNKNOWN), ran)
 
     def _rows(self, task: Task, ran: Task, metric: Metric, shift: float) -> Iterator[Observation]:
         """A gain over its own start holds in any metric. A score does so only in its own, less `shift`."""
         if self.pilot and (metric == CHRF or ran is not task):
-            yield rows.of_pilot(ran, self.pilot.scores.chrf, doubted=bool(self.pilot.warnings))
+            yield rows.of_pilot(ran, self.pilot.scores.chrf)
         elif self.pilot and metric == BLEU:
             yield Observation(ran, 0, self.pilot.bleu[0] + shift, max(self.pilot.bleu[1], rows.ROUNDING_NOISE))
         if (run := self.rehearsal) and not (self.memory and self.memory.harmful):
-            size = self._random_size(run.sentences) if self.rehearsed_memory else run.sentences
+            size = self._random_size(run.sentences) if self.rehearsed_memory else round(self._joined * run.sentences)
             yield rows.of_rehearsal(ran, max(size, 1), run.before, run.after)
         for row in self.evidence.observed:
             size, start = self._random_size(row.size), None if row.start is None else row.start + shift
@@ -227,12 +240,19 @@ def _rehearsed(found: CurveForecast) -> CurveForecast:
     baseline, evidence, memory = found.baseline, found.evidence, found.memory
     assert baseline.system and evidence.pilot and found.pilot and memory
     pairs, recipe = evidence.pilot.pairs, baseline.recipe
-    owned, outputs = memory.to_rehearse(pairs), found.pilot.outputs() if baseline.system.url else None
+    owned, outputs = memory.to_rehearse(pairs), found.pilot.outputs() if not baseline.system.is_local else None
     run = rehearse(baseline.system, baseline.setup.pair, recipe, pairs, outputs, evidence.glossary, evidence.ray, owned)
     # A pilot of the memory's own cannot tell a memory in another style from a system that does not respond.
     foreign = bool(owned and memory.partition.foreign) and not (memory.drawn and memory.drawn.pilot)
     harmful = foreign and run.after.mean() < run.before.mean()
     return replace(found, rehearsal=run, rehearsed_memory=bool(owned), memory=replace(memory, harmful=harmful))
+
+
+def _by_default(found: CurveForecast) -> CurveForecast:
+    """From the same pass over the text as a published method's forecast."""
+    assert found.profiled is not None
+    request = replace(found.request, baseline=replace(found.baseline, predictor=storage.shipped()))
+    return replace(found, request=request, profiled=found.profiled.probed)
 
 
 def forecast(partition: Partition | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
@@ -247,7 +267,7 @@ def forecast(partition: Partition | None, request: Request, extractor: FeatureEx
             )
         owned = memory.to_rehearse(evidence.pilot.pairs)
         check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)
-        if (system := baseline.system) and system.url:
+        if (system := baseline.system) and not system.is_local:
             announce(system, baseline.setup.pair, baseline.recipe, evidence.pilot.pairs, owned, evidence.glossary)
     found = CurveForecast(replace(request, evidence=evidence), partition and partition.text, memory)
     if not memory:
@@ -258,4 +278,5 @@ def forecast(partition: Partition | None, request: Request, extractor: FeatureEx
     candidates = candidates_of(memory.partition, choosing.remembered(request.strategy), request.holdings)
     lead = request.strategy != RANDOM and baseline.way == FINETUNE  # none was measured with matches
     worth = choosing.worth_of(candidates, found.relevant, choosing.measured_lead()) if lead else None
-    return replace(found, candidates=candidates, worth=worth)
+    found = replace(found, candidates=candidates, worth=worth)
+    return replace(found, beside=_by_default(found)) if baseline.predictor.method else found

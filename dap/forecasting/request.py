@@ -40,6 +40,8 @@ class Evidence:
     rehearse: bool = False
     glossary: Glossary | None = None
     ray: str | None = None  # the address of a cluster to rehearse on
+    post_edited: bool | None = None  # whether the translations are post-edits, if the user or the files say
+    tried: int = 0  # the largest size that this system was adapted on and scored, also where that is no observation
 
     def check(self, baseline: Baseline) -> None:
         if self.metric not in (CHRF, BLEU) and len({row.size for row in self.observed}) < 2:

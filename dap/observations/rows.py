@@ -80,8 +80,8 @@ def _sampling_error(values: np.ndarray) -> float:
     return float(values.std(ddof=1) * np.sqrt(1 / len(values) + 1 / TEST_SEGMENTS))
 
 
-def of_pilot(task: Task, scores: np.ndarray, doubted: bool = False) -> Observation:
-    """From the unadapted system's score on each pair. A measured score stands, `doubted` by the checks or not."""
+def of_pilot(task: Task, scores: np.ndarray) -> Observation:
+    """From the unadapted system's score on each pair."""
     return Observation(task, 0, float(scores.mean()), float(np.hypot(_sampling_error(scores), ROUNDING_NOISE)))
 
 

@@ -50,6 +50,7 @@ class Scoring:
     proofs: list[Proof]  # one, or one for each output beside that which all are compared with
     training_sources: list[str]  # where the folder of `dap adapt` has them
     warnings: list[str]
+    folder: Path | None  # of `dap adapt`, if the outputs are of its adaptation
 
 
 def _entry(
@@ -135,4 +136,4 @@ def score_outputs(request: ScoreRequest) -> Scoring:
     proofs = prove(test, entries, known, metric, request.seed, has_baseline=request.baseline is not None)
     warnings = [*wanted.warnings, *(warning for each in entries for warning in each.output.warnings)]
     warnings += wanted.tokenizer_warnings(known.pair.target if known.pair else None)
-    return Scoring(proofs, training, list(dict.fromkeys(warnings)))
+    return Scoring(proofs, training, list(dict.fromkeys(warnings)), folder)

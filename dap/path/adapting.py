@@ -11,10 +11,9 @@ from dap.books import jobs
 from dap.books.books import read_books
 from dap.deployment.adapting import Choices, Kept, TestSet, adapt_into
 from dap.errors import DapError
-from dap.estimates import Estimate
 from dap.forecasting.baseline import ALL, Baseline
 from dap.observations.rows import MATCHES
-from dap.path.outcome import forecast_gain
+from dap.path.outcome import Outcome, forecast_gain
 from dap.path.stock import Stock, stock_of
 from dap.path.systems import opened_systems
 from dap.project import Line, Project
@@ -27,11 +26,8 @@ from dap.text.readers import Text, check_language, read_text
 
 
 @dataclass(frozen=True)
-class Adapted:
+class Adapted(Outcome):
     kept: Kept
-    expected: Estimate | None  # the gain that the sources alone foretold, if that was asked for
-    spent: float | None  # on this line, by a plan's books
-    warnings: list[str]
 
 
 def _check_translated(text: Text, line: Line) -> None:
@@ -155,4 +151,4 @@ def adapt(project: Project, line: Line, wanted: Adapting, has_page: bool = False
             size = round(len(training) * partition.relevant / max(len(partition.memory), 1))
             expected = forecast_gain(baseline, [*partition.domain, *tested], size, project.seed, warnings)
     spent = books.standing(stock.account).spent if project.plan else None
-    return Adapted(kept, expected, spent, warnings + kept.warnings)
+    return Adapted(expected, spent, None, warnings + kept.warnings, kept)

@@ -17,7 +17,7 @@ from dap.forecasting.observed import observations
 from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.request import Evidence, Request, check_source
 from dap.observations.pilots.reading import PILOT_PAIRS, PilotText, read_pilot
-from dap.path.stock import Stock, read_sample, stock_of
+from dap.path.stock import Stock, going_on, read_sample, stock_of
 from dap.path.systems import Systems, opened_systems
 from dap.progress import tracked
 from dap.project import Line, Project
@@ -58,20 +58,26 @@ def _engine_output(books: Books, line: Line, baseline: Baseline) -> tuple[_Outpu
     return by_source, warnings
 
 
-def _translated(pairs: Sequence[tuple[str, str]], line: Line, outputs: Mapping[str, str]) -> PilotText | None:
+def _translated(
+    pairs: Sequence[tuple[str, str]], stock: Stock, baseline: Baseline, outputs: Mapping[str, str]
+) -> PilotText | None:
     """The part of a sample that an engine has translated."""
     known = [(source, target) for source, target in pairs if source in outputs]
     if len(known) < PILOT_PAIRS[0]:
         return None
-    return read_pilot(known, None, ReadOptions(line.pair), [outputs[source] for source, _ in known])
+    texts = [outputs[source] for source, _ in known]
+    return read_pilot(
+        known, None, ReadOptions(baseline.pair), texts, engine=baseline.name, post_edited=stock.post_edited
+    )
 
 
 def _given_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:
-    if stock.sample is None or outputs is None:
+    """The output of an engine that DaP cannot run may be in the sample's own file."""
+    if stock.sample is None or (outputs is None and (baseline.system or not baseline.is_engine)):
         return stock.sample
     if not isinstance(outputs, Mapping):
         return read_sample(stock.line, outputs, baseline.name)
-    if not (sample := _translated(stock.sample.pairs, stock.line, outputs)):
+    if not (sample := _translated(stock.sample.owned, stock, baseline, outputs)):
         raise DapError("⟦engine_output⟧ lacks the sources of ⟦pilot⟧; give the engine's translations of those")
     return sample
 
@@ -85,8 +91,8 @@ def _returned_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) 
     if account.returned and not pairs:
         pairs = sorted(pair for pair in account.text.translated.items() if pair[0] in account.test)
     if baseline.system and len(pairs) >= PILOT_PAIRS[0]:
-        return read_pilot(pairs, None, ReadOptions(stock.line.pair))
-    return _translated(pairs, stock.line, outputs) if isinstance(outputs, Mapping) else None
+        return read_pilot(pairs, None, ReadOptions(stock.line.pair), post_edited=stock.post_edited)
+    return _translated(pairs, stock, baseline, outputs) if isinstance(outputs, Mapping) else None
 
 
 def _forecast(stock: Stock, request: Request, extractor: FeatureExtractor, is_alone: bool) -> CurveForecast:
@@ -114,14 +120,24 @@ def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alon
     requests = []
     for baseline, observed in zip(baselines, observations(stock.runs, project.metric, baselines), strict=True):
         outputs, warnings = _engine_output(books, line, baseline)
-        warnings += [*stock.warnings, *(glossary.warnings if glossary else ())]
+        warnings += [*stock.warnings, *observed.warnings, *(glossary.warnings if glossary else ())]
         rehearse = line.rehearse
         if rehearse and not is_alone and not (baseline.can_rehearse and stock.text and stock.text.translated):
             rehearse = False
             warnings.append("Nothing was rehearsed: that takes translations, and a system that DaP can run.")
         sample = _given_sample(stock, baseline, outputs)
         unused = outputs if line.pilot is None else None
-        evidence = Evidence(sample, observed, project.metric, unused, rehearse, glossary, line.ray)
+        evidence = Evidence(
+            sample,
+            observed.rows,
+            project.metric,
+            unused,
+            rehearse,
+            glossary,
+            line.ray,
+            stock.post_edited,
+            observed.tried,
+        )
         requests.append(Request(baseline, evidence, project.seed, project.strategy, stock.holdings, warnings))
     return requests
 
@@ -139,10 +155,10 @@ def case_of(books: Books, line: Line, systems: Systems) -> Case:
     try:
         if not line.has_text:
             _check_without_text(project, line)
-        stock = stock_of(books, line)
+        ways = systems.of(line)
+        stock = going_on(stock_of(books, line), ways[0][0].parent)
         if stock.text:
             check_source(stock.text, line.pair.source)
-        ways = systems.of(line)
         requests = _requests(books, stock, [baseline for baseline, _ in ways], is_alone)
         both = zip(requests, ways, strict=True)
         forecasts = [_forecast(stock, request, extractor, is_alone) for request, (_, extractor) in both]

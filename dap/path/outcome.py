@@ -1,6 +1,8 @@
 """What a measured gain is set beside: its forecast, and its payback."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 
 from dap.answer import Payback
@@ -17,6 +19,14 @@ from dap.project import Line
 from dap.selection.partition import Partition
 from dap.text.in_memory import text_of
 from dap.text.segments import count_words
+
+
+@dataclass(frozen=True)
+class Outcome:
+    expected: Estimate | None  # the gain that the sources alone foretold, if that was asked for
+    spent: float | None  # on this line, by a plan's books
+    record: Path | None  # of the adaptation, if a result was added to it
+    warnings: list[str]
 
 
 def forecast_gain(

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from dap.adaptation.folder import AdaptedFolder
 from dap.books import jobs, overwriting
 from dap.books.accounts import Account
 from dap.books.books import Books, read_books
@@ -15,7 +16,7 @@ from dap.books.shelf import signpost
 from dap.draw import Draw
 from dap.errors import DapError
 from dap.path.ordering import owned_sources
-from dap.path.stock import Stock, stock_of
+from dap.path.stock import Stock, going_on, stock_of
 from dap.project import Project
 from dap.selection import strategy_named
 from dap.selection.candidates import candidates_of
@@ -112,7 +113,8 @@ def _check(path: Path, project: Project, force: bool, text: Stock | None = None)
 def _attempt(project: Project, sentences: int, out: Path | None, force: bool) -> Draw | None:
     [line] = project.lines
     books = read_books(project, out.parent if out else None)
-    stock = stock_of(books, line)
+    parent = AdaptedFolder.at(Path(line.model)) if isinstance(line.model, str) else None
+    stock = going_on(stock_of(books, line), parent)
     account = stock.account
     assert account is not None
     assert stock.text is not None

@@ -8,23 +8,18 @@ from dap.books import jobs
 from dap.books.books import read_books
 from dap.books.shelf import adaptation_in
 from dap.errors import DapError
-from dap.estimates import Estimate
 from dap.forecasting.baseline import SystemOptions
 from dap.observations.proof import Proof
 from dap.observations.results import Provenance
 from dap.observations.scoring import ScoreRequest, Submission, score_outputs
-from dap.path.outcome import forecast_gain
+from dap.path.outcome import Outcome, forecast_gain
 from dap.project import Line, Project
 from dap.project.commands import Scoring
 
 
 @dataclass(frozen=True)
-class Scored:
+class Scored(Outcome):
     proofs: list[Proof]  # one for each output that is compared
-    expected: Estimate | None  # the gain that the sources alone foretold, if that was asked for
-    spent: float | None  # on this line, by a plan's books
-    record: Path | None  # of the adaptation, if the result was written to it
-    warnings: list[str]
 
 
 def _refuse(given: dict[str, Any], why: str) -> None:
@@ -98,4 +93,4 @@ def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Sco
         [baseline] = SystemOptions(engine=known.system).baselines(known.pair)
         sources = [*found.training_sources, *proof.sources]
         expected = forecast_gain(baseline, sources, known.trained_on, project.seed, warnings)
-    return Scored(found.proofs, expected, spent, record and record.file, warnings)
+    return Scored(expected, spent, record and record.file, warnings, found.proofs)

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
+from dap.adaptation.folder import AdaptedFolder
 from dap.books.accounts import Account
 from dap.books.books import Books
 from dap.books.records import Adaptation
@@ -18,6 +20,8 @@ from dap.selection.candidates import Holdings
 from dap.selection.partition import Partition
 from dap.text.readers import Text
 from dap.text.readers.text import settled
+
+_MOST_LEARNT = 0.02  # of a sample; stock phrases recur in any text
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,18 @@ class Stock:
         """Shared by all the line's forecasts, as the memory's relevance takes time."""
         return Partition(self.text, self.seed, self.account.aside) if self.text and self.account else None
 
+    @property
+    def post_edited(self) -> bool | None:
+        """Of a sample: as the user says, or else as its file does. A memory's record may be of another engine."""
+        return self.sample.said_post_edited if self.sample else self.line.post_edited
+
 
 def read_sample(line: Line, engine_output: Path | Sequence[str] | None = None, engine: str | None = None) -> PilotText:
     columns = (line.pilot_source_column, line.pilot_target_column)
     options = line.read_options(line.pair)
-    return read_pilot(line.pilot, line.pilot_target, options, engine_output, *columns)
+    return read_pilot(
+        line.pilot, line.pilot_target, options, engine_output, *columns, engine=engine, post_edited=line.post_edited
+    )
 
 
 def _check_own(file: Path, result: Result, books: Books, account: Account) -> None:
@@ -73,6 +84,26 @@ def _runs(books: Books, line: Line, account: Account | None) -> Runs:
         stored = ((each.file, fields) for each in own for fields in each.results.values())
         recorded = [(file, result_of(fields, file)) for file, fields in stored]
     return Runs([each for each in line.observed if isinstance(each, Mapping)], given, recorded, line.test_sentences)
+
+
+def going_on(stock: Stock, parent: AdaptedFolder | None) -> Stock:
+    """For a system that DaP has adapted. What it has learnt is not sold again, and never scores it."""
+    if parent is None:
+        return stock
+    text = stock.text
+    sources = [*text.untranslated, *text.translated] if text else []
+    learnt = set(compress(sources, parent.has_learnt(sources)))
+    holdings = replace(stock.holdings, barred=stock.holdings.barred | learnt)
+    if parent.is_on_its_bases_curve:
+        runs = replace(stock.runs, given=[*stock.runs.given, (parent.result, read_result(parent.result))])
+        return replace(stock, runs=runs, holdings=replace(holdings, measured=runs.largest))
+    if stock.sample and parent.has_learnt([source for source, _ in stock.sample.pairs]).mean() > _MOST_LEARNT:
+        raise DapError(f"{parent.path} was trained on the sample in ⟦pilot⟧; give its test/test.tmx instead")
+    if text:
+        text = replace(
+            text, translated={source: each for source, each in text.translated.items() if source not in learnt}
+        )
+    return replace(stock, text=text, holdings=holdings)
 
 
 def stock_of(books: Books, line: Line) -> Stock:

@@ -61,8 +61,8 @@ def order_command(project: Project, line: Line, sentences: int, test_sentences: 
 def score_command(project: Project, line: Line, folder: Path) -> str:
     """For an engine's translations of the test set in `folder`, from after adapting and before."""
     if project.plan:
-        return command("score", "AFTER", baseline="BEFORE", plan=project.plan, domain=line.name, pair=line.pair)
-    return command("score", "AFTER", folder / "test" / "test.tmx", baseline="BEFORE", pair=line.pair)
+        return command("score", "after.txt", baseline="before.txt", plan=project.plan, domain=line.name, pair=line.pair)
+    return command("score", "after.txt", folder / "test" / "test.tmx", baseline="before.txt", pair=line.pair)
 
 
 def adapt_command(project: Project, line: Line, out: Path, **system: Any) -> str:

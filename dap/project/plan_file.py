@@ -41,7 +41,7 @@ def as_keys(places: Mapping[str, str] | None = None, flags: Collection[str] = ()
         if name == "targets" or name in flags or not (key in _TOP_KEYS or key in RATE_KEYS):
             return outer(name, value)
         if value is not None:
-            return f"{key} = {value}" if re.fullmatch("[0-9.]+", value) else f'{key} = "{value}"'
+            return f"{key} = {value}" if re.fullmatch("[0-9.]+|false", value) else f'{key} = "{value}"'
         return (places or {}).get(name, f"the key {key}")
 
     with spelling(spell):

@@ -2,16 +2,16 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dap.adaptation.export import SOURCES, TEST
-from dap.decision.payback import Payback, Stakes
+from dap.adaptation.export import SOURCES
+from dap.answer import Payback
 from dap.errors import spelled
 from dap.estimates import Estimate
 from dap.observations.findings import Comparison, Favoured, Findings, Verdict
-from dap.report import answer
+from dap.report import payback
 from dap.report.tables import table
 from dap.report.wording import money
 from dap.storage.shell import command_line
@@ -28,6 +28,11 @@ _FAIR_TESTS = (
     "For a fair test, use references that were translated from scratch, or give each system post-edits of its own "
     "output, the baseline's with ⟦baseline_references⟧. If they are not post-edits, give ⟦post_edited=false⟧."
 )
+_HELD_OUT = {
+    "documents": "The test set is from whole documents, the newest where they have dates, that are not trained on.",
+    "neighbours": "The test set is runs of neighbouring segments, as the files do not tell enough documents apart. "
+    "The gain on new documents is usually somewhat less.",
+}
 _STANDINGS = {
     Verdict.GAIN: "better",
     Verdict.LOSS: "worse",
@@ -44,14 +49,20 @@ class Expectation:
 
     gain: Estimate | None = None  # as forecast, in mean sentence chrF
     payback: Payback | None = None  # of the measured gain; None without prices
-    stakes: Stakes = field(default_factory=Stakes)
+    currency: str = ""
+    record: Path | None = None  # in the books, to which the result was added
+
+    @property
+    def recorded(self) -> str:
+        return f"The result is recorded in {self.record}, and counts in the next answer." if self.record else ""
 
     @property
     def in_money(self) -> str:
         if not self.payback:
             return ""
-        cost = f"It cost {money(self.payback.cost)}."
-        return " ".join([cost, answer.payback(self.payback, self.stakes), answer.borrowed(self.stakes)])
+        cost = f"It cost {money(self.payback.cost, self.currency)}."
+        assumed = payback.editing(self.payback.assumed, self.currency)
+        return spelled(" ".join([cost, *payback.sentences(self.payback, self.currency), *assumed]))
 
 
 def _number(found: Findings, value: float, sign: str = "") -> str:
@@ -314,20 +325,23 @@ def model_card(proof: "Proof", recipe: Recipe, facts: dict[str, object], base: s
     return "\n".join(lines)
 
 
-def next_steps(folder: Path, record: dict[str, Any]) -> str:
-    """After `dap adapt` wrote `folder`, with that record."""
+def next_steps(folder: Path, record: dict[str, Any], scoring: str) -> str:
+    """After `dap adapt` wrote `folder`, with that record. `scoring` is the command that scores an engine."""
+    lines = [_HELD_OUT[record["held_out"]]] if record["held_out"] else []
     if record["adaptation"] != "external":
-        lines = [f"The result is in {folder}. To forecast from here, add --observed {folder / 'result.json'}."]
+        lines.append(f"The result is in {folder} and in the books, and counts in the next answer.")
         if record["adaptation"] != "own":
             lines.append(f"To use it: {command_line(['dap', 'translate', str(folder), 'FILE', '--out', 'NEW_FILE'])}")
         return "\n".join(lines)
-    command = ["dap", "score", "after.txt", str(folder / TEST), "--baseline", "before.txt", "--pair", record["pair"]]
     validation = f", {record['validation']:,} more as validation.*" if record.get("validation") else ""
-    return (
+    written = (
         f"Wrote {record['trained_on']:,} training pairs to {folder} as train.tmx, train.tsv and train.jsonl"
-        f"{validation}, and {record['segments']:,} test segments to {folder / 'test'}.\n"
-        f"1. Have {record['system']} translate {folder / SOURCES} as it is now, into before.txt.\n"
-        "2. Adapt it on one of the training files, and on nothing else that holds the test segments.\n"
-        "3. Have it translate the same file again, into after.txt.\n"
-        f"4. {command_line(command)} --report proof.html --json > result.json"
+        f"{validation}, and {record['segments']:,} test segments to {folder / 'test'}."
     )
+    steps = [
+        f"1. Have {record['system']} translate {folder / SOURCES} as it is now, into before.txt.",
+        "2. Adapt it on one of the training files, and on nothing else that holds the test segments.",
+        "3. Have it translate the same file again, into after.txt.",
+        f"4. {scoring}",
+    ]
+    return "\n".join([written, *lines, *steps])

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from dap.purchase.settings import read_settings
+from dap.project.plan_file import as_toml, read_plan
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_a_mistake_names_its_key(dap, write_plan, old, new, named):
 
 def test_three_decimals_are_no_doubt_in_a_rate_or_a_score(write_plan):
     write_plan(("0.1", "0.125"), ('["farm"]', '["farm"]\nobserved = { de = { 0 = 48.125 } }'))
-    settings = read_settings(Path("plan.toml"))
-    assert (settings.languages[0].rates.word, *settings.domains[0].observed.values()) == (0.125, {0: 48.125})
+    [line] = read_plan(Path("plan.toml")).lines
+    assert (line.rate, *line.observed) == (0.125, {0: 48.125})
 
 
 def test_a_folder_on_another_windows_drive_is_named_in_full(dap, write_plan, monkeypatch):
@@ -61,7 +61,7 @@ def test_a_folder_on_another_windows_drive_is_named_in_full(dap, write_plan, mon
     with monkeypatch.context() as windows:
         windows.setattr("os.path.relpath", relpath)
         assert dap("plan new.toml --init farm").status == 0
-    assert read_settings(Path("new.toml")).domains[0].files == [Path("farm").resolve()]
+    assert read_plan(Path("new.toml")).lines[0].files == (Path("farm").resolve(),)
 
 
 def test_advice_on_a_domains_table_names_the_plans_key_and_no_flag(dap, write_plan):
@@ -72,7 +72,7 @@ def test_advice_on_a_domains_table_names_the_plans_key_and_no_flag(dap, write_pl
 def test_the_start_that_init_writes_is_a_plan_with_every_comment_turned_on_too(dap, write_plan):
     assert "exists" in dap("plan --init farm").refusal
     assert dap("plan new.toml --init farm town").status == 0
-    assert [each.name for each in read_settings(Path("new.toml")).domains] == ["farm", "town"]
+    assert [each.name for each in read_plan(Path("new.toml")).lines] == ["farm", "town"]
     text = Path("new.toml").read_text()
     for key in ("years", "editing", "fixed", "engine =", "minimum", "matches", "repetitions", "post_editing", "words_"):
         text = text.replace(f"# {key}", key)
@@ -87,3 +87,24 @@ def test_a_plan_saved_on_windows_and_run_from_elsewhere_gives_the_same_answer(da
     Path("plan.toml").write_text(Path("plan.toml").read_text(), encoding="utf-8-sig", newline="\r\n")
     monkeypatch.chdir("town")
     assert dap("plan ../plan.toml --json").json == answer
+
+
+@pytest.mark.parametrize("key", ['system = "mine.py:Mine"', 'device = "cuda"', "rehearse = true"])
+def test_a_plan_names_no_code_and_starts_no_run(dap, write_plan, key):
+    write_plan(("[rates]", f"{key}\n[rates]"))
+    assert "give that on the command line" in dap("plan").refusal
+
+
+def test_a_project_writes_itself_back_to_the_same_project(write_plan):
+    town = '["farm"]\nwords_per_year = { de = 5000, fr = 7 }\n[domains.town]\nfiles = "town"\nwords_per_year = 1.25'
+    rates = "word = 0.125\nmatches = { 85 = 0.6 }\n[rates.fr]\ncharacter = 12"
+    top = 'engine = "acme"\nmetric = "comet:0-1"\ntrain_on_edits = false\n[rates]'
+    write_plan(('["de"]', '["de", "fr"]'), ('["farm"]', town), ("word = 0.1", rates), ("[rates]", top))
+    project = read_plan(Path("plan.toml"))
+    Path("plan.toml").write_text(as_toml(project, Path("plan.toml")))
+    assert read_plan(Path("plan.toml")) == project
+
+
+def test_a_languages_own_rate_wins_over_the_general_price_of_post_editing(write_plan):
+    write_plan(('["de"]', '["de", "fr"]'), ("word = 0.1", "word = 0.1\npost_editing = 0.06\n[rates.fr]\nword = 0.2"))
+    assert [(line.rate, line.post_editing) for line in read_plan(Path("plan.toml")).lines] == [(0.1, 0.06), (0.2, None)]

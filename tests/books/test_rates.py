@@ -1,6 +1,7 @@
 import pytest
 
-from dap.purchase.rates import Rates, units
+from dap.books.rates import Rates
+from dap.project import Prices
 from dap.text.matching import Memory
 
 JOB = [
@@ -22,6 +23,12 @@ JOB = [
     ],
 )
 def test_prices_worked_by_hand(terms, cost):
-    rates = Rates(0.2, **terms)
-    bands = rates.bands(JOB, Memory(["Tighten the 4 screws on the cover."]))
-    assert sum(rates.price(*each) for each in bands.items()) == units(round(cost, 6))
+    rates = Rates(Prices(rate=0.2, **terms))
+    assert rates.job(JOB, [], Memory(["Tighten the 4 screws on the cover."])).cost == round(cost, 6)
+
+
+def test_no_match_costs_more_than_a_post_edited_word_and_a_test_set_is_priced_from_scratch():
+    rates = Rates(Prices(rate=0.2, post_editing=0.1, matches={75: 0.8}))
+    memory = Memory(["Tighten the 4 screws on the cover."])
+    assert rates.job(JOB[1:2], [], memory).cost == 0.7
+    assert rates.job([], JOB[1:], memory).cost == 2.6

@@ -58,7 +58,9 @@ class Buyer:
                 job = rates.job(sale.pool[:size], [] if account.has_test else sale.test[:tested], rates.memory([]))
                 order = jobs.new_order(books, account, job, self.out)
                 batches |= jobs.order_files(order, self.out / f"{order.name}.{suffix}", account)
-                write_together({order.file: order.content()})
+                write_together(
+                    {order.file: order.content(), self.out / f"{order.name}.analysis.csv": jobs.analysis(job)}
+                )
         write_together(batches)
         return list(batches)
 

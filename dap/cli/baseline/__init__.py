@@ -7,11 +7,19 @@ from pathlib import Path
 from dap.cli.arguments import warn
 from dap.cli.baseline.training import configure_crossval, configure_train, run_crossval, run_train
 from dap.cli.baseline.translating import configure_rerank, configure_translate, run_rerank, run_translate
-from dap.cli.reading import reading_options
-from dap.cli.score import add_scored_files
+from dap.cli.reading import add_reading_options, reading_options
 from dap.observations.outputs import References
 from dap.research.pretraining.quality import Quality
 from dap.text.languages import Pair
+
+
+def _configure_score(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("hypotheses", metavar="HYPOTHESES", help="the system's translations: one a line, or a bilingual file")
+    add("references", metavar="REFERENCES", help="the human translations: on the same lines, or a bilingual file")
+    add("--pair", help="like en-zh; it chooses BLEU's tokenizer, and the languages of a bilingual file")
+    add("--json", action="store_true", help="print JSON")
+    add_reading_options(parser)
 
 
 def _run_score(args: argparse.Namespace) -> None:
@@ -30,7 +38,7 @@ def _run_score(args: argparse.Namespace) -> None:
 _ACTIONS = {
     "train": (configure_train, run_train, "train a translation model from scratch on parallel text"),
     "translate": (configure_translate, run_translate, "translate a file with such a model"),
-    "score": (add_scored_files, _run_score, "compute BLEU, chrF and RIBES"),
+    "score": (_configure_score, _run_score, "compute BLEU, chrF and RIBES"),
     "crossval": (configure_crossval, run_crossval, "train and score in k folds"),
     "rerank": (configure_rerank, run_rerank, "choose from another system's n-best lists"),
 }
