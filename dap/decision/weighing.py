@@ -141,40 +141,50 @@ class Weighing:
         return Savings(*curves, self.line, assumed, self._prompt_cost, self.lead)
 
     @property
-    def _target(self) -> Target | None:
-        return self.goal and _size_for(self.forecast, self.goal, EVEN)
+    def _pairs(self) -> range:
+        """The totals that the system takes. A product counts pairs, and the curve only the relevant ones."""
+        memory = self.forecast.memory
+        system = self.system
+        irrelevant = len(memory.training) - memory.relevant if memory else 0
+        most = (system.most_pairs or int(SIZES[-1])) if system.learns else 0
+        return range(max(1, system.least_pairs - irrelevant), most + 1)
+
+    def _target(self, chance: float = EVEN) -> Target | None:
+        """Among the sizes that the system takes."""
+        found = self.goal and _size_for(self.forecast, self.goal, chance)
+        if not (found and found.sentences):
+            return found
+        size = max(found.sentences, self._pairs.start - self.have)
+        if self.have + size not in self._pairs:
+            return replace(found, status="not_within_range", sentences=None, high=None)
+        return replace(found, sentences=size, high=found.high and max(found.high, size))
 
     @property
     def _barred(self) -> Reason | None:
         if not self.system.learns:
             return "no_curve"
-        if self._target and not self._target.sentences:
-            return "target_met" if self._target.sentences == 0 else "target_missed"
+        if (target := self._target()) and not target.sentences:
+            return "target_met" if target.sentences == 0 else "target_missed"
         return None
 
     @cached_property
     def choices(self) -> Choices:
-        """A product counts pairs, and the curve only the relevant ones."""
-        forecast = self.forecast
-        system = self.system
-        irrelevant = len(forecast.memory.training) - forecast.memory.relevant if forecast.memory else 0
-        least = max(1, system.least_pairs - irrelevant)
-        most = (system.most_pairs or int(SIZES[-1])) if system.learns else 0
+        """With a budget, a size that is asked about is answered, and the budget sets the batch."""
         wanted = None
-        if self._target and self._target.sentences:
-            wanted = max(self._target.sentences, least - self.have)
-        elif math.isinf(self.limit) and not self.goal:
+        if target := self._target():
+            wanted = target.sentences or None
+        elif math.isinf(self.limit):
             wanted = max(self.line.sentences or (0,)) or None
         is_out = any(each.missing for each in self.standing.orders)
         return Choices(
             quote=self.quote,
-            schedules=Schedules(self.savings, self._pace, least, most),
+            schedules=Schedules(self.savings, self._pace, self._pairs.start, self._pairs.stop - 1),
             have=self.have,
             tested=self._tested,
             wanted=wanted,
             is_target=self.goal is not None,
             barred=self._barred,
-            untried=forecast.untried,
+            untried=self.forecast.untried,
             unused=any(each.sentences > each.missing and each.have >= self.deployed for each in self.standing.orders),
             waiting=self.standing.waiting or (is_out and self._on_hand < WORTH_TRYING <= self.have),
         )
@@ -185,9 +195,8 @@ class Weighing:
         sizes = self.line.sentences
         if sizes is None:
             sizes = (*_USUAL_SIZES, *(size for size in _LARGER_SIZES if size <= self.forecast.curve.horizon))
-        schedules = self.choices.schedules
-        fewest = schedules.least - self.have
-        return sorted({0, *(max(size, fewest) for size in sizes if 0 < size <= schedules.most - self.have)})
+        fewest = self._pairs.start - self.have
+        return sorted({0, *(max(size, fewest) for size in sizes if 0 < size < self._pairs.stop - self.have)})
 
     def point(self, sentences: int) -> Point:
         return point_of(self.forecast, self.quote, self.goal, sentences)
@@ -273,16 +282,14 @@ class Weighing:
         )
 
     def target(self) -> TargetAnswer | None:
-        if not (self.goal and self._target):
+        even = self._target()
+        likely = self._target(LIKELY)
+        if not (self.goal and even and likely):
             return None
         curve = self.forecast.curve
-        even = self._target
-        likely = _size_for(self.forecast, self.goal, LIKELY).sentences
-        if not self.system.learns and even.sentences != 0:
-            even = replace(even, status="not_within_range", sentences=None, low=None, high=None)
         likely_job = None
-        if even.sentences is not None and likely is not None:
-            likely_job = self.job(max(likely, even.sentences))
+        if even.sentences is not None and likely.sentences is not None:
+            likely_job = self.job(max(likely.sentences, even.sentences))
         return TargetAnswer(
             gain=self.goal.gain(curve),
             percent=self.goal.amount if self.goal.percent else None,
@@ -291,6 +298,6 @@ class Weighing:
             job=None if even.sentences is None else self.job(even.sentences),
             likely_job=likely_job,
             likely_after_trial=_likely_after_trial(self.forecast, self.goal) if even.sentences else None,
-            at_largest=self.point(max(0, curve.measured - curve.have) if self.system.learns else 0),
+            at_largest=self.point(max(0, min(curve.measured, self._pairs.stop - 1) - curve.have)),
             command=None,
         )

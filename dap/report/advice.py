@@ -60,6 +60,8 @@ def refusal(answer: Answer, line: LineAnswer) -> str:
             return (
                 f"Collect more text before you buy: these files leave {counted(line.on_sale, 'segment')} to translate."
             )
+        case "no_money" if answer.spent and (answer.left or 0) < answer.spent / 100:
+            return "Buy nothing more: the budget is spent."
         case "no_money":
             enough = "to reach the target" if line.target else "to learn from"
             return f"Keep the money for now: {money(answer.left or 0, answer.currency)} buys too few segments {enough}."
@@ -105,7 +107,9 @@ def headline(answer: Answer, line: LineAnswer) -> str:
     if any(step.kind == "score" for step in line.steps):
         return "Buy no training data yet: score the adapted engine first."
     if chosen.schedule and chosen.reason != "order":
-        opening = "Buy no training data." if chosen.action == "wait" else "Buy nothing yet."
+        opening = (
+            "Buy nothing yet." if chosen.reason == "untried" and chosen.action != "wait" else "Buy no training data."
+        )
         return f"{opening} Adapt {when(line, chosen.schedule[0])}."
     if chosen.refused_step and chosen.reason not in ("target_met", "no_curve"):
         return "Don't adapt, and don't buy: no adapting is expected to pay for what it costs."

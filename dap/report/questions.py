@@ -43,6 +43,8 @@ def _takes(answer: Answer, line: LineAnswer, job: Job) -> str:
         said += f", for {money(job.total.cost, answer.currency)}{' with a test set' if job.test.sentences else ''}"
     elif job.point.price.units is not None:
         said += f" ({wording.volume(line, job.point.price)})"
+    if line.basis.relevant + job.point.sentences == line.system.least_pairs > 1:
+        return f"{said}, as {line.system.title} takes no fewer"
     if job.point.too_small:
         return f"{said}, which is below the smallest size measured ({line.basis.smallest_measured:,})"
     return f"{said}, by extrapolation" if job.point.extrapolated else said

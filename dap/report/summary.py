@@ -38,8 +38,6 @@ def _now(answer: Answer) -> Iterator[str]:
     elif first.recommendation.schedule:
         when = advice.when(first, first.recommendation.schedule[0])
         yield f"Buy no training data. Adapt for {wording.label(answer, first)} first, {when}."
-    elif answer.spent and (answer.left or 0) < answer.spent / 100:
-        yield "Buy nothing more: the budget is spent."
     else:
         refusals = {advice.headline(answer, line) for line in answer.lines}
         yield refusals.pop() if len(refusals) == 1 else "Don't buy: no batch within this budget is expected to pay."

@@ -1,6 +1,7 @@
 """Everything that an answer says follows its one recommendation."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ OPENINGS = {
     "pilot": ("Buy a first order of ",),
     "quote": ("The budget buys ", "The whole order is ", "As an example"),
     "wait": ("Buy no training data. Adapt ",),
-    "dont_buy": ("Don't ", "Buy nothing", "Collect more text", "Keep the money", "DaP can't tell"),
+    "dont_buy": ("Don't ", "Buy no", "Collect more text", "Keep the money", "DaP can't tell"),
 }
 
 
@@ -184,6 +185,8 @@ def test_a_product_gets_only_what_it_can_take(invented, answered):
     small = of_forecast(answered(invented(engine="azure-custom-translator"), budget=1500))
     assert (small["recommendation"]["sentences"], small["curve"][1]["sentences"]) == (0, 10_000)
     assert "no fewer than 10,000 pairs" in small["answer"]
+    raised = of_forecast(answered(invented(engine="google-custom-model"), target="+2"))
+    assert raised["target"]["sentences"] == raised["recommendation"]["sentences"] == 1000
     deepl = of_forecast(answered(invented(engine="DeepL"), words_per_year=1e6, target="+2", sentences=500))
     assert (deepl["recommendation"]["schedule"], len(deepl["curve"]), deepl["target"]["sentences"]) == ([], 1, None)
     unknown = answered(least_pairs=2000, words_per_year=1e6).lines[0].recommendation
@@ -195,6 +198,24 @@ def test_the_pairs_own_domains_are_counted_apart(invented, answered):
     point = of_forecast(answer)["curve"][1]
     assert point["domains"] > point["pair_domains"] == 0
     assert tables.curve(answer, answer.lines[0]).rows[0][-1] == "in en-fi"
+
+
+def test_a_script_in_which_chrf_runs_lower_is_named(invented, answered):
+    said = [flat(answered(invented(pair=pair), target="+10%")) for pair in ("en-ja", "en-de")]
+    assert ["chrF runs lower in" in each for each in said] == [True, False]
+
+
+def test_only_a_measured_score_is_near_a_second_translators(invented, answered):
+    said = [flat(answered(invented(sample=sample))) for sample in ((70, 72), (30, 32), ())]
+    assert ["second human translation" in each for each in said] == [True, False, False]
+    assert ["Nothing has scored your system" in each for each in said] == [False, False, True]
+
+
+def test_a_published_method_is_shown_beside_the_default(invented, answered):
+    answer = answered(replace(invented(3), beside=invented(1)), sentences=1000)
+    point = of_forecast(answer)["curve"][1]
+    assert [point["gain"], point["default_gain"]] == pytest.approx(np.log(11) * np.array([3, 1]), abs=1e-3)
+    assert "default's gain" in text(answer)
 
 
 def test_scores_against_post_edits_are_said_to_be(invented, answered):
