@@ -296,6 +296,7 @@ class Option:
     largest_measured: int
     payback: Payback | None  # of adapting it at all
     editing_left: float | None  # to pay for over the years
+    by_switching: float | None  # the editing that it saves over those years, unadapted
     ahead_from: int | None  # the total size from which it should score higher than the chosen one
 
 

@@ -73,6 +73,7 @@ def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
     flow = weighing.choices.cashflow(advice)
     worth = gain.value
     editing_left = None
+    by_switching = None
     if savings.stakes.max_cost_per_point:
         worth = advice.net + weighing.lead * savings.stakes.max_cost_per_point
     elif savings.is_money:
@@ -94,6 +95,7 @@ def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
         largest_measured=savings.chrf.measured,
         payback=weighing.payback(flow, charted=False),
         editing_left=editing_left,
+        by_switching=by_switching,
         ahead_from=None,
     )
     return option, worth

@@ -100,12 +100,14 @@ def option_name(line: LineAnswer, option: Option) -> str:
     )
 
 
-def _engine(line: LineAnswer) -> Iterator[str]:
+def _engine(answer: Answer, line: LineAnswer) -> Iterator[str]:
     best, *others = line.options
     rivals = [each for each in others if not each.in_use]
     if best.difference and best.difference.is_settled and best.difference.gain.value > 0:
         least = "at least " if best.difference.is_least else ""
         yield f"Switch to {best.system.name}: it is ahead today by {least}{wording.gain(CHRF, best.difference.gain)}."
+        if best.by_switching:
+            yield f"That alone should save {wording.roughly(best.by_switching, answer.currency)} in editing."
     elif not best.in_use:
         yield f"Switch to {best.system.name}: it is not clearly ahead today, but should be once it is adapted."
     elif any(each.difference is None for each in rivals):
@@ -122,7 +124,7 @@ def _engine(line: LineAnswer) -> Iterator[str]:
 def choice(answer: Answer, line: LineAnswer) -> Iterator[str]:
     if not line.options:
         return
-    yield from _engine(line)
+    yield from _engine(answer, line)
     best, *others = line.options
     for other in others if line.recommendation.is_advised else ():
         if other.system.name == best.system.name:

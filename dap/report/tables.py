@@ -100,7 +100,7 @@ def schedule(answer: Answer) -> Table | None:
             rows.append([name, when, f"{step.sentences:,}", metric.gain(gain.value), metric.gain_range(gain)])
     if len(rows) == 1:
         return None
-    legend = f"gain: in {metric} over the system in use; all but the first step are provisional"
+    legend = f"gain: in {metric} over the system as it is; all but the first step are provisional"
     return Table("When to adapt", _filled(rows), legend, 1 + (len(answer.lines) > 1))
 
 
@@ -116,7 +116,7 @@ def options(answer: Answer, line: LineAnswer) -> Table | None:
     """Each one's gain and saving count what the buyer owns, too."""
     if not line.options:
         return None
-    rows = [["", "chrF today", "lead", "paired test", "pairs", "cost", "gain", "80% range", "editing left"]]
+    rows = [["choice", "chrF today", "lead", "paired test", "pairs", "cost", "gain", "80% range", "editing left"]]
     for each in line.options:
         rows.append(
             [
