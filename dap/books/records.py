@@ -146,6 +146,7 @@ def recovered(orders: Sequence[Order], candidates: Iterable[Entry]) -> list[Orde
     def completed(order: Order) -> Order:
         numbered = [*enumerate(order.batch, 1), *enumerate(order.test, 1)]
         entries = {each: replace(found[each], number=number) for number, each in numbered if each in found}
-        return Order(**dict(order) | {"entries": list((entries | order.by_digest).values())})
+        fields = {name: getattr(order, name) for name in Order.model_fields}
+        return Order(**fields | {"entries": list((entries | order.by_digest).values())})
 
     return list(map(completed, orders))

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toy_text
 
@@ -41,11 +42,13 @@ def write_plan(dap, no_model, invented_predictor):
 @pytest.fixture
 def pilots_first(monkeypatch):
     """Whatever the model forecasts, a first purchase starts with a pilot of 300."""
-    recommend = Choices.recommend
+    advise = Choices.advise
 
     def piloting(self, *arguments):
-        found = recommend(self, *arguments)
-        first = found.sentences > 300 and not self.savings.curve.have
-        return replace(found, action="pilot", sentences=300) if first else found
+        found = advise(self, *arguments)
+        if found.sentences <= 300 or self.have:
+            return found
+        sequels = np.full(len(self.savings.chrf.scores) - 1, found.planned)
+        return replace(found, action="pilot", sentences=300, sequels=sequels)
 
-    monkeypatch.setattr(Choices, "recommend", piloting)
+    monkeypatch.setattr(Choices, "advise", piloting)

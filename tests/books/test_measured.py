@@ -14,7 +14,7 @@ TOWN = ('files = ["farm"]', 'files = ["farm"]\n[domains.town]\nfiles = ["town"]'
 
 
 def top(*lines):
-    return "[rates]", "\n".join(["words_per_year = 1e7", *lines, "[rates]"])
+    return "[rates]", "\n".join(["words_per_year = 1e7", "train_on_edits = false", *lines, "[rates]"])
 
 
 def in_farm(line):
@@ -86,7 +86,7 @@ def test_an_engine_gets_the_sources_of_the_memorys_pilot_and_test_set_at_no_cost
     toy_text.write_pairs(Path("memory.tsv"), PAIRS[:800])
     keys = 'engine = "acme"', 'memory = "memory.tsv"'
     write_plan(top(*keys))
-    assert commands(dap("plan"), "plan") == ["plan plan.toml --out FOLDER"]
+    assert commands(dap("plan"), "plan") == ["plan plan.toml --out batches"]
     pilot, test = dap("plan --out out --json").json["written"]
     assert (Path(pilot).name, Path(test).name) == ("farm.en-de.owned-pilot.xlf", "farm.en-de.owned-test.xlf")
     dap("sample farm memory.tsv --pair en-de --sentences 0 --out own.xlf")
@@ -102,11 +102,11 @@ def test_an_engine_gets_the_sources_of_the_memorys_pilot_and_test_set_at_no_cost
 
 
 def test_a_plans_own_pilot_is_scored_and_not_sold(dap, write_plan):
-    toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:1100])
+    toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:500])
     write_plan(top(), in_farm('pilot = "pilot.tsv"'))
     assert "pilot" in first(dap, "--out out")["evidence"]
     sold = vendor.sources(*Path("out").glob("*.xlf"))
-    assert sold and set(sold).isdisjoint(source for source, _ in PAIRS[:1100])
+    assert sold and set(sold).isdisjoint(source for source, _ in PAIRS[:500])
 
 
 def test_another_metric_takes_own_scores_and_names_the_keys_without_them(dap, write_plan):
@@ -135,7 +135,7 @@ def test_an_endpoint_is_rehearsed_with_matches_and_the_glossary(dap):
             '[rates]\nword = 0.1\n[domains.farm]\nfiles = "farm.txt"\nwords_per_year = 1e7\n'
         )
         batch, sent = first(dap, "--rehearse"), len(server.requests)
-        assert commands(dap("plan --rehearse"), "plan") == ["plan plan.toml --rehearse --out FOLDER"]
+        assert commands(dap("plan --rehearse"), "plan") == ["plan plan.toml --rehearse --out batches"]
         assert len(server.requests) == sent
     assert {sum(turn["role"] == "assistant" for turn in body["messages"]) for body in server.requests} == {2}
     assert batch["adapt"] == "matches" and batch["rehearsal"]["gain"] > 0 and batch["rehearsal"]["glossary_gain"] > 0

@@ -10,25 +10,23 @@ import toy_text
 import vendor
 from filelock import FileLock
 
-from dap.purchase import jobs, pipeline
+import dap as package
+from dap.answer import LineAnswer
+from dap.books import shelf
+from dap.path import ordering
 
 TOWN = ('files = ["farm"]', 'files = ["farm"]\n[domains.town]\nfiles = ["town"]')
 
 
 @pytest.fixture(autouse=True)
 def ten_segments_each(write_plan, monkeypatch):
-    """Whatever the advice is, a domain orders ten segments unless it waits."""
+    """Whatever the advice is, a domain orders ten segments unless it has an order."""
     for name, own in {"farm": toy_text.sources(200)[:100], "town": toy_text.sources(200)[100:]}.items():
         Path(name, "text.txt").write_text("\n".join(own))
     write_plan(TOWN)
 
-    def ten(lines, _):
-        free = [line for line in lines if not line.account.waiting]
-        return [
-            jobs.TranslationJob(line.account, line.rates, {}, line.account.text.untranslated[:10], []) for line in free
-        ]
-
-    monkeypatch.setattr(pipeline, "_jobs", ten)
+    monkeypatch.setattr(LineAnswer, "order_sentences", property(lambda line: 0 if line.statement else 10))
+    monkeypatch.setattr(LineAnswer, "order_test_sentences", 0)
 
 
 def after_renaming(monkeypatch, name, action):
@@ -63,19 +61,31 @@ def test_a_failed_write_orders_nothing_and_the_page_says_so(dap, monkeypatch, na
 
     after_renaming(monkeypatch, name, fail)
     assert "free some space" in dap("plan --out out --report plan.html").refusal
-    assert [*Path("out").iterdir(), *Path("plan.orders").iterdir(), *Path().glob(".dap-journal*")] == []
+    assert [*Path().glob("out/*"), *Path().glob("plan.orders/*"), *Path().glob(".dap-journal*")] == []
     page = Path("plan.html").read_text("utf-8")
-    assert "not ordered yet" in page and "are written" not in page
+    assert "Next" in page
+    assert "are written" not in page
 
 
-def test_the_books_are_read_and_written_under_one_lock(dap, monkeypatch):
-    monkeypatch.setattr(jobs, "_PATIENCE", 0)
-    with FileLock(".dap.lock"), monkeypatch.context() as patch:
-        patch.setattr(pipeline, "read_books", lambda _: pytest.fail("the books were read without the lock"))
-        assert "another dap plan is ordering" in dap("plan --out out").refusal
-    held = []
-    after_renaming(monkeypatch, "town.en-de.1.json", lambda: held.append(dap("plan --out other").refusal))
-    assert dap("plan --out out").status == 0 and len(held) == 1
+def test_one_command_writes_at_a_time(dap, monkeypatch):
+    monkeypatch.setattr(shelf, "_PATIENCE", 0)
+    with FileLock(".dap.lock"):
+        assert "another command is writing" in dap("plan --out out").refusal
+    assert not Path("out").exists()
+
+
+def test_an_order_that_appears_while_the_answer_is_worked_out_is_not_sold_again(dap, monkeypatch):
+    ask = ordering.ask
+
+    def overtaken(*arguments):
+        asked = ask(*arguments)
+        monkeypatch.setattr(ordering, "ask", ask)
+        package.plan(out="other")
+        return asked
+
+    monkeypatch.setattr(ordering, "ask", overtaken)
+    assert dap("plan --out out --json").json["written"] == []
+    assert len(list(Path("plan.orders").iterdir())) == len(list(Path("other").glob("*.xlf"))) == 2
 
 
 def test_varieties_that_share_a_predictor_are_ordered_once_each(dap, write_plan):

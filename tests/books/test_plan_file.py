@@ -33,8 +33,8 @@ from dap.project.plan_file import as_toml, read_plan
         ("[rates]", 'memory = ["gone.tmx"]\n[rates]', "memory"),
         ("[rates]", 'model = "a"\nengine = "b"\n[rates]', "engine"),
         ("[rates]", 'url = "http://localhost:1/v1"\n[rates]', "the key url needs"),
-        ("[rates]", 'adapt = "lora"\n[rates]', "the key adapt"),
-        ("[rates]", "examples = 2\n[rates]", "give the key adapt"),
+        ("[rates]", 'adapt = "lora"\n[rates]', "adapt in plan.toml"),
+        ("[rates]", "examples = 2\n[rates]", 'give adapt = "matches"'),
         ("[rates]", 'glossary = "gone.tbx"\n[rates]', "glossary"),
         ("[rates]", 'metric = "comet"\n[rates]', "comet"),
         ("[rates]", "words_per_year = 500.000\n[rates]", "500.000 is ambiguous"),
@@ -99,7 +99,13 @@ def test_a_project_writes_itself_back_to_the_same_project(write_plan):
     town = '["farm"]\nwords_per_year = { de = 5000, fr = 7 }\n[domains.town]\nfiles = "town"\nwords_per_year = 1.25'
     rates = "word = 0.125\nmatches = { 85 = 0.6 }\n[rates.fr]\ncharacter = 12"
     top = 'engine = "acme"\nmetric = "comet:0-1"\ntrain_on_edits = false\n[rates]'
-    write_plan(('["de"]', '["de", "fr"]'), ('["farm"]', town), ("word = 0.1", rates), ("[rates]", top))
+    write_plan(
+        ('predictor = "invented"', ""),
+        ('["de"]', '["de", "fr"]'),
+        ('["farm"]', town),
+        ("word = 0.1", rates),
+        ("[rates]", top),
+    )
     project = read_plan(Path("plan.toml"))
     Path("plan.toml").write_text(as_toml(project, Path("plan.toml")))
     assert read_plan(Path("plan.toml")) == project

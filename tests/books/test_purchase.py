@@ -7,14 +7,16 @@ import pytest
 import toy_text
 import vendor
 
-from dap.purchase.settings import read_settings
+import dap as package
+from dap.decision.savings import assumed_of
+from dap.project.plan_file import read_plan
 
 TOWN = ('files = ["farm"]', 'files = ["farm"]\n[domains.town]\nfiles = ["town"]')
 FRENCH = ('["de"]', '["de", "fr"]')
 ENGINE = ("[rates]", 'engine = "acme"\n[rates]')
-BUSY = ("[rates]", "words_per_year = 1e7\n[rates]")
+BUSY = ("[rates]", "words_per_year = 1e7\ntrain_on_edits = false\n[rates]")
 MEASURED = ("files = ", "observed = { de = { 0 = 50, 300 = 56 } }\nfiles = ")
-RANDOM = ("[rates]", 'strategy = "random"\n[rates]')
+CHOSEN = ("[rates]", 'strategy = "coverage"\n[rates]')
 
 
 def sold(pair="en-de"):
@@ -32,7 +34,7 @@ def sold(pair="en-de"):
 )
 def test_one_domain_in_one_language_gets_the_forecasts_recommendation(dap, write_plan, no_model, budget, stakes):
     keys = "".join(f"{key} = {value}\n" for key, value in stakes.items())
-    write_plan(("3000", str(budget)), RANDOM, ("[rates]", f"{keys}[rates]"))
+    write_plan(("3000", str(budget)), ("[rates]", f"{keys}[rates]"))
     [batch] = dap("plan --json").json["batches"]
     flags = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in stakes.items())
     alone = dap(f"forecast farm {no_model} --rate 0.1 --budget {budget} {flags} --json").json["recommendation"]
@@ -98,30 +100,28 @@ def test_no_segment_is_sold_twice(dap, write_plan, pilots_first, change, most):
     assert len(set(sold())) == len(sold()) > len(before)
     assert [each["test_sentences"] for each in second["batches"]] == [0, 0]
     if change not in ("new text", "into the memory"):  # which every domain has
-        assert [each["have"] for each in second["batches"]] == [most or each["sentences"] for each in first["batches"]]
+        assert [each["have"] for each in second["batches"]] == [
+            max(300, most or each["sentences"]) for each in first["batches"]
+        ]
 
 
-def test_a_plan_draws_its_pilot_at_random_and_chooses_the_rest(dap, write_plan, pilots_first):
-    write_plan(BUSY)
+def test_a_plan_chooses_the_segments_that_sample_would(dap, write_plan):
+    write_plan(("3000", "800"), BUSY, CHOSEN)
+    [batch] = dap("plan --json").json["batches"]
+    chosen = package.sample("farm", "en-de", sentences=batch["sentences"], strategy="coverage")
     dap("plan --out out")
-    dap("sample farm --pair en-de --sentences 300 --out drawn.txt")
-    assert vendor.sources(Path("out/farm.en-de.1.xlf")) == Path("drawn.txt").read_text().splitlines()
-    for file in Path("out").glob("*.xlf"):
-        vendor.give_back(file)
-    write_plan(("3000", "800"), BUSY, MEASURED)
-    [batch] = dap("plan --out out2 --json").json["batches"]
-    dap(f"sample farm returned --pair en-de --sentences {batch['sentences']} --strategy coverage --out chosen.txt")
-    assert vendor.sources(Path("out2/farm.en-de.2.xlf")) == Path("chosen.txt").read_text().splitlines()
-    assert batch["strategy"] == "coverage" and batch["saving"] > 0
+    assert vendor.sources(Path("out/farm.en-de.1.xlf")) == chosen.batch
+    assert batch["strategy"] == "coverage"
 
 
 @pytest.mark.parametrize("drawn", [False, True])
-def test_only_what_was_drawn_at_random_serves_as_the_pilot(dap, write_plan, drawn):
-    write_plan(("3000", "800"), BUSY, *[RANDOM] * drawn)
-    bought = dap("plan --out out --json").json["batches"][0]["sentences"]
-    assert 300 < bought < 1000
-    vendor.give_back("out/farm.en-de.1.xlf")
-    assert f"|pilot:{bought if drawn else 300}|" in dap("plan --json").json["batches"][0]["signature"]
+def test_only_what_was_drawn_at_random_serves_as_the_scored_sample(dap, write_plan, drawn):
+    write_plan(("3000", "800"), BUSY, *[CHOSEN] * (not drawn))
+    [bought] = dap("plan --out out --json").json["batches"]
+    for file in Path("out").glob("*.xlf"):
+        vendor.give_back(file)
+    scored = bought["sentences"] if drawn else bought["test_sentences"]
+    assert f"|pilot:{scored}|" in dap("plan --json").json["batches"][0]["signature"]
 
 
 def test_a_german_return_or_memory_does_nothing_for_french(dap, write_plan, pilots_first):
@@ -149,7 +149,14 @@ def test_batches_are_not_written_where_they_would_be_read_as_text(dap, write_pla
 
 def test_words_a_year_weigh_each_domain_and_language_and_what_would_not_pay_stays_unspent(dap, write_plan):
     farm = ('["farm"]', '["farm"]\nwords_per_year = { de = 300_000, fr = 100 }\nvolume = 1')
-    write_plan(TOWN, FRENCH, farm, ('["town"]', '["town"]\nwords_per_year = 99_950'), ("3000", "100_000"))
+    write_plan(
+        TOWN,
+        FRENCH,
+        farm,
+        ("[rates]", "train_on_edits = false\n[rates]"),
+        ('["town"]', '["town"]\nwords_per_year = 99_950'),
+        ("3000", "100_000"),
+    )
     answer = dap("plan --json").json
     german, french, *_ = batches = answer["batches"]
     assert [each["weight"] for each in batches] == [0.6, 0.0002, 0.1999, 0.1999]
@@ -165,8 +172,11 @@ def test_a_domains_stakes_win_over_the_plans_and_editing_costs_what_post_editing
     general = ("[rates]", "years = { fr = 5 }\nfixed_cost = 300\n[rates]")
     town = ('["town"]', '["town"]\nfixed_cost = { de = 0 }\nediting_cost = { de = 0.2 }\nsaving_per_point = 1')
     write_plan(TOWN, FRENCH, rates, general, town)
-    found = [each for domain in read_settings(Path("plan.toml")).domains for each in domain.stakes.values()]
-    assert [(each.years, round(each.editing_cost, 6), each.fixed_cost, each.saving_per_point) for each in found] == [
+    lines = read_plan(Path("plan.toml")).lines
+    costs = [round(assumed_of(line, line).editing_cost, 6) for line in lines]
+    assert [
+        (line.years, cost, line.fixed_cost, line.saving_per_point) for line, cost in zip(lines, costs, strict=True)
+    ] == [
         (2, 0.07, 300, None),
         (5, 0.04, 300, None),
         (2, 0.2, 0, 1),

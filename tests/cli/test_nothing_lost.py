@@ -23,7 +23,7 @@ def text(dap):
 
 
 def files():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file() and path.name != ".dap.lock"}
 
 
 def refused(dap, command):
@@ -43,13 +43,14 @@ def test_force_spares_an_input_in_a_folder_being_read(dap):
 def test_force_spares_even_one_returned_translation(dap, returned, target):
     dap("sample tm --sentences 5 --out b.xlf")
     Path(returned).write_text(Path(returned).read_text().replace("<target></target>", target, 1))
+    shutil.rmtree("dap.orders")
     assert f"{returned} holds translations" in refused(dap, "sample tm --sentences 9 --seed 1 --out b.xlf --force")
 
 
 def test_force_spares_translations_that_were_typed_over_their_sources(dap):
     dap("sample tm --sentences 20 --out b.txt")
     Path("b.txt").write_text("\n".join(map(PAIRS.get, Path("b.txt").read_text().splitlines())), encoding="utf-8")
-    assert "holds translations" in refused(dap, "sample tm --sentences 9 --out b.txt --force")
+    assert "may be translations" in refused(dap, "sample tm --sentences 9 --out b.txt --force")
 
 
 def test_force_spares_a_delivery_that_cannot_be_read(dap):
@@ -72,6 +73,7 @@ def test_a_full_disk_leaves_neither_batch_nor_test_set_and_names_the_place(dap, 
 
 def test_a_file_that_excel_holds_open_is_to_be_closed_and_no_other_is_replaced(dap, monkeypatch):
     dap("sample tm --sentences 5 --out b.xlsx")
+    shutil.rmtree("dap.orders")
     opened = Path.open
 
     def held(path, mode="r", *args, **keywords):

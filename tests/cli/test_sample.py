@@ -58,14 +58,23 @@ def test_nothing_is_overwritten_unless_asked(capsys: Capture) -> None:
         assert Path(taken).read_text() != "mine"
 
 
-def test_a_larger_batch_extends_the_first_and_keeps_its_translated_test_set(capsys: Capture) -> None:
-    assert sample("in.txt --sentences 3 --out b.xlf") == 0
-    translated = Path("b.test.xlf").read_text().replace("<target></target>", "<target>Satz</target>")
-    Path("b.test.xlf").write_text(translated)
-    assert sample("in.txt --sentences 9 --out b.xlf --force") == 0
-    assert sources("b.xlf") == DRAWN.pool[:9]
-    assert Path("b.test.xlf").read_text() == translated
-    assert "Kept b.test.xlf" in capsys.readouterr().out
+def test_a_second_order_goes_on_where_the_first_ended_and_has_no_other_test_set() -> None:
+    assert sample("in.txt --sentences 3 --out a.xlf") == 0
+    assert sample("in.txt --sentences 9 --out b.xlf") == 0
+    assert sources("a.xlf") + sources("b.xlf") == DRAWN.pool[:12]
+    assert not Path("b.test.xlf").exists()
+
+
+@pytest.mark.parametrize("again", ["b.xlf", "b.xlsx", "other/b.txt"])
+def test_the_same_request_writes_the_order_again_until_it_is_back(again: str, capsys: Capture) -> None:
+    assert sample("in.txt --sentences 3 --rate 0.5 --out b.xlf") == 0
+    assert "at 32.50, is recorded as dap.orders/in.1.json, which starts new books" in capsys.readouterr().out
+    assert sample(f"in.txt --sentences 3 --out {again}") == 0
+    assert "This is the order in.1 again" in capsys.readouterr().out
+    assert (sources(again), len(list(Path("dap.orders").iterdir()))) == (DRAWN.pool[:3], 1)
+    Path("done.tsv").write_text("".join(f"{source}\tDas ist Satz {source[24:]}\n" for source in DRAWN.pool[:3]))
+    assert sample("in.txt done.tsv --sentences 3 --out c.txt") == 0
+    assert sources("c.txt") == DRAWN.pool[3:6]
 
 
 @pytest.mark.parametrize(
@@ -122,6 +131,6 @@ GERMAN = "Bitte schließen Sie die Tür, bevor Sie am Abend das Gebäude verlass
 def test_force_loses_no_translations_wherever_they_were_put(out, returned, change) -> None:
     assert sample(f"in.txt --sentences 30 --out {out}") == 0
     Path(returned).write_text(change(Path(out).read_text("utf-8")), "utf-8")
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()}
     assert sample(f"in.txt --sentences 5 --seed 1 --force --out {out}") == 2
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()} == before

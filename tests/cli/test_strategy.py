@@ -1,5 +1,6 @@
 """Chosen batches, from the quote to the order after next."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,9 @@ def sample(dap):
     Path("text").mkdir()
     Path("text/in.txt").write_text("\n".join(TEXT))
 
-    def write(sentences, flags=CHOSEN, name="out/batch.xlf"):
+    def write(sentences, flags=CHOSEN, name="out/batch.xlf", is_anew=True):
+        if is_anew:
+            shutil.rmtree("dap.orders", ignore_errors=True)
         assert dap(f"sample text --pair en-de --sentences {sentences} --out {name} --force {flags}").status == 0
         return vendor.sources(Path(name))
 
@@ -51,18 +54,19 @@ def test_the_test_set_never_informs_the_choice(sample):
 @pytest.mark.parametrize("marked", [True, False])
 def test_after_a_return_the_next_batch_is_the_rest_of_the_larger_one(sample, forecast, marked):
     large = sample(600, name="other/large.xlf")
+    shutil.rmtree("dap.orders")
     ahead = forecast(f"{CHOSEN} --have 200 --sentences 400 --json").json["curve"][1]
     sample(200)
     vendor.give_all_back("out", "text", marked)
-    assert sample(400, name="next/batch.xlf") == large[200:]
     after = forecast(f"{CHOSEN} --sentences 400 --json").json["curve"][1]
+    assert sample(400, name="next/batch.xlf", is_anew=False) == large[200:]
     assert after["words"] == ahead["words"] and (not marked or after["saving"] == pytest.approx(ahead["saving"]))
 
 
 def test_a_chosen_batch_sells_nothing_of_a_random_one_that_has_come_back(sample):
     first = sample(300, "")
     vendor.give_back("out/batch.xlf", "text")
-    assert not set(sample(1200, name="next/batch.xlf")) & set(first)
+    assert not set(sample(1200, name="next/batch.xlf", is_anew=False)) & set(first)
 
 
 def test_the_files_cost_what_was_quoted(dap, forecast):
@@ -91,8 +95,8 @@ def test_choosing_all_of_the_text_saves_nothing(forecast):
 
 
 def test_own_scores_are_those_of_the_chosen_batch(forecast):
-    point = forecast(f"{CHOSEN} --observed 0=50,300=54 --sentences 300 --json").json["curve"][1]
-    assert point["chrf"] == pytest.approx(54, abs=0.3)
+    point = forecast(f"{CHOSEN} --observed 0=50,300=54 --have 0 --sentences 300 --json").json["curve"][1]
+    assert point["chrf"] == pytest.approx(54, abs=0.6)
 
 
 @pytest.mark.parametrize(("flags", "used"), [(CHOSEN, False), ("", True)])

@@ -13,14 +13,16 @@ PARTS = ["fracture", "sprain", "lesion", "ulcer", "femur", "tibia", "cornea", "k
 
 def foreign(count):
     draw = random.Random(0)
-    return [(" ".join(draw.choices(PARTS, k=6)), f"Befund {number}") for number in range(count)]
+    return [
+        (" ".join(draw.choices(PARTS, k=6)), f"Der Befund mit der Nummer {number} liegt vor") for number in range(count)
+    ]
 
 
 @pytest.fixture
 def forecast(dap, no_model):
     Path("text").mkdir()
     Path("text/in.txt").write_text("\n".join(TEXT))
-    return lambda flags="": dap(f"forecast text {no_model} --rate 0.1 --sentences 300 --json {flags}").json
+    return lambda flags="", size=300: dap(f"forecast text {no_model} --rate 0.1 --sentences {size} --json {flags}").json
 
 
 def test_an_unrelated_memory_changes_no_gain(forecast):
@@ -37,7 +39,7 @@ def test_a_memory_counts_for_its_part_that_is_like_the_text(forecast, others, le
     toy_text.write_pairs(Path("text/memory.tsv"), toy_text.pairs(2350)[2000:] + foreign(others))
     answer = forecast()
     assert least <= answer["have_relevant"] <= 400
-    from_nothing = forecast(f"--have 0 --sentences {answer['have_relevant']}")
+    from_nothing = forecast("--have 0", answer["have_relevant"])
     assert answer["memory"]["gain"] == pytest.approx(from_nothing["curve"][1]["gain"], abs=1e-3)
 
 
@@ -49,13 +51,13 @@ def test_a_returned_test_set_is_not_trained_on_or_sold_again(dap, forecast, mark
     answer = forecast(have)
     assert (answer["have"], answer["recommendation"]["test_sentences"]) == (300, 0)
     assert dap(f"sample text --pair en-de --sentences 300 {have} --out next/second.xlf").status == 0
-    second = vendor.sources(*Path("next").iterdir())
-    assert len(second) == 300 and not set(second) & set(vendor.sources(*Path("out").iterdir()))
+    second = vendor.sources(*Path("next").glob("*.xlf"))
+    assert len(second) == 300 and not set(second) & set(vendor.sources(*Path("out").glob("*.xlf")))
 
 
 def test_a_test_set_among_the_training_files_is_left_out(dap, forecast, tiny_baseline):
     dap("sample text --pair en-de --sentences 30 --test-sentences 20 --out out/first.xlf")
-    for file in Path("out").iterdir():
+    for file in Path("out").glob("*.xlf"):
         vendor.give_back(file)
     rest = f"--test returned/first.test.xlf --pair en-de --model {tiny_baseline} --domain toy --bank bank --dry-run"
     assert "Left out 20 segments of a test set" in dap(f"measure --train returned --sizes 30 {rest}").err

@@ -34,7 +34,7 @@ def give_back(file, folder="returned", most=None, name=None, edit=None, translat
 
 def give_all_back(batches, folder, marked):
     """As the files that they were or, without DaP's marks, as one memory."""
-    files = sorted(Path(batches).iterdir())
+    files = sorted(Path(batches).glob("*.xlf"))
     if marked:
         for file in files:
             give_back(file, folder)
