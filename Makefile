@@ -87,8 +87,9 @@ bench: .venv/installed
 picture: demo
 	cp demo/curve.png docs/demo.png
 
-# The tests, with every library at its lower bound. TESTS picks some, as in TESTS=tests/translators.
+# The tests, with every library at its lower bound. TESTS picks some, as in TESTS=tests/text, and VENV is where they go.
 .PHONY: test-oldest
+test-oldest: VENV ?= .venv/oldest
 test-oldest:
-	VENV=.venv/oldest OLDEST=1 tools/install.sh dev
-	.venv/oldest/bin/pytest -q $(TESTS)
+	VENV=$(VENV) OLDEST=1 tools/install.sh dev
+	OMP_NUM_THREADS=1 $(VENV)/bin/pytest -q $(TESTS)
