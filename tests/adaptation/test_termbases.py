@@ -132,6 +132,7 @@ def test_an_unknown_status_and_a_guess_at_the_columns_are_told(tmp_path):
     ("content", "words"),
     [
         ("English,French\ntap,robinet\n", "has columns for en, fr, and the pair is en-de"),
+        ("German,Status\nHahn,approved\n", "has columns for de, and the pair"),
         ("tap,robinet,EN,FR\n", "no entry with terms in both"),
         ("en,de\n", "no entry with terms in both"),
         ("", "no entry with terms in both"),

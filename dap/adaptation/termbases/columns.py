@@ -131,7 +131,7 @@ def layout_of(rows: Sequence[Row], pair: Pair, document: Document) -> Layout:
         return layout
     advice = f"head the column of terms {pair.source}, and that of their translations {pair.target}"
     named = {code for each in rows[0] if (code := _language(each, pair))}
-    if len(named) > 1 and not coded:
+    if not coded and (len(named) > 1 or (named and any(map(is_status_field, rows[0])))):
         listed = ", ".join(sorted(named))
         raise DapError(f"{document.name} has columns for {listed}, and the pair is {pair}; check ⟦pair⟧, or {advice}")
     texts = [at for at in range(max(map(len, rows))) if at not in coded and _is_text(_column(rows, at))]
