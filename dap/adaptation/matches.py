@@ -121,7 +121,7 @@ def conversations(lesson: Lesson, segments: Pairs) -> tuple[list[Shown], list[Co
     shown = choose_examples(segments, lesson.pairs, lesson.recipe.examples, lesson.pair, lesson.spare)
     sources = [source for source, _ in segments]
     if glossary := lesson.glossary:
-        shown = [replace(each, terms=glossary.terms_in(source)) for source, each in zip(sources, shown, strict=True)]
+        shown = [replace(each, terms=glossary.terms_in(*own)) for own, each in zip(segments, shown, strict=True)]
     return shown, [conversation(*each, lesson.pair, lesson.recipe) for each in zip(sources, shown, strict=True)]
 
 

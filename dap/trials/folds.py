@@ -10,6 +10,7 @@ from dap.selection.random import shuffled
 from dap.text.checks.likeness import bare
 
 FOLDS = 3
+_RUNS = 3 * FOLDS  # several to a fold, so that a file sorted by length or subject still gives like folds
 _LARGEST_FOLD = 0.5  # of the pairs; a larger one leaves too few to train on
 
 
@@ -39,15 +40,32 @@ def _joined(sets: list[list[int]], groups: Sequence[Hashable]) -> list[list[int]
     return sorted(joined.values(), key=len, reverse=True)
 
 
-def folds_of(pairs: Pairs, groups: Sequence[Hashable] | None = None) -> list[list[int]] | None:
-    """The places in each fold. Sources that are alike share one, and so do the pairs of one group.
+def _dealt(parts: list[list[int]]) -> list[list[int]]:
+    folds: list[list[int]] = [[] for _ in range(FOLDS)]
+    for places in parts:
+        min(folds, key=len).extend(places)
+    return folds
 
-    None if the groups do not fill the folds evenly enough, or join nothing.
+
+def folds_by_document(pairs: Pairs, documents: Sequence[Hashable]) -> list[list[int]] | None:
+    """The places in each fold. Sources that are alike share one, and so do the pairs of one document.
+
+    None if the documents do not fill the folds evenly enough, or join nothing.
     """
     sets = alike(pairs)
-    whole = _joined(sets, groups) if groups else sets
-    folds: list[list[int]] = [[] for _ in range(FOLDS)]
-    for places in whole:
-        min(folds, key=len).extend(places)
+    whole = _joined(sets, documents)
+    folds = _dealt(whole)
     is_even = all(folds) and max(map(len, folds)) <= _LARGEST_FOLD * len(pairs)
-    return None if groups and (len(whole) == len(sets) or not is_even) else folds
+    return folds if is_even and len(whole) < len(sets) else None
+
+
+def folds_by_run(pairs: Pairs) -> list[list[int]]:
+    """The same for pairs in the order of their files, where neighbours are likely to be of one document.
+
+    A source that recurs goes with its first run.
+    """
+    runs: list[list[int]] = [[] for _ in range(_RUNS)]
+    sets = sorted(alike(pairs), key=min)
+    for rank, places in enumerate(sets):
+        runs[rank * _RUNS // len(sets)] += places
+    return _dealt(runs)

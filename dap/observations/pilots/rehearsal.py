@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from itertools import chain
 from pathlib import Path
 
@@ -21,13 +22,21 @@ from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 from dap.trials import trial as trials
 from dap.trials.cluster import run_on_cluster
-from dap.trials.folds import FOLDS, alike, folds_of
+from dap.trials.folds import FOLDS, alike, folds_by_document, folds_by_run
 from dap.trials.trial import Result, Trial, chrf_of, run_trial
 
 FEWEST_PAIRS = 180  # a pilot of 200 may lose some to repeats
 ADVISED_PAIRS = 200
 FEWEST_WITH_MEMORY = 20  # as they are only scored
 _PROMPTS_A_PART = 100  # for a local model; each part's scores are kept
+
+
+class Split(StrEnum):
+    """What a rehearsal kept apart from the pairs that it adapted on."""
+
+    DOCUMENTS = "documents"
+    RUNS = "runs"  # of neighbours, where the pairs do not tell enough documents apart
+    MEMORY = "memory"  # the whole pilot, as the system was adapted on the memory alone
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Rehearsal:
     closeness: float | None = None  # with matches: the mean of the best one's, squared
     added_tokens: float = 0.0  # with matches: the mean that they add to a prompt without examples
     with_glossary: np.ndarray | None = None  # chrF of the system as it is before, but for the terms in its prompt
-    by_group: bool = False  # no pair was scored by a system that had seen another of its group
+    held_out: Split = Split.RUNS
 
 
 @dataclass(frozen=True)
@@ -102,17 +111,11 @@ def _with_terms(unadapted: Lesson, pairs: Pairs, order: list[int], glossary: Glo
     recipe = unadapted.recipe
     if recipe.method != MATCHES:
         recipe = Recipe(MATCHES, max_tokens=recipe.max_tokens, prompt=recipe.prompt, examples=0)
-    places = [at for at in order if unadapted.system.url or glossary.terms_in(pairs[at][0])]
+    places = [at for at in order if unadapted.system.url or glossary.terms_in(*pairs[at])]
     return _parts("with_glossary", replace(unadapted, recipe=recipe, glossary=glossary), pairs, places)
 
 
-def _adapted(
-    unadapted: Lesson, pairs: Pairs, order: list[int], memory: Pairs, folds: list[list[int]] | None
-) -> Iterator[_Part]:
-    """Without folds, the whole pilot is the memory, as a segment is never shown itself."""
-    if not folds:
-        yield from _parts("after", replace(unadapted, pairs=memory or unadapted.spare), pairs, order)
-        return
+def _by_fold(unadapted: Lesson, pairs: Pairs, folds: list[list[int]]) -> Iterator[_Part]:
     size = len(pairs) - max(map(len, folds))
     for fold in folds:
         others = [pairs[at] for other in folds if other is not fold for at in other]
@@ -121,17 +124,16 @@ def _adapted(
 
 def _plan(
     unadapted: Lesson, pairs: Pairs, glossary: Glossary | None, memory: Pairs, groups: Sequence[Hashable] | None
-) -> tuple[list[_Part], bool]:
-    """With whether groups are kept whole. The glossary comes first, as not every model can be shown terms."""
+) -> tuple[list[_Part], Split]:
+    """The glossary comes first, as not every model can be shown terms."""
     order = sorted(range(len(pairs)), key=pairs.__getitem__)
-    by_group = folds_of(pairs, groups) if groups and not memory else None
-    folds = by_group
-    if not (folds or memory or unadapted.recipe.method == MATCHES):
-        folds = folds_of(pairs)
-    parts = list(_with_terms(unadapted, pairs, order, glossary)) if glossary else []
+    parts = list(_with_terms(unadapted, pairs, order, glossary)) if glossary and glossary.segments_shown(pairs) else []
     parts += _parts("before", unadapted, pairs, order)
-    parts += _adapted(unadapted, pairs, order, memory, folds)
-    return parts, by_group is not None
+    if memory:
+        return [*parts, *_parts("after", replace(unadapted, pairs=memory), pairs, order)], Split.MEMORY
+    if folds := groups and folds_by_document(pairs, groups):
+        return [*parts, *_by_fold(unadapted, pairs, folds)], Split.DOCUMENTS
+    return [*parts, *_by_fold(unadapted, pairs, folds_by_run(pairs))], Split.RUNS
 
 
 def announce(
@@ -151,8 +153,9 @@ def announce(
 def _content(trial: Trial) -> list[str]:
     lesson = trial.lesson
     counts = f"{len(lesson.pairs)} {len(lesson.spare)} {len(trial.tests[0])}"
-    pairs = chain(*lesson.pairs, *lesson.spare, *trial.tests[0], *(lesson.glossary.terms if lesson.glossary else ()))
-    return ["rehearsal", str(lesson.pair), repr(lesson.recipe), counts, *pairs]
+    pairs = chain(*lesson.pairs, *lesson.spare, *trial.tests[0])
+    terms = [repr(lesson.glossary.terms_in(*each)) for each in trial.tests[0]] if lesson.glossary else []
+    return ["rehearsal", str(lesson.pair), repr(lesson.recipe), counts, *pairs, *terms]
 
 
 def _cached(trial: Trial) -> Arrays | None:
@@ -211,16 +214,13 @@ def rehearse(
 
     With a `memory`, which holds none of the pairs, the system is adapted on that alone, and once. `groups` names each
     pair's document, or has None for it; a document stays in one fold, if there are enough of them to fill the folds.
-    The order of the pairs changes no pair's score.
+    Otherwise runs of neighbours do, so give the pairs in the order of their files.
     """
     unadapted = _unadapted(system, pair, recipe, pairs)
     check_rehearsal(Setup(system.model, pair, recipe), pairs, memory)
     if system.own:
         system.own.check_adapts()
-    parts, by_group = _plan(unadapted, pairs, glossary, memory, groups)
-    if glossary:
-        termed = sum(bool(glossary.terms_in(source)) for source, _ in pairs)
-        say(f"Pilot segments that hold a term of the glossary: {termed:,} of {len(pairs):,}.")
+    parts, held_out = _plan(unadapted, pairs, glossary, memory, groups)
     if outputs is not None:
         parts = [part for part in parts if part.role != "before"]
     trials.announce(part.trial for part in parts)
@@ -239,14 +239,13 @@ def rehearse(
     with_glossary = gathered("with_glossary", "chrf", before)
     scored = np.isfinite(before + after + with_glossary)
     sentences = len(parts[-1].trial.lesson.pairs)
-    rehearsal = Rehearsal(
-        sentences, before[scored], after[scored], None, 0.0, with_glossary[scored] if glossary else None, by_group
-    )
+    rehearsal = Rehearsal(sentences, before[scored], after[scored], held_out=held_out)
+    if any(part.role == "with_glossary" for part in parts):
+        rehearsal = replace(rehearsal, with_glossary=with_glossary[scored])
     if recipe.method != MATCHES:
         return rehearsal
     return replace(
         rehearsal,
-        sentences=sentences if memory or by_group else sentences - 1,  # a segment is no match of its own
         closeness=float(np.mean(gathered("after", "closeness", blank)[scored] ** 2)),
         added_tokens=float(gathered("after", "added_tokens", blank).mean()),
     )

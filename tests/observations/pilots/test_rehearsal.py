@@ -65,7 +65,7 @@ def test_each_pair_is_scored_in_its_place_by_a_copy_that_saw_nothing_like_it(set
     found = tuned(setup, pairs)
     sentences, after = found.sentences, found.after
     assert (after - 100).tolist() == [len(source) for source, _ in pairs]
-    assert 139 <= sentences <= 140
+    assert 130 <= sentences <= 140
     assert sorted(pair for job in jobs for pair in job.tests[0]) == sorted(pairs)
     for job in jobs:
         trained, tested = (
@@ -86,7 +86,7 @@ def test_no_finished_run_is_repeated_but_another_recipe_or_translation_runs_anew
         tuned(setup, PAIRS)
     found = tuned(setup, PAIRS)
     capsys.readouterr()
-    assert tuned(setup, PAIRS[::-1]).after.tolist() == found.after[::-1].tolist()
+    assert tuned(setup, PAIRS).after.tolist() == found.after.tolist()
     assert len(jobs) == 3 and not capsys.readouterr().err
     tuned(Setup(setup.model, EN_DE, Recipe(epochs=2)), PAIRS)
     assert len(jobs) == 6
@@ -132,13 +132,14 @@ def test_an_engine_gains_what_its_matches_give_and_a_refused_pair_is_left_out(ca
         system = System("learner", server.url)
         outputs = translate(system, EN_DE, Recipe(MATCHES), PAIRS)
         found = rehearse(system, EN_DE, Recipe(MATCHES), PAIRS, outputs)
-        again = rehearse(System("learner", server.url), EN_DE, Recipe(MATCHES), PAIRS[::-1])
+        again = rehearse(System("learner", server.url), EN_DE, Recipe(MATCHES), PAIRS)
     assert len(server.requests) == 2 * len(PAIRS) and outputs[5] is None
     general = [target for _, target in general_examples(EN_DE)[:3]]
     assert found.before == pytest.approx(scores(PAIRS[:5] + PAIRS[6:], general))
     assert found.before.mean() + 30 < found.after.mean()
-    assert found.sentences == 180 and 0.3 < found.closeness < 0.8 and 0.5 * 70 < found.added_tokens < 70
-    assert again.after.tolist() == found.after[::-1].tolist() and again.before.tolist() == found.before[::-1].tolist()
+    assert found.sentences == 120 and 0.3 < found.closeness < 0.8 and 0.5 * 70 < found.added_tokens < 70
+    assert again.after.tolist() == found.after.tolist()
+    assert again.before.tolist() == found.before.tolist()
     assert "1 refused" in capsys.readouterr().err
 
 
@@ -182,9 +183,22 @@ def test_with_a_memory_a_small_pilot_is_only_scored(setup, jobs, monkeypatch):
 def test_a_document_stays_in_one_fold_unless_there_are_too_few_documents(setup, jobs):
     pairs = [*PAIRS, (PAIRS[0][0].upper(), "Kopie")]
     documents = [at // 20 or None for at in range(len(pairs))]
-    assert tuned(setup, pairs, groups=documents).by_group
+    assert tuned(setup, pairs, groups=documents).held_out == "documents"
     document = dict(zip(pairs, documents, strict=True))
     for job in jobs:
         assert {document[pair] for pair in job.lesson.pairs} & {document[pair] for pair in job.tests[0]} <= {None}
         assert (pairs[0] in job.tests[0]) == (pairs[-1] in job.tests[0])
-    assert not tuned(setup, pairs, groups=[at // 100 for at in range(len(pairs))]).by_group
+    assert tuned(setup, pairs, groups=[at // 100 for at in range(len(pairs))]).held_out == "runs"
+
+
+def test_without_documents_a_fold_is_a_few_runs_of_neighbours(setup, jobs):
+    assert tuned(setup, PAIRS[:180]).held_out == "runs"
+    for fold, job in enumerate(jobs):
+        assert set(job.tests[0]) == {pair for at, pair in enumerate(PAIRS[:180]) if at // 20 % 3 == fold}
+
+
+def test_a_glossary_whose_terms_do_not_occur_is_not_measured():
+    with serving(from_examples) as server:
+        glossary = Glossary([("valve", "Ventil")])
+        found = rehearse(System("learner", server.url), EN_DE, Recipe(MATCHES), PAIRS, glossary=glossary)
+    assert found.with_glossary is None
