@@ -12,12 +12,14 @@ if TYPE_CHECKING:
         Forecast,
         Purchase,
         Target,
+        Translation,
         adapt,
         compare,
         forecast,
         plan,
         sample,
         score,
+        translate,
     )
 
 __all__ = [
@@ -29,12 +31,14 @@ __all__ = [
     "Forecast",
     "Purchase",
     "Target",
+    "Translation",
     "adapt",
     "compare",
     "forecast",
     "plan",
     "sample",
     "score",
+    "translate",
 ]
 
 

@@ -7,6 +7,7 @@ from dap.api.adapting import Adaptation, adapt
 from dap.api.forecasting import Comparison, Forecast, compare, forecast
 from dap.api.purchasing import Purchase, plan, sample
 from dap.api.scoring import Evaluation, score
+from dap.api.translating import Translation, translate
 from dap.estimates import Estimate, Target
 
 __all__ = [
@@ -17,10 +18,12 @@ __all__ = [
     "Forecast",
     "Purchase",
     "Target",
+    "Translation",
     "adapt",
     "compare",
     "forecast",
     "plan",
     "sample",
     "score",
+    "translate",
 ]

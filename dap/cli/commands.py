@@ -15,6 +15,7 @@ COMMANDS = {
     "inspect": "show what DaP reads from your files",
     "sample": "write the segments to translate, and a test set",
     "adapt": "fine-tune a model on your translations and prove the gain, or export them for an engine",
+    "translate": "translate text, XLIFF or a table with what was adapted",
     "score": "score translations, and test their gain over a baseline's",
     "compare": "split one budget across several domains",
     "measure": "fine-tune a model at several sizes and store the scores in a bank",

@@ -4,14 +4,22 @@ import argparse
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dap.cli.arguments import warn, whole_number
+from dap.deployment.deployed import Model
+from dap.deployment.translating import translate_file
 from dap.errors import DapError
 from dap.research.pretraining.reranking import format_lists, parse_lists, rerank
 from dap.storage.destinations import check_destination, unless_forced
 from dap.storage.writing import write_bytes
+from dap.systems import hub
 from dap.systems.device import DEVICE_HELP, device_name
+from dap.systems.recipe import Recipe
 from dap.text.readers import ReadOptions, read_lines
+
+if TYPE_CHECKING:
+    from dap.systems.scratch.translator import ScratchTranslator
 
 _WIDEST_BEAM = 100
 
@@ -28,7 +36,7 @@ def _write_lines(lines: Iterable[str], path: Path | None) -> None:
 def configure_translate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="a folder that 'dap baseline train' wrote")
-    add("file", metavar="FILE", help="source text, a segment on each line, or - for standard input")
+    add("file", metavar="FILE", help="XLIFF, a table, text with a segment on each line, or - for standard input")
     add("--out", type=Path, metavar="FILE", help="for the translations (default: standard output)")
     add("--beam", type=whole_number, default=5, metavar="N", help="default: %(default)s")
     add("--n-best", action="store_true", help="write the whole beam, in the format of Moses")
@@ -39,25 +47,44 @@ def configure_translate(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that exist")
 
 
+def _line_number(place: str, position: int) -> int:
+    """Or the segment's position, in a file that is not of lines."""
+    return int(place.removeprefix("line ")) if place.startswith("line ") else position
+
+
+def _write_n_best(translator: "ScratchTranslator", args: argparse.Namespace) -> list[tuple[int, str, str]]:
+    """Returns each line's number, source and best translation."""
+    lines = read_lines(args.file, ReadOptions(encoding=args.encoding))
+    if not (segments := [line for line in lines if line]):
+        raise DapError(f"{args.file} holds no text; give a segment on each line")
+    if long := translator.too_long(segments, translator.max_tokens):
+        warn([f"The model reads only the first {translator.max_tokens} tokens of {long:,} of the segments."])
+    found = translator.n_best(segments, args.beam)
+    lists = [next(found) if line else [("", 0.0)] for line in lines]
+    _write_lines(format_lists(lists), args.out)
+    return [(at, line, each[0][0]) for at, (line, each) in enumerate(zip(lines, lists, strict=True), 1) if line]
+
+
 def run_translate(args: argparse.Namespace) -> None:
     if not 1 <= args.beam <= _WIDEST_BEAM:
         raise DapError(f"--beam is {args.beam}; give a number from 1 to {_WIDEST_BEAM}")
     for flag, suffixes in (("out", ()), ("attention", (".png", ".svg")), ("sheet", (".xlsx",))):
         check_destination(f"--{flag}", getattr(args, flag), suffixes, [args.file], unless_forced(args.force))
-    lines = read_lines(args.file, ReadOptions(encoding=args.encoding))
-    if not (segments := [line for line in lines if line]):
-        raise DapError(f"{args.file} holds no text; give a segment on each line")
+    from dap.systems.scratch import storage
     from dap.systems.scratch.translator import ScratchTranslator
 
     translator = ScratchTranslator.load(args.model, device=args.device)
     if args.attention and translator.vocabulary.design.architecture == "transformer":
         raise DapError("--attention draws that of a gru or an lstm, and this model is a transformer")
-    if long := translator.too_long(segments, translator.max_tokens):
-        warn([f"The model reads only the first {translator.max_tokens} tokens of {long:,} of the segments."])
-    found = translator.n_best(segments, args.beam)
-    lists = [next(found) if line else [("", 0.0)] for line in lines]
-    _write_lines(format_lists(lists) if args.n_best else (each[0][0] for each in lists), args.out)
-    rows = [(at, line, each[0][0]) for at, (line, each) in enumerate(zip(lines, lists, strict=True), 1) if line]
+    if args.n_best:
+        rows = _write_n_best(translator, args)
+    else:
+        recipe = Recipe(beam=args.beam, max_tokens=translator.max_tokens)
+        identity = ascii((hub.revision(str(args.model)), args.beam))
+        model = Model(storage.read_pair(args.model), recipe, identity, lambda: translator)
+        done = translate_file(model, args.file, args.out, ReadOptions(encoding=args.encoding))
+        warn(done.warnings)
+        rows = [(_line_number(row[0], at), *row[1:]) for at, row in enumerate(done.rows, 1)]
     if args.sheet:
         from dap.research.pretraining.sheet import render
 

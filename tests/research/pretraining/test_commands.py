@@ -127,7 +127,7 @@ def test_what_it_saves_is_a_model_for_measure_and_forecast(baseline, dap, tiny_l
         (f"train --train few.tsv --out new {SMALL} --dropout nan", "dropout"),
         (f"train --train few.tsv --out new {SMALL} --copy --units characters", "same --units"),
         (f"train --train few.tsv --out new {SMALL} --architecture transformer --attention dot", "has its own"),
-        ("train --train train.tsv --out new --pair de-en", "English"),
+        ("train --train train.tsv --out new --pair de-en", "swapped"),
         (f"crossval --train few.tsv --out new {SMALL} --folds 1", "--folds is 1"),
         (f"crossval --train few.tsv --out model {SMALL}", "holds no folds"),
         ("translate . test.en", "no baseline.json"),
