@@ -2,31 +2,23 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 LETTER = 10  # weights are in tenths of an English letter, so that their sums are exact
-# What one character says, by the first word of its name in Unicode. experiments/script_weights.py measures these by
-# the lengths of parallel text, but for Ethiopic, whose signs are a consonant and a vowel as kana are. A script that
-# spells out its vowels counts as English does.
-_WEIGHTS = {"CJK": 30, "HANGUL": 22, "HIRAGANA": 14, "KATAKANA": 14, "ETHIOPIC": 14, "ARABIC": 12, "HEBREW": 13}
+# What one character says, by the first word of its name in Unicode. experiments/script_weights.py fits these on
+# parallel text, but for Ethiopic, whose signs are a consonant and a vowel as kana are. A script that spells out its
+# vowels counts as English does.
+WEIGHTS = {"CJK": 29, "HANGUL": 21, "HIRAGANA": 13, "KATAKANA": 13, "ETHIOPIC": 13, "ARABIC": 13, "HEBREW": 16}
 _EDGE = "\x02"
 
 
-@cache
-def script_of(character: str) -> str:
-    """Empty for spaces, digits and punctuation."""
-    if unicodedata.category(character)[0] not in "LM":
-        return ""
-    return unicodedata.name(character, "CJK").replace("-", " ").split()[0]
-
-
 def _weight(character: str) -> int:
-    if character == _EDGE:
-        return LETTER
-    script = script_of(character)
-    return _WEIGHTS.get(script, LETTER) if script else 0
+    """Spaces, digits and punctuation count for nothing."""
+    if unicodedata.category(character)[0] not in "LM":
+        return LETTER if character == _EDGE else 0
+    script = unicodedata.name(character, "CJK").replace("-", " ").split()[0]
+    return WEIGHTS.get(script, LETTER)
 
 
 def letters(segments: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

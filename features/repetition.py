@@ -34,7 +34,7 @@ def _runs(segments: Sequence[str]) -> _Runs:
     """From each letter on, a span's worth of text. A shorter segment is a single run.
 
     Where the span ends within a character, the runs with and without that one share the weight, so that nothing is
-    rounded: 14 letters are two parts of five ideographs and one part of four.
+    rounded: 14 letters are 4.8 ideographs, so the run of five has most of it and the run of four the rest.
     """
     codes, owners, weights = letters(segments)
     after = weights.cumsum()

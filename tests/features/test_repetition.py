@@ -29,16 +29,16 @@ def test_of_latin_text_it_is_the_share_of_runs_of_14_letters_that_the_pool_holds
 
 @pytest.mark.parametrize(
     ("segment", "letters"),
-    [("Shut it, 2 times.", 11), ("关门", 6), ("ドアーを閉め", 10), ("ﾄﾞｱ", 2.8), ("문을 닫아", 8.8), ("باب", 3.6)],
+    [("Shut it, 2 times.", 11), ("关门", 5.8), ("ドアーを閉め", 9.4), ("ﾄﾞｱ", 2.6), ("문을 닫아", 8.4), ("باب", 3.9)],
 )
 def test_a_length_is_in_english_letters_with_two_for_the_edges(segment, letters):
     assert features([segment], [""])[1] == pytest.approx(letters + 2)
 
 
 def test_a_span_that_ends_within_a_character_is_not_rounded():
-    # Runs start at the edge (weight 1) and at the first two ideographs (3 each). The pool has the first ideograph's
-    # run of four, which stands for a third of its weight, and not its run of five.
-    assert features(["一二三四五六"], ["七一二三四八"])[0] == pytest.approx(1 / 7)
+    # Runs start at the edge (weight 1) and at the first two ideographs (2.9 each). The pool has the first ideograph's
+    # run of four, which stands for 0.5 of its weight, and not its run of five.
+    assert features(["一二三四五六"], ["七一二三四八"])[0] == pytest.approx(0.5 / 6.8)
 
 
 def test_wording_is_found_wherever_it_stands():
