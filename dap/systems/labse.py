@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dap.progress import say
+from dap.progress import say, tracked
 from dap.systems import hub
 from dap.systems.device import choose_device, fast_precision, shrinking
 
@@ -34,7 +34,8 @@ class SentenceEncoder:
 
         def in_batches(size: int) -> np.ndarray:
             batches = [[texts[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
-            return np.concatenate([self._model.encode(batch, show_progress_bar=False) for batch in batches])
+            counted = tracked(batches, "Comparing the translations with their sources")
+            return np.concatenate([self._model.encode(batch, show_progress_bar=False) for batch in counted])
 
         with decoding_layers(self._model, fast_precision(self._device)):
             return shrinking(in_batches, _TEXTS_A_BATCH)[0][np.argsort(order)]
