@@ -113,7 +113,7 @@ def reissued(books: Books, folder: Path, suffix: str) -> tuple[Files, list[str]]
     for out in books.outstanding:
         order = out.order
         name = _free_name((f"{order.name}.again-{number}" for number in count(1)), [folder, books.project.returned])
-        pair = Pair.parse(order.pair) if order.pair else books.project.pairs[0]
+        pair = Pair.stored(order.pair) if order.pair else books.project.pairs[0]
         parts = (order.part(out.batch), order.part(out.test))
         files |= batch_files(*parts, folder / f"{name}.{suffix}", (pair.source, pair.target))
         if lost := sum(key not in order.by_digest for key in (*out.batch, *out.test)):

@@ -248,11 +248,11 @@ def _rehearsed(found: CurveForecast) -> CurveForecast:
     return replace(found, rehearsal=run, rehearsed_memory=bool(owned), memory=replace(memory, harmful=harmful))
 
 
-def _by_default(found: CurveForecast) -> CurveForecast:
-    """From the same pass over the text as a published method's forecast."""
+def with_default(found: CurveForecast) -> CurveForecast:
+    """A published method's forecast, with the default predictor's beside it, from the same evidence."""
     assert found.profiled is not None
     request = replace(found.request, baseline=replace(found.baseline, predictor=storage.shipped()))
-    return replace(found, request=request, profiled=found.profiled.probed)
+    return replace(found, beside=replace(found, request=request, profiled=found.profiled.probed))
 
 
 def forecast(partition: Partition | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
@@ -278,5 +278,4 @@ def forecast(partition: Partition | None, request: Request, extractor: FeatureEx
     candidates = candidates_of(memory.partition, choosing.remembered(request.strategy), request.holdings)
     lead = request.strategy != RANDOM and baseline.way == FINETUNE  # none was measured with matches
     worth = choosing.worth_of(candidates, found.relevant, choosing.measured_lead()) if lead else None
-    found = replace(found, candidates=candidates, worth=worth)
-    return replace(found, beside=_by_default(found)) if baseline.predictor.method else found
+    return replace(found, candidates=candidates, worth=worth)

@@ -145,6 +145,8 @@ def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alon
 def _check_without_text(project: Project, line: Line) -> None:
     if not line.observed or line.pilot is not None:
         raise DapError("give either files or segments of your text; only ⟦observed⟧ works without any")
+    if line.method:
+        raise DapError("⟦method⟧ forecasts from your text; give its files, or leave it out")
     if project.strategy != "random":
         raise DapError(f"⟦strategy={project.strategy}⟧ chooses from your text; give its files, or leave it out")
 
@@ -162,6 +164,8 @@ def case_of(books: Books, line: Line, systems: Systems) -> Case:
         requests = _requests(books, stock, [baseline for baseline, _ in ways], is_alone)
         both = zip(requests, ways, strict=True)
         forecasts = [_forecast(stock, request, extractor, is_alone) for request, (_, extractor) in both]
+        if line.method:
+            forecasts = list(map(pipeline.with_default, forecasts))
     except DapError as error:
         if is_alone:
             raise

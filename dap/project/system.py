@@ -58,4 +58,4 @@ class SystemSettings(Settings):
 
     @property
     def names_a_system(self) -> bool:
-        return bool(self.engine) or any(each is not None for each in (self.model, self.system, self.predictor))
+        return bool(self.engine) or any(each is not None for each in (self.model, self.system, self.predictor, self.method))

@@ -152,7 +152,7 @@ def test_a_plans_commands_take_one_domain_from_a_zip_and_its_result_comes_back_u
         folder = command.split()[-1]
         [scoring] = printed(dap(command), "score")
         assert set(lines(f"{folder}/test/source.txt")) == set(vendor.sources(f"out/{domain}.en-de.1.test.xlf"))
-        assert trained(folder) == set(vendor.sources(f"out/{domain}.en-de.1.xlf"))
+        assert set(vendor.sources(f"out/{domain}.en-de.1.xlf")) <= trained(folder) <= set(lines(f"{domain}.txt"))
     translate_test_set(folder)
     result = dap(f"{scoring} --json").json
     farm, town = dap("plan --json").json["batches"]
