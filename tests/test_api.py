@@ -49,8 +49,8 @@ def test_a_comparison_from_memory_is_the_commands(dap, no_model, setup):
 
 
 def test_a_sample_from_memory_is_the_commands(dap, setup):
-    dap("sample a.txt --sentences 30 --have 10 --out command.txt")
     found = package.sample(segments=SEGMENTS, sentences=30, have=10)
+    dap("sample a.txt --sentences 30 --have 10 --out command.txt")
     assert [found.batch, found.test] == [Path(f"command{part}.txt").read_text().splitlines() for part in ("", ".test")]
     package.sample(segments=SEGMENTS, pair="en-de", sentences=30, have=10, out="python.xlf")
     assert found.batch[0] in Path("python.xlf").read_text()
@@ -64,8 +64,8 @@ def test_a_sample_from_memory_is_the_commands(dap, setup):
         ({"segments": "One string."}, "a list"),
         ({"segments": [*SEGMENTS, None]}, "segment 1,201"),
         ({"segments": ["x" * 10**6]}, "limit"),
-        ({"files": "a.txt", "rate": float("nan")}, "the rate"),
-        ({"files": "a.txt", "rate": 1, "rate_unit": "line"}, "word, character"),
+        ({"files": "a.txt", "rate": float("nan")}, "--rate: nan"),
+        ({"files": "a.txt", "rate": 1, "rate_unit": "line"}, "'word' or 'character'"),
         ({"files": "a.txt", "budget": 5}, "--rate"),
         ({"files": "a.txt", "sentences": [-1]}, "whole number"),
         ({"files": "a.txt", "observed": {0: float("nan")}}, "no chrF"),

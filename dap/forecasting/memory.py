@@ -8,6 +8,7 @@ from typing import Any
 from dap.errors import DapError
 from dap.forecasting.request import Evidence, Request
 from dap.observations.pilots.reading import PILOT_PAIRS, read_pilot
+from dap.selection.aside import Aside
 from dap.selection.owned import OwnedPairs, apart_from, drawn_from_memory
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
@@ -29,6 +30,11 @@ class OwnTranslations:
         translates = request.baseline.system is not None or evidence.engine_output is not None
         tried = evidence.tried and not (evidence.rehearse or isinstance(evidence.engine_output, Path | list))
         return cls(partition, drawn_from_memory(partition, with_pilot=translates and not (evidence.pilot or tried)))
+
+    @property
+    def sliced(self) -> Aside | None:
+        """How the scored sample was set aside, if it is a slice of the memory."""
+        return self.drawn.sliced if self.drawn else None
 
     @property
     def training(self) -> list[str]:
@@ -54,7 +60,8 @@ class OwnTranslations:
     def to_rehearse(self, pilot: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """The pairs to adapt on; none where the pilot's own would teach more."""
         translated = self.partition.text.translated
-        sources = shuffled(self.training, self.partition.seed)[: 2 * _MOST_REHEARSED]
+        withheld = self.sliced.withheld if self.sliced else frozenset()
+        sources = shuffled(set(self.training) - withheld, self.partition.seed)[: 2 * _MOST_REHEARSED]
         pairs = apart_from([(source, translated[source]) for source in sources], pilot)
         if len(pairs) < len(pilot) or self.relevant < WORTH_TRYING:
             return []

@@ -35,6 +35,7 @@ class Observed:
 
     rows: list[Observation]  # in points of the metric. Their task is still to be set
     tried: int  # the largest size of a run, whether or not it is among the rows
+    on_new_documents: bool  # the largest of its results held out whole documents
     warnings: list[str]
 
 
@@ -121,5 +122,6 @@ def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> l
             if result.post_edited
         ]
         distinct = {(row.size, round(row.score, 3)): row for row in own}
-        found.append(Observed(list(distinct.values()), max(sizes, default=0), warnings))
+        is_new = bool(fair) and max(fair, key=lambda result: result.trained_on).held_out == "documents"
+        found.append(Observed(list(distinct.values()), max(sizes, default=0), is_new, warnings))
     return found

@@ -20,7 +20,8 @@ from dap.model.probe import ENOUGH_SEGMENTS, joined
 from dap.model.worth import Worth
 from dap.observations import rows
 from dap.observations.pilots.corrections import Correction, recurring_corrections
-from dap.observations.pilots.rehearsal import Rehearsal, announce, check_rehearsal, rehearse
+from dap.observations.pilots.reading import PilotText
+from dap.observations.pilots.rehearsal import Rehearsal, Split, announce, check_rehearsal, rehearse
 from dap.observations.rows import FINETUNE, Observation, Task
 from dap.selection import RANDOM
 from dap.selection.candidates import Candidates, candidates_of
@@ -85,6 +86,15 @@ class CurveForecast:
     def owns_test(self) -> bool:
         """Whoever has measured a run has a test set too."""
         return bool((self.memory and self.memory.tested) or self.request.holdings.measured)
+
+    @property
+    def is_on_new_documents(self) -> bool:
+        """Whether the curve rests on a run that was scored on other documents than it had learnt."""
+        if self.evidence.on_new_documents or not self.rehearsal:
+            return self.evidence.on_new_documents
+        if self.rehearsed_memory:
+            return bool(self.memory and self.memory.sliced and self.memory.sliced.by == "documents")
+        return self.rehearsal.held_out == Split.DOCUMENTS
 
     @property
     def post_edited(self) -> bool:
@@ -155,7 +165,8 @@ class CurveForecast:
             size = self._random_size(run.sentences) if self.rehearsed_memory else round(self._joined * run.sentences)
             yield rows.of_rehearsal(ran, max(size, 1), run.before, run.after)
         for row in self.evidence.observed:
-            size, start = self._random_size(row.size), None if row.start is None else row.start + shift
+            size = self._random_size(row.size)
+            start = None if row.start is None else row.start + shift
             if bool(size) == bool(row.size) and (metric == self.metric or start is not None):
                 yield Observation(task, size, row.score + shift, row.error, start)
 
@@ -166,7 +177,9 @@ class CurveForecast:
             more["misses"] = task.features["repetition"]  # a pilot's, as the text makes them likely
         if more:
             other = replace(task, features={**task.features, **more})
-            task, ran = other, other if ran is task else ran
+            if ran is task:
+                ran = other
+            task = other
         top = max([self.pilot.bleu[0] if self.pilot else 0, *(row.score for row in self.evidence.observed)])
         shift = min(_BLEU_BELOW_CHRF, (100 - top) / 2) if self.metric == BLEU else 0
         seen = list(self._rows(task, ran, metric, shift)) if informed else []
@@ -193,12 +206,15 @@ class CurveForecast:
 
     def confirmed(self, size: int, error: float) -> Curve:
         """`chrf`, were a score at this total size to come out as forecast, with this standard error."""
-        start, score = self.chrf.scores[0, 0], self.chrf.after(0).drawn_scores(size)[0]
+        start = self.chrf.scores[0, 0]
+        score = self.chrf.after(0).drawn_scores(size)[0]
         return self._curve(CHRF, supposed=[Observation(Task("", ""), size, score, error, start if size else None)])
 
     def similar(self) -> dict[str, dict[int, float]]:
         """The measured curves that vouch for this forecast, the nearest in length and repetition first."""
-        model, own, names = self.baseline.predictor.model, self._tasks(False)[0], ("repetition", "length")
+        model = self.baseline.predictor.model
+        own, _ = self._tasks(False)
+        names = ("repetition", "length")
         comparable = [each for each in model.measured(own) if names[0] in each.features and names[0] in own.features]
         nearest = sorted(comparable, key=lambda each: sum((each.features[n] - own.features[n]) ** 2 for n in names))
         return {f"{each.domain}, {each.system.split('/')[-1]} {each.pair}": model.curves[each] for each in nearest}
@@ -223,7 +239,9 @@ class CurveForecast:
     @property
     def signature(self) -> str:
         """Everything that produced the forecast, but for the text."""
-        request, baseline, pilot = self.request, self.baseline, self.evidence.pilot
+        request = self.request
+        baseline = self.baseline
+        pilot = self.evidence.pilot
         parts: dict[str, object] = {"model": baseline.name, "pair": baseline.pair}
         parts["recipe"] = baseline.setup.recipe.signature
         parts["predictor"] = f"{baseline.predictor.name}.{storage.fingerprint(baseline.predictor)}"
@@ -236,12 +254,24 @@ class CurveForecast:
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
+def _in_file_order(pilot: PilotText) -> tuple[list[int], list[tuple[str, str]], list[str]]:
+    """The places, pairs and documents of a sample, as a rehearsal takes them."""
+    order = sorted(range(len(pilot.pairs)), key=pilot.rows.__getitem__)
+    return order, [pilot.pairs[at] for at in order], [pilot.documents[at] for at in order]
+
+
 def _rehearsed(found: CurveForecast) -> CurveForecast:
-    baseline, evidence, memory = found.baseline, found.evidence, found.memory
+    baseline = found.baseline
+    evidence = found.evidence
+    memory = found.memory
     assert baseline.system and evidence.pilot and found.pilot and memory
-    pairs, recipe = evidence.pilot.pairs, baseline.recipe
-    owned, outputs = memory.to_rehearse(pairs), found.pilot.outputs() if not baseline.system.is_local else None
-    run = rehearse(baseline.system, baseline.setup.pair, recipe, pairs, outputs, evidence.glossary, evidence.ray, owned)
+    order, pairs, documents = _in_file_order(evidence.pilot)
+    owned = memory.to_rehearse(pairs)
+    outputs = None if baseline.system.is_local else [found.pilot.outputs()[at] for at in order]
+    pair = baseline.setup.pair
+    run = rehearse(
+        baseline.system, pair, baseline.recipe, pairs, outputs, evidence.glossary, evidence.ray, owned, documents
+    )
     # A pilot of the memory's own cannot tell a memory in another style from a system that does not respond.
     foreign = bool(owned and memory.partition.foreign) and not (memory.drawn and memory.drawn.pilot)
     harmful = foreign and run.after.mean() < run.before.mean()
@@ -257,7 +287,8 @@ def with_default(found: CurveForecast) -> CurveForecast:
 
 def forecast(partition: Partition | None, request: Request, extractor: FeatureExtractor | None = None) -> CurveForecast:
     """Forecasts that share an `extractor` load their model once."""
-    extractor, baseline = extractor or FeatureExtractor(request.baseline), request.baseline
+    baseline = request.baseline
+    extractor = extractor or FeatureExtractor(baseline)
     memory = OwnTranslations.of(partition, request) if partition else None
     evidence = memory.with_pilot(request) if memory else request.evidence
     if evidence.rehearse:
@@ -265,10 +296,11 @@ def forecast(partition: Partition | None, request: Request, extractor: FeatureEx
             raise DapError(
                 "⟦rehearse⟧ needs about 200 pairs or more; give them as ⟦pilot⟧, or a memory among the files"
             )
-        owned = memory.to_rehearse(evidence.pilot.pairs)
-        check_rehearsal(baseline.setup, evidence.pilot.pairs, owned)
+        _, pairs, documents = _in_file_order(evidence.pilot)
+        owned = memory.to_rehearse(pairs)
+        check_rehearsal(baseline.setup, pairs, owned)
         if (system := baseline.system) and not system.is_local:
-            announce(system, baseline.setup.pair, baseline.recipe, evidence.pilot.pairs, owned, evidence.glossary)
+            announce(system, baseline.setup.pair, baseline.recipe, pairs, owned, evidence.glossary, documents)
     found = CurveForecast(replace(request, evidence=evidence), partition and partition.text, memory)
     if not memory:
         return found

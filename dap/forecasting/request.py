@@ -41,6 +41,7 @@ class Evidence:
     glossary: Glossary | None = None
     ray: str | None = None  # the address of a cluster to rehearse on
     post_edited: bool | None = None  # whether the translations are post-edits, if the user or the files say
+    on_new_documents: bool = False  # a result among `observed` was on documents that were not trained on
     tried: int = 0  # the largest size that this system was adapted on and scored, also where that is no observation
 
     def check(self, baseline: Baseline) -> None:

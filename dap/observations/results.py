@@ -15,7 +15,7 @@ from dap.text.segments import MAX_SENTENCES
 
 FORMAT = 1
 RECORD = "adaptation.json"  # in a folder that `dap adapt` wrote
-_NAMES = dict.fromkeys(("system", "pair", "adaptation", "domain"), Rule(str))
+_NAMES = dict.fromkeys(("system", "pair", "adaptation", "domain", "held_out"), Rule(str))
 _SIZE = {"trained_on": Rule(int, 1, MAX_SENTENCES)}
 _TEST = {"metric": Rule(str), "segments": Rule(int, 2, MAX_SENTENCES)}
 _CHRFS = dict.fromkeys(("chrf", "baseline_chrf"), Rule(float, CHRF.low, CHRF.high))
@@ -30,6 +30,7 @@ class Provenance:
     adaptation: str | None = None  # a recipe's method: full, lora, or external for an engine's own training
     trained_on: int | None = None  # pairs in all
     domain: str | None = None  # as a plan names it
+    held_out: str | None = None  # documents or neighbours, for a test set that was set aside from a memory
 
     def fields(self) -> dict[str, Any]:
         return vars(self) | {"pair": str(self.pair) if self.pair else None}
@@ -50,6 +51,7 @@ class Result:
     gain_error: float  # paired, and so of `score - baseline` itself
     segments: int  # of the test set
     domain: str | None = None
+    held_out: str | None = None
     test_set: str | None = None  # from `digest_of_test_set`
     post_edited: bool = False  # its references were, so neither score nor the gain is an unbiased observation
 

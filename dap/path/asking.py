@@ -126,17 +126,17 @@ def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alon
             rehearse = False
             warnings.append("Nothing was rehearsed: that takes translations, and a system that DaP can run.")
         sample = _given_sample(stock, baseline, outputs)
-        unused = outputs if line.pilot is None else None
         evidence = Evidence(
-            sample,
-            observed.rows,
-            project.metric,
-            unused,
-            rehearse,
-            glossary,
-            line.ray,
-            stock.post_edited,
-            observed.tried,
+            pilot=sample,
+            observed=observed.rows,
+            metric=project.metric,
+            engine_output=outputs if line.pilot is None else None,
+            rehearse=rehearse,
+            glossary=glossary,
+            ray=line.ray,
+            post_edited=stock.post_edited,
+            on_new_documents=observed.on_new_documents,
+            tried=observed.tried,
         )
         requests.append(Request(baseline, evidence, project.seed, project.strategy, stock.holdings, warnings))
     return requests

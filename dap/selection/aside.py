@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dap.selection import held_out
 from dap.selection.random import shuffled
 from dap.text.readers.document import Unit
 
@@ -69,11 +68,10 @@ def _neighbours(documents: Sequence[Sequence[Unit]], wanted: int, seed: int) -> 
     return Aside("neighbours", test)
 
 
-def set_aside(units: Sequence[Unit], seed: int) -> Aside:
-    """A quarter of the pairs, at most 500: from the newest whole documents, or else as runs of neighbours.
+def set_aside(units: Sequence[Unit], wanted: int, seed: int) -> Aside:
+    """So many pairs: from the newest whole documents, or else as runs of neighbours.
 
     The units have distinct sources, and are in the order of their files.
     """
     documents = _newest_first(_documents(units), seed)
-    wanted = held_out(len(units))
     return _whole_documents(documents, wanted, seed) or _neighbours(documents, wanted, seed)

@@ -1,7 +1,7 @@
 """A test set, a pilot and training pairs from the translations that a team owns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 from dap.selection import held_out
@@ -26,6 +26,7 @@ class OwnedPairs:
     pilot: Pairs  # a slice of the training pairs that stands for the text, in random order
     copies: int  # the pairs that are in neither part, as they hold a test segment
     aside: Aside | None  # None for a test set that was ordered or named
+    sliced: Aside | None = None  # how the slice was set aside from the other training pairs, for a rehearsal
 
 
 def apart_from(pairs: Pairs, test: Sequence[tuple[str, str]]) -> Pairs:
@@ -52,15 +53,18 @@ def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]]
     candidates = _candidates(partition)
     aside = partition.aside
     if not (aside or partition.test or test):
-        aside = set_aside(list(map(text.unit, candidates)), partition.seed)
+        aside = set_aside(list(map(text.unit, candidates)), held_out(len(candidates)), partition.seed)
     own = partition.test.union(aside.test if aside else ())
     tested = list(test) or [pair for pair in translated.items() if pair[0] in own]
     barred = own.union(dict(test), aside.withheld if aside else ())
     left = [(source, translated[source]) for source in shuffled(translated.keys() - barred, partition.seed)]
     training = apart_from(left, [*test, *((source, translated.get(source, "")) for source in own)])
-    fitting = set(candidates if pilot else ())
-    sliced = [pair for pair in training if pair[0] in fitting][:pilot]
-    return OwnedPairs(tested, training, sliced, len(left) - len(training), None if test else aside)
+    pairs = OwnedPairs(tested, training, [], len(left) - len(training), None if test else aside)
+    if not pilot:
+        return pairs
+    kept = dict(training)
+    sliced = set_aside([text.unit(source) for source in candidates if source in kept], pilot, partition.seed)
+    return replace(pairs, pilot=[pair for pair in training if pair[0] in sliced.test], sliced=sliced)
 
 
 def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:

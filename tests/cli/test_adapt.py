@@ -39,7 +39,7 @@ def test_an_engine_gets_the_same_pairs_in_three_formats_and_none_like_the_test_s
     table = [tuple(line.split("\t")) for line in lines("upload/train.tsv")]
     validation = [tuple(line.split("\t")) for line in lines("upload/validation.tsv")]
     assert sorted(table + validation) == sorted([*PAIRS[1:], (odd[0].replace("\x07", ""), odd[1])])
-    assert (record["trained_on"], record["segments"], record["near_copies"]) == (len(table), 2, 1)
+    assert (record["trained_on"], record["segments"], record["test_copies"]) == (len(table), 2, 1)
     root = ElementTree.parse("upload/train.tmx").getroot()
     assert [tuple(each.text for each in unit.iter("seg")) for unit in root.iter("tu")] == table
     assert [code for each in root.find("body/tu") for code in each.attrib.values()] == ["en", "de"]
@@ -51,11 +51,11 @@ def test_an_engine_gets_the_same_pairs_in_three_formats_and_none_like_the_test_s
 
 
 def test_the_printed_command_proves_an_engines_gain_and_knows_the_size(dap):
-    command = re.search(r"dap (score .*) > result.json", dap(ENGINE).out)[1]
+    command = re.search(r"dap (score .*)", dap(ENGINE).out)[1]
     references = lines("upload/test/reference.txt")
     Path("before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
     Path("after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
-    Path("result.json").write_text(dap(command).out)
+    Path("result.json").write_text(dap(f"{command} --json").out)
     found = read_result(Path("result.json"))
     assert (found.system, found.adaptation, found.segments) == ("acme", "external", 30)
     assert found.trained_on == len(lines("upload/train.tsv"))
@@ -73,14 +73,14 @@ def test_a_marked_test_set_among_the_files_is_the_test_set(dap):
 
 def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline, monkeypatch):
     Path("recipe.toml").write_text("learning_rate = 0.01\nmax_tokens = 20\nepochs = 4\n")
-    monkeypatch.setattr("dap.api.scoring.forecast", lambda **given: _Forecast())
+    monkeypatch.setattr("dap.path.adapting.forecast_gain", lambda _, __, size, *___: package.Estimate(size, 0, 200))
     flags = "--recipe recipe.toml --out adapted --json --report a.html"
     ran = dap(f"adapt memory.tsv --pair en-de --model {tiny_baseline} {flags}")
     assert "not the recipe that a forecast is for: it has epochs 4, not 3" in ran.err
     answer = ran.json
     assert answer == json.loads(Path("adapted/result.json").read_text()) and answer["gain_low"] > 0
     again = dap("score adapted/test/after.txt adapted/test/test.tmx --baseline adapted/test/before.txt --json").json
-    of_training = ("near_copies", "with_near_copies", "gain_elsewhere")
+    of_training = ("test_copies", "with_near_copies", "gain_elsewhere")
     assert again | {name: answer[name] for name in of_training} == answer
     Path("other.txt").write_text("\n".join(toy_text.flawed(lines("adapted/test/reference.txt"), 0.3)), "utf-8")
     other = dap("score other.txt adapted/test/test.tmx --baseline other.txt --json")
@@ -88,11 +88,6 @@ def test_a_model_gains_and_its_result_is_what_dap_score_gives(dap, tiny_baseline
     assert f"Forecast +{answer['trained_on']}.00" in Path("a.html").read_text("utf-8")
     card = Path("adapted/README.md").read_text()
     assert tiny_baseline in card and f"{answer['chrf']:.2f}" in card and "4 epochs" in card
-
-
-class _Forecast:
-    def gain(self, sentences):
-        return package.Estimate(sentences, 0, 200)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +134,7 @@ def test_a_stop_while_saving_leaves_nothing(dap, tiny_baseline, monkeypatch):
     ("flags", "message"),
     [
         ("memory.tsv --out new", "either --model"),
-        ("memory.tsv --out new --engine a --model b", "either --model"),
+        ("memory.tsv --out new --engine a --model b", "give one"),
         ("memory.tsv --out taken --model b", "nothing is overwritten"),
         ("memory.tsv --out memory.tsv/new --engine a", "cannot write"),
         ("memory.tsv --out new --engine a --test memory.tsv", "only the test set"),

@@ -36,7 +36,7 @@ def engine(reads_prompt):
 def ask(dap):
     Path("in.txt").write_text("\n".join(dict(PAIRS[200:])))
     toy_text.write_pairs(Path("pilot.tsv"), PILOT)
-    return "forecast in.txt --pair en-de --engine mock --pilot pilot.tsv --sentences 2000 --json"
+    return "forecast in.txt --pair en-de --engine mock --pilot pilot.tsv --have 0 --sentences 2000 --json"
 
 
 def test_a_rehearsal_tells_an_engine_that_uses_its_matches_and_is_paid_for_once(dap, ask):

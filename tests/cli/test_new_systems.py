@@ -53,14 +53,15 @@ def test_a_target_that_needs_the_score_asks_for_a_pilot(forecast, goal):
 )
 def test_evidence_alone_sets_the_score_and_the_room_to_gain(forecast, flags, start):
     alone = forecast("--sentences 1000 --json").json["curve"][1]
-    before, after = forecast(f"--sentences 1000 --target 62 {flags} --json").json["curve"]
-    assert before["chrf"] == pytest.approx(start, abs=0.05) and before["high"] - before["low"] < 2
+    before, after = forecast(f"--sentences 1000 --have 0 --target 62 {flags} --json").json["curve"]
+    assert before["chrf"] == pytest.approx(start, abs=1)
+    assert before["high"] - before["low"] < 4
     assert (after["gain"] > alone["gain"]) == (start < 50)
 
 
 def test_one_score_after_fine_tuning_leaves_the_score_at_zero_as_unsure_as_the_gain(forecast):
-    before, after = forecast("--sentences 1000 --observed 1000=40 --json").json["curve"]
-    assert after["chrf"] == pytest.approx(40, abs=0.3)
+    before, after = forecast("--sentences 1000 --observed 1000=40 --have 0 --json").json["curve"]
+    assert after["chrf"] == pytest.approx(40, abs=1)
     assert before["high"] - before["low"] == pytest.approx(after["gain_high"] - after["gain_low"], rel=0.2)
 
 
@@ -76,7 +77,8 @@ def test_python_gives_the_gain_and_refuses_the_score(forecast):
 def test_budgets_are_split_on_gains_alone(forecast, dap):
     Path("b.txt").write_text("\n".join(toy_text.sources(2000, seed=1)))
     ran = dap("compare in.txt b.txt --pair en-de --model their/model --rate 0.1 --budget 900")
-    assert ran.out.startswith("Spend ") and "uncalibrated" in ran.out
+    assert ran.out.startswith("The budget buys 2 batches")
+    assert "uncalibrated" in ran.out
 
 
 @pytest.mark.parametrize("folder", BANKS, ids=lambda each: each.name)

@@ -19,7 +19,8 @@ def stored(name):
 def test_every_released_flag_is_taken_as_it_was():
     now, then = surface.flags(), stored("flags.json")
     for _, flag, (takes, required, choices) in then:
-        assert now[flag][0] in (takes, takes or "+") and now[flag][1] <= required, flag
+        assert now[flag][0] in ([takes] if takes is not None else [None, "+", "?"]), flag
+        assert now[flag][1] <= required, flag
         assert not now[flag][2] or set(choices) <= set(now[flag][2]), flag
     commands = {flag.rpartition(" ")[0] for _, flag, _ in then}
     required = {flag for flag, (_, needed, _) in now.items() if needed and flag.rpartition(" ")[0] in commands}

@@ -30,6 +30,7 @@ class PilotText:
     post_edited: bool = False  # the translations are post-edits: as was said, or as `outputs` show
     said_post_edited: bool | None = None  # by the setting or the file
     recorded: Sequence[str] = ()  # for each pair, the engine's text that the file keeps as its start
+    documents: Sequence[str] = ()  # of each pair
     engine: str = ""  # whose `outputs` they are, if it was named
 
 
@@ -138,4 +139,6 @@ def read_pilot(
     is_edited = outputs is not None and edited_from([outputs], [unit.target for unit in scored], said, recorded)[0]
     pairs = [(unit.source, unit.target) for unit in scored]
     places = [rows[source] for source in sources]
-    return PilotText(pairs, outputs, warnings, places, owned, bool(said) or is_edited, said, recorded, engine or "")
+    documents = [unit.document for unit in scored]
+    is_edited = bool(said) or is_edited
+    return PilotText(pairs, outputs, warnings, places, owned, is_edited, said, recorded, documents, engine or "")
