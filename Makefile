@@ -10,7 +10,7 @@ ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals refit-selection results bench picture
+.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals refit-selection results bench picture settings
 
 install: .venv/installed
 
@@ -24,8 +24,8 @@ install: .venv/installed
 
 demo: .venv/installed
 	mkdir -p demo
-	$(BIN)/python tools/demo_text.py > demo/python-reference.txt
-	$(BIN)/dap forecast demo/python-reference.txt --pair en-de --rate 0.12 --budget 1500 --words-per-year 2000000 \
+	$(BIN)/python tools/demo_text.py > demo/python-docs.txt
+	$(BIN)/dap forecast demo/python-docs.txt --pair en-de --model google-t5/t5-small --target +5 --rate 0.12 \
 		--plot demo/curve.png --report demo/plan.html
 	@echo "The picture is demo/curve.png, and the page demo/plan.html."
 
@@ -82,6 +82,9 @@ results: .venv/installed
 bench: .venv/installed
 	tools/install.sh bench
 	$(BIN)/python experiments/bench.py $(CORPORA)
+
+settings: .venv/installed
+	$(BIN)/python tools/settings_reference.py > docs/settings.md
 
 # The README's picture.
 picture: demo

@@ -288,7 +288,7 @@ class Ledger:
             returned=known,
             out=len(missing) + len(batch.intersection(unrecorded).difference(known)),
             test=test,
-            aside=fixed and fixed.aside(text.translated),
+            aside=fixed.aside(text.translated) if fixed else None,
             unrecorded=unrecorded,
             chosen={entry.source for entry in chain(*chosen)},
         )

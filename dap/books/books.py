@@ -111,7 +111,7 @@ def read_books(project: Project, out: Path | None = None) -> Books:
     left = [order.pair for order in shelf.own if order.pair and not project.pair_for(order.target)]
     # Files in a language that has left the plan are still in that language.
     known = project.changed(lines=(*project.lines, *(Line(pair=Pair.stored(pair)) for pair in dict.fromkeys(left))))
-    ledgers = {pair: Ledger(known, pair, shelf) for pair in known.pairs}
+    ledgers: dict[Pair | None, Ledger] = {pair: Ledger(known, pair, shelf) for pair in known.pairs}
     accounts = {id(account.line): account for ledger in ledgers.values() for account in ledger.accounts()}
     books = Books(project, shelf, [accounts[id(line)] for line in project.lines if line.has_text], ledgers)
     for order in (each.order for each in books.orders):

@@ -143,8 +143,12 @@ def fixed_test(books: Books, account: Account, aside: Aside | None) -> Files:
     """The record that keeps a test set from translations on hand the same, unless the line has one already."""
     if account.has_test or not aside:
         return {}
-    facts = {"by": aside.by, "groups": list(aside.test.values()), "withheld": sorted(map(digest, aside.withheld))}
-    record = FixedTest(**_of_text(books, account, FixedTest, list(aside.test)), **facts)
+    record = FixedTest(
+        **_of_text(books, account, FixedTest, list(aside.test)),
+        by=aside.by,
+        groups=list(aside.test.values()),
+        withheld=sorted(map(digest, aside.withheld)),
+    )
     return {record.file: record.content()}
 
 

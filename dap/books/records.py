@@ -147,6 +147,6 @@ def recovered(orders: Sequence[Order], candidates: Iterable[Entry]) -> list[Orde
         numbered = [*enumerate(order.batch, 1), *enumerate(order.test, 1)]
         entries = {each: replace(found[each], number=number) for number, each in numbered if each in found}
         fields = {name: getattr(order, name) for name in Order.model_fields}
-        return Order(**fields | {"entries": list((entries | order.by_digest).values())})
+        return Order.model_validate(fields | {"entries": list((entries | order.by_digest).values())})
 
     return list(map(completed, orders))

@@ -61,7 +61,7 @@ def add_settings(parser: argparse.ArgumentParser, command: Command, required: Se
         section = parser.add_argument_group(str(group.__doc__).lower())
         for name, field in fields.items():
             is_required = name in (*command.required, *required)
-            common = {"help": about(field).replace("%", "%%"), "default": argparse.SUPPRESS}
+            common: dict[str, Any] = {"help": about(field).replace("%", "%%"), "default": argparse.SUPPRESS}
             if name in command.positional:
                 counts = ("*", "+") if field.default == () else ("?", None)
                 section.add_argument(name, metavar=facts(field)["shown"], nargs=counts[is_required], **common)

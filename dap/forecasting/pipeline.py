@@ -301,7 +301,7 @@ def forecast(partition: Partition | None, request: Request, extractor: FeatureEx
         check_rehearsal(baseline.setup, pairs, owned)
         if (system := baseline.system) and not system.is_local:
             announce(system, baseline.setup.pair, baseline.recipe, pairs, owned, evidence.glossary, documents)
-    found = CurveForecast(replace(request, evidence=evidence), partition and partition.text, memory)
+    found = CurveForecast(replace(request, evidence=evidence), partition.text if partition else None, memory)
     if not memory:
         return found
     pilot = extractor.pilot(evidence.pilot) if evidence.pilot else None  # first, as it may be refused

@@ -54,6 +54,7 @@ class Result:
     held_out: str | None = None
     test_set: str | None = None  # from `digest_of_test_set`
     post_edited: bool = False  # its references were, so neither score nor the gain is an unbiased observation
+    defective: bool = False  # the adapted system scores higher, but breaks more placeholders or numbers
 
 
 def digest_of_test_set(sources: Iterable[str]) -> str:
@@ -111,4 +112,4 @@ def result_of(stored: Mapping[str, Any], path: Path) -> Result:
     values |= _checked(stored, figures, path, needed=True)
     values |= _checked(stored, _NAMES | {"test_set": Rule(str)}, path, needed=False)
     _checked(stored, _CHRFS, path, needed=False)
-    return Result(**values, post_edited=bool(stored.get("post_edited")))
+    return Result(**values, post_edited=bool(stored.get("post_edited")), defective=stored.get("verdict") == "defective")

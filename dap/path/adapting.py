@@ -86,7 +86,7 @@ def _divided(stock: Stock, named: Sequence[Text], warnings: list[str]) -> tuple[
     if not named:
         _check_own_test(stock, pairs, warnings)
         sources = [source for source, _ in pairs.test]
-        tests = [_test_set("the test set", text, sources, stock.line, pairs.aside and pairs.aside.test)]
+        tests = [_test_set("the test set", text, sources, stock.line, pairs.aside.test if pairs.aside else None)]
     if not pairs.training:
         raise DapError(f"{text.name} holds only the test set and copies of it; give translations to train on")
     return pairs, tests
@@ -134,7 +134,8 @@ def adapt(project: Project, line: Line, wanted: Adapting, has_page: bool = False
         assert stock.partition is not None
         warnings = [*books.totals().warnings, *stock.text.warnings, *stock.warnings]
         _check_translated(replace(stock.text, warnings=warnings), line)
-        warnings += (said for each in (*named, *filter(None, [choices.glossary])) for said in each.warnings)
+        warnings += (said for each in named for said in each.warnings)
+        warnings += choices.glossary.warnings if choices.glossary else []
         pairs, tests = _divided(stock, named, warnings)
 
         training = [stock.text.unit(source).with_variables for source, _ in pairs.training]

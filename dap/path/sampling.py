@@ -53,7 +53,7 @@ def _draw(project: Project, stock: Stock, drawn: OwnedPairs | None, sentences: i
     if wanted and not text.untranslated:
         raise DapError(f"every segment of {text.name} has a translation already; give text that is not translated yet")
     sale = candidates_of(stock.partition, strategy_named(project.strategy), stock.holdings, wanted)
-    out = len(stock.holdings.barred.intersection(text.untranslated))
+    out = sum(source in stock.holdings.barred for source in text.untranslated)
     if wanted > len(sale.pool):
         taken = {"the test set takes": len(sale.test), "orders have taken": out, "⟦have⟧ takes": sale.skipped}
         parts = " and ".join(f"{what} {count:,}" for what, count in taken.items() if count) or "none is free"
@@ -131,7 +131,7 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     if out is None:
         return draw
 
-    records = jobs.fixed_test(books, account, drawn and drawn.aside)
+    records = jobs.fixed_test(books, account, drawn.aside if drawn else None)
     orders = [earlier] if earlier else []
     if is_new:
         facts = _forecast(books, len(draw.batch))
@@ -157,9 +157,8 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     if not jobs.commit(books, files | (signpost(out.parent, project.books) if records else {}) | records):
         return None
     order = orders[-1].file if orders else None
-    return replace(
-        draw, **sources, files=paths, order=order, is_again=bool(earlier) and not is_new, books_are_new=is_first
-    )
+    draw = replace(draw, batch=sources["batch"], test=sources["test"], files=paths)
+    return replace(draw, order=order, is_again=bool(earlier) and not is_new, books_are_new=is_first)
 
 
 def sample(project: Project, sentences: int, out: Path | None, force: bool) -> Draw:

@@ -93,4 +93,4 @@ def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Sco
         [baseline] = SystemOptions(engine=known.system).baselines(known.pair)
         sources = [*found.training_sources, *proof.sources]
         expected = forecast_gain(baseline, sources, known.trained_on, project.seed, warnings)
-    return Scored(expected, spent, record and record.file, warnings, found.proofs)
+    return Scored(expected, spent, record.file if record else None, warnings, found.proofs)

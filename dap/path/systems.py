@@ -21,11 +21,14 @@ class Systems:
         settings = line.given(SystemSettings)
         settings.pop("least_pairs", None)
         key = repr([line.pair, *settings.items()])
+        settings.pop("engine", None)
         if key not in self._known:
             settings["model"] = self._stack.enter_context(model_files(line.model))
             if line.system is not None:
                 settings["system"] = OwnSystem.of(line.system, line.system_name)
-            options = [SystemOptions(**settings | {"engine": engine}) for engine in line.engine or [None]]
+            options = [SystemOptions(**settings, engine=engine) for engine in line.engine] or [
+                SystemOptions(**settings)
+            ]
             baselines = [baseline for each in options for baseline in each.baselines(line.pair)]
             self._known[key] = [(baseline, FeatureExtractor(baseline)) for baseline in baselines]
         return self._known[key]

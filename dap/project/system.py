@@ -58,4 +58,6 @@ class SystemSettings(Settings):
 
     @property
     def names_a_system(self) -> bool:
-        return bool(self.engine) or any(each is not None for each in (self.model, self.system, self.predictor, self.method))
+        return bool(self.engine) or any(
+            each is not None for each in (self.model, self.system, self.predictor, self.method)
+        )

@@ -68,7 +68,7 @@ class _Tokenised:
         has_row = np.bincount(self.row_of, kept) > 0
         best = np.array([100 * (form in self.forms and has_form[self.forms[form]]) for form in forms], int)
         inexact = np.flatnonzero(best == 0)
-        for own, rows, matches in self.pairs([forms[at] for at in inexact], least):
+        for own, rows, matches in self.pairs([forms[at] for at in inexact.tolist()], least):
             np.maximum.at(best, inexact[own], matches.clip(max=99) * has_row[rows])
         return best
 

@@ -202,12 +202,13 @@ def test_the_page_tells_whoever_signs_the_system_the_spend_and_the_payback(dap, 
     page = browser.new_page()
     page.goto(Path("plan.html").resolve().as_uri())
     assert answer["answer"].startswith(page.inner_text(".first")) and "<b>EUR" in page.inner_text(".first")
-    assert "acme" in page.inner_text(".model") and "a score from 0 to 100" in page.inner_text("#answer")
+    assert "acme" in page.inner_text(".model") and "from 0 to 100" in page.inner_text("#answer")
     now, in_all, even, _ = page.locator("dd").all_inner_texts()
     assert now.split()[0] == f"{answer['cost_now']:,.2f}" and answer["cost_now"] < answer["total_cost"]
-    assert in_all.split()[0] == f"{answer['total_cost'] + 100_000:,.2f}" and "test sets and fixed costs" in in_all
-    assert "months" in even and "80% range" in even
-    assert page.locator("#split tbody tr").count() == 4 and "town into French" in page.inner_text("#reasons")
+    times = sum(len(each["schedule"]) + bool(each["later"]) for each in answer["batches"])
+    assert in_all.split()[0] == f"{answer['total_cost'] + 25_000 * times:,.2f}" and "test sets and fixed costs" in in_all
+    assert "80% range" in even or "may never" in even
+    assert page.locator("#curve tbody tr").count() == 4 and "town into French" in page.inner_text("#basis")
     assert page.locator("script, b").count() == 0
     for width, media in ((1280, "screen"), (360, "screen"), (680, "print")):
         page.set_viewport_size({"width": width, "height": 800})

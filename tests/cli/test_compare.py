@@ -12,7 +12,7 @@ def compare(dap, no_model):
 
 
 def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
-    answer = compare("a.txt b.txt --budget 1200 --words-per-year 100000000 --json").json
+    answer = compare("a.txt b.txt --budget 1200 --words-per-year 100000000 --no-train-on-edits --json").json
     a, b = answer["domains"]
     assert a["weight"] == pytest.approx(0.75, abs=0.01)
     assert a["sentences"] > 2 * b["sentences"] > 0
@@ -25,11 +25,11 @@ def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
 def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
     share = compare("a.txt b.txt --budget 900 --volumes 1,9 --json").json["domains"][1]
     point = dap(f"forecast b.txt {no_model} --rate 0.1 --sentences {share['sentences']} --json").json["curve"][1]
-    assert share["weight"] == 0.9 and share.items() >= point.items()
+    assert share["weight"] == 0.9 and {name: share[name] for name in point} == point
 
 
 def test_the_text_says_what_to_spend_and_leaves_what_would_not_pay(compare):
-    out = compare("a.txt b.txt --budget 90000").out
+    out = compare("a.txt b.txt --budget 90000 --max-cost-per-point 200").out
     assert out.startswith("Spend ") and "of the 90,000.00 budget" in " ".join(out.split())
     assert compare("a.txt b.txt --budget 0.01").out.startswith("Keep the money")
 

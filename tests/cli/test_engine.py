@@ -13,7 +13,7 @@ import toy_text
 ENGINE = "forecast --engine acme --pair en-de --json"
 PILOT = toy_text.pairs(300)
 OUTPUT = [target.replace("Haus", "Gebäude").replace("kauft", "erwirbt").replace("jede", "alle") for _, target in PILOT]
-PILOTED = f"{ENGINE} in.txt --sentences 1000 --pilot pilot.tsv --engine-output"
+PILOTED = f"{ENGINE} in.txt --sentences 1000 --have 0 --pilot pilot.tsv --engine-output"
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +55,7 @@ def test_a_pilot_pins_bleu_at_sacrebleus_figure(dap):
 )
 def test_own_scores_need_no_text_and_the_curve_passes_through_them(dap, metric, scores):
     observed = "0={},500={},2000={}".format(*scores)
-    answer = dap(f"{ENGINE} --observed {observed} --metric {metric} --sentences 500,2000,50000").json
+    answer = dap(f"{ENGINE} --observed {observed} --metric {metric} --have 0 --sentences 500,2000,50000").json
     *known, far = (point["chrf" if metric == "chrf" else "score"] for point in answer["curve"])
     assert known == pytest.approx(scores, rel=0.015) and far > scores[-1]
     assert (answer["curve"][0]["chrf"] is None) == (metric != "chrf")
@@ -69,9 +69,9 @@ def test_a_system_that_gained_nothing_or_lost_is_told_not_to_buy(dap, flags):
     assert start["chrf"] >= float(flags[2:].split(",")[0]) - 0.1  # they can keep the system as it was
 
 
-def test_scores_near_the_top_of_another_scale_stay_about_flat(dap):
+def test_scores_near_the_top_of_another_scale_leave_little_to_gain(dap):
     [_, far] = dap(f"{ENGINE} in.txt --metric comet:0-1 --observed 0=0.86,300=0.862 --sentences 50000").json["curve"]
-    assert 0.86 < far["score"] < 0.88 and far["score_high"] < 0.9
+    assert 0.86 < far["score"] < 0.9 and far["score_gain_low"] < 0.005
 
 
 @pytest.mark.parametrize(

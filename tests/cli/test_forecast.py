@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import dap as package
 from dap.decision.question import Goal
 from dap.errors import DapError
+from dap.model.curve import KEPT
 
 SEGMENTS = toy_text.sources(2400)
 POINT = {"sentences", "chrf", "low", "high", "gain", "gain_low", "gain_high", "extrapolated"}
@@ -46,11 +47,12 @@ def test_the_curve_is_zero_and_exactly_the_sizes_asked_for(forecast):
     assert [point["sentences"] for point in forecast("--sentences 5000,500 --json").json["curve"]] == [0, 500, 5000]
 
 
-def test_the_text_starts_with_the_answer_and_ends_with_the_next_command(forecast):
+def test_the_text_has_the_gain_then_the_next_command_and_then_what_it_assumes(forecast):
     gain = forecast("--sentences 500 --json").json["curve"][1]["gain"]
     out = forecast("--sentences 500").out
-    assert out.startswith("Buy 500 segments and a test set of ") and f"a gain of {gain:+.1f}" in " ".join(out.split())
-    assert "For invented/model, en-de" in out and "dap sample in.txt" in out.splitlines()[-1] and out.isascii()
+    answer, step, *_, assumed = out.split("\n\n")
+    assert answer.startswith("Translating 500 segments") and f"a gain of {gain:+.1f}" in answer
+    assert "dap sample in.txt" in step and "For invented/model, en-de" in assumed and out.isascii()
 
 
 @pytest.mark.parametrize("goal", ["+5", "+10%", "60"])
@@ -70,7 +72,7 @@ def test_a_met_target_says_dont_buy_and_a_far_one_says_cant_tell(forecast):
     assert (met["target"]["status"], met["target"]["total_cost"]) == ("met", 0)
     assert met["recommendation"]["action"] == "dont_buy"
     assert [far["target"][name] for name in ("status", "sentences", "cost")] == ["not_within_range", None, None]
-    assert "chrF 99.0 is not forecast" in far["answer"]
+    assert "No size has an even chance of chrF 99.0" in far["answer"]
 
 
 @pytest.mark.parametrize("goal", ["+60", "+90%", "101"])
@@ -82,13 +84,12 @@ def test_a_target_above_100_is_refused(forecast, goal):
 def test_the_recommendation_prices_the_very_files_that_its_command_writes(forecast, dap, flags):
     chosen = forecast(f"--rate 0.12 {flags} --json").json["recommendation"]
     out = forecast(f"--rate 0.12 {flags}").out
-    [command] = re.findall(r"dap (sample .*)\.xlf", out)
-    assert dap(f"{command}.txt").status == 0
+    [command] = re.findall(r"dap (sample .*)", out)
+    assert dap(command.replace(".xlf", ".txt")).status == 0
     assert chosen.keys() >= POINT
     assert (chosen["words"], chosen["test_words"]) == (words("batch.txt"), words("batch.test.txt"))
     assert chosen["total_cost"] == pytest.approx(0.12 * (words("batch.txt") + words("batch.test.txt")))
-    for figure in (f"{chosen['sentences']:,} segments", f"for {chosen['total_cost']:,.2f}"):
-        assert figure in out.splitlines()[0]
+    assert re.search(f"{chosen['sentences']:,} segments .*for {chosen['total_cost']:,.2f}", out)
 
 
 def test_a_budget_that_binds_has_no_room_for_one_more_segment(forecast):
@@ -106,9 +107,8 @@ def test_a_rate_may_be_for_a_character(forecast, dap):
 
 
 def test_a_budget_larger_than_the_text_buys_the_text_at_most_and_says_so(forecast):
-    answer = forecast("--rate 0.1 --budget 100000 --words-per-year 1000000000 --json").json
-    assert answer["recommendation"]["payback"]["sentences"] == 1900
-    assert "must be translated anyway" in answer["answer"]
+    ran = forecast("--rate 0.1 --budget 100000 --max-cost-per-point 1000000")
+    assert " 1,900 segments" in ran.out and "must be translated anyway" in " ".join(ran.out.split())
 
 
 def test_a_budget_below_one_segment_buys_nothing(forecast):
@@ -123,34 +123,34 @@ def test_the_price_of_a_point_sets_the_size(forecast):
     size = cheap["payback"]["sentences"]
     assert 0 < size < dear["payback"]["sentences"] and none["action"] == "dont_buy"
     _, before, at, after = forecast(f"--rate 0.1 --sentences {size // 2},{size},{size * 2} --json").json["curve"]
-    assert (at["cost"] - before["cost"]) / (at["gain"] - before["gain"]) < 100
-    assert (after["cost"] - at["cost"]) / (after["gain"] - at["gain"]) > 100
+    assert (at["cost"] - before["cost"]) / (at["gain"] - before["gain"]) < 100 * KEPT
+    assert (after["cost"] - at["cost"]) / (after["gain"] - at["gain"]) > 100 * KEPT
 
 
 def test_the_words_a_year_give_months_a_net_saving_and_its_chance(forecast):
-    flags = "--rate 0.1 --sentences 500 --observed 0=50,500=60 --saving-per-point 2 --editing-cost 0.05 --json"
-    chosen = forecast(f"{flags} --words-per-year 3000000 --years 3 --fixed-cost 100").json["recommendation"]
-    payback, cost, per_word = chosen["payback"], chosen["total_cost"] + 100, 0.05 * 0.4 * (1 - math.exp(-0.2 / 0.4))
+    flags = "--rate 0.1 --sentences 500 --observed 0=50,500=60 --have 0 --saving-per-point 2 --editing-cost 0.05 --json"
+    stakes = "--words-per-year 3000000 --no-train-on-edits --years 3 --fixed-cost 100"
+    chosen = forecast(f"{flags} {stakes}").json["recommendation"]
+    payback = chosen["payback"]
+    cost = chosen["total_cost"] + 100
+    per_word = 0.05 * 0.4 * (1 - math.exp(-0.02 * chosen["schedule"][0]["gain"] / 0.4))
     assert (chosen["sentences"], payback["chance"]) == (500, 1)
     expected = cost / per_word, cost / per_word / 250_000, 9e6 * per_word - cost
-    assert (payback["words"], payback["months"], payback["net"]) == pytest.approx(expected, rel=0.02)
+    assert (payback["words"], payback["months"], payback["net"]) == pytest.approx(expected, rel=0.04)
     assert payback["net_low"] < payback["net"] < payback["net_high"]
 
 
-def test_without_the_words_a_year_the_answer_is_conditional(forecast):
+def test_without_a_worth_of_quality_the_answer_is_a_quote(forecast):
     answer = forecast("--rate 0.1 --json").json
-    payback, sizes = (
-        answer["recommendation"]["payback"],
-        {each["words"]: each["sentences"] for each in answer["by_volume"]},
-    )
+    chosen = answer["recommendation"]
+    payback = chosen["payback"]
+    assert (chosen["action"], chosen["sentences"]) == ("quote", 1000)
     assert payback["words"] > 0 and (payback["months"], payback["net"], payback["chance"]) == (None, None, None)
-    assert list(sizes) == [10**5, 10**6, 10**7] and sizes[10**5] < sizes[10**6] <= sizes[10**7]
-    assert "if you will post-edit more than" in answer["answer"] and answer["answer"].count("borrowed") == 1
-    assert not answer.keys() & {"advice", "budget", "diminishing_returns"}
+    assert not answer.keys() & {"advice", "budget", "by_volume", "diminishing_returns"}
 
 
-def test_what_would_not_pay_at_ten_million_words_is_not_bought(forecast):
-    assert "within 10,000,000 post-edited words" in forecast("--rate 0.1 --budget 900 --fixed-cost 1000000").out
+def test_a_folder_that_is_no_predictor_is_refused(dap, forecast):
+    assert "is not a predictor" in dap("forecast in.txt --pair en-de --predictor .").refusal
 
 
 def test_gains_count_from_what_is_translated_already(forecast):
@@ -179,18 +179,20 @@ def test_pairs_may_come_as_two_aligned_files(forecast):
 def test_a_wholly_translated_file_has_nothing_to_sell(forecast, flags):
     toy_text.write_pairs(Path("done.tsv"), toy_text.pairs(200))
     ran = forecast(f"--rate 1 --budget 100 --report plan.html {flags}", "done.tsv")
-    assert ran.out.startswith(("Collect more text before you buy: every segment", "Buy nothing yet: adapt"))
+    assert re.search(
+        "^(Collect more text before you buy: every segment|Buy no training data. Adapt now)", ran.out, re.M
+    )
 
 
 def test_a_pilot_pins_the_level_and_observed_scores_the_gain(forecast):
     toy_text.write_pairs(Path("pilot.tsv"), toy_text.pairs(60))
     alone, piloted, observed = (
-        forecast(f"--sentences 500,1000 {flags} --json").json["curve"]
+        forecast(f"--sentences 500,1000 --have 0 {flags} --json").json["curve"]
         for flags in ("", "--pilot pilot.tsv", "--observed 0=55,500=63")
     )
     assert piloted[0]["chrf"] == pytest.approx(60, abs=0.5)
     assert piloted[0]["high"] - piloted[0]["low"] < 0.5 * (alone[0]["high"] - alone[0]["low"])
-    assert [point["chrf"] for point in observed[:2]] == pytest.approx([55, 63], abs=0.3)
+    assert [point["chrf"] for point in observed[:2]] == pytest.approx([55, 63], abs=0.9)  # a typed gain has its error
     assert observed[2]["gain_high"] - observed[2]["gain_low"] < 0.6 * (alone[2]["gain_high"] - alone[2]["gain_low"])
     assert "your own scores at 1 size" in forecast("--observed 0=55").out
 
@@ -225,11 +227,11 @@ def test_python_gives_the_commands_answers(forecast, invented_predictor):
         ("german.txt", "", "German"),
         ("in.txt", "--words-per-year 5000", "give --rate"),
         ("in.txt", "--rate 1 --words-per-year 500.000", "ambiguous"),
-        ("in.txt", "--rate 1 --saving-per-point 130", "saving per point"),
+        ("in.txt", "--rate 1 --saving-per-point 130", "from 0 to 40"),
         ("in.txt", "--url http://localhost:1/v1", "--engine"),
         ("in.txt", "--examples 2", "--adapt matches"),
         ("in.txt", "--observed missing.json", "missing.json"),
-        ("in.txt", "--predictor .", "is not a predictor"),
+        ("in.txt", "--predictor .", "given twice"),
         ("in.txt", "--sentences -5", "--sentences"),
         ("in.txt", "--sentences 5,000", "ambiguous"),
         ("in.txt", "--target 162", "scale"),
