@@ -25,6 +25,7 @@ from dap.storage.writing import write_bytes, write_json
 from dap.systems import default_recipe, known_model
 from dap.systems.recipe import MATCHES, Recipe, checked_prompt
 from dap.text.checks.outputs import Origin, check_output
+from dap.text.segments import normalise
 from dap.trials.trial import Result, Trial, announce, run_trial
 
 OWN = "own"  # in a result, the adaptation of the user's own system
@@ -49,6 +50,7 @@ class Choices:
     is_loaded: bool = False  # the model was given loaded, so its folder will not last
     request: str = ""  # the prompt of an engine's training conversations; empty for DaP's own
     least_pairs: int | None = None  # that an engine needs, where the user knows it
+    domain: str | None = None  # as a plan names it
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _export(
     pair = baseline.pair
     request = choices.request and checked_prompt(choices.request)
     upload = export.upload(pairs, pair, baseline.product, choices.least_pairs)
-    provenance = Provenance(baseline.name, pair, "external", len(upload.training))
+    provenance = Provenance(baseline.name, pair, "external", len(upload.training), choices.domain)
     record = _record(provenance, len(tests[0].pairs), {"validation": len(upload.validation), **facts})
     files: dict[str, bytes] = {}
     for number, test in enumerate(tests):
@@ -139,13 +141,13 @@ def _held_out(test: TestSet, training: Pairs) -> HeldOut:
     return held_out.beside_training(source for source, _ in training)
 
 
-def _files(lesson: Lesson, proofs: Sequence[Proof]) -> dict[str, bytes]:
+def _files(lesson: Lesson, tests: Sequence[TestSet], before: Result, after: Result) -> dict[str, bytes]:
+    """A segment without a translation has an empty line."""
     files: dict[str, bytes] = {}
-    for number, proof in enumerate(proofs):
-        assert proof.before
-        own = export.files_of_test_set(list(zip(proof.sources, proof.references, strict=True)), lesson.pair)
-        own[export.BEFORE] = export.as_lines(proof.before.texts)
-        own[export.AFTER] = export.as_lines(proof.after.texts)
+    for number, test in enumerate(tests):
+        own = export.files_of_test_set(test.pairs, lesson.pair)
+        for name, result in ((export.BEFORE, before), (export.AFTER, after)):
+            own[name] = export.as_lines(normalise(text or "") for text in result.tests[number].output.texts)
         files |= _test_files(number, own)
     if lesson.recipe.method == MATCHES:
         files[MEMORY] = export.as_lines(map("\t".join, lesson.pairs))
@@ -214,7 +216,8 @@ def adapt_into(
     known = known_model(system.model) if system.is_local else None
     base = known if choices.is_loaded else system.model
     lesson = Lesson(system, baseline.pair, recipe, pairs, choices.seed, glossary=choices.glossary, is_kept=True)
-    provenance = Provenance(known or base or UNNAMED, lesson.pair, OWN if system.own else recipe.method, len(pairs))
+    way = OWN if system.own else recipe.method
+    provenance = Provenance(known or base or UNNAMED, lesson.pair, way, len(pairs), choices.domain)
 
     say(f"Adapting {provenance.system} on {len(pairs):,} pairs" + ("." if system.own else f": {recipe}."))
     before, after, adapted, checkpoint = _before_and_after(lesson, tests, out)
@@ -228,7 +231,7 @@ def adapt_into(
     if others := [{"name": test.name, **proof.fields()} for test, proof in zip(tests[1:], proofs[1:], strict=True)]:
         record["other_tests"] = others
     conditions = after.conditions
-    with new_folder(out, _files(lesson, proofs)) as folder:
+    with new_folder(out, _files(lesson, tests, before, after)) as folder:
         example = save(adapted.translator, recipe, base, folder) if isinstance(adapted, FineTuned) else None
         rows: dict[str, object] = {"Revision": conditions.revision}
         rows["Training"] = f"{len(pairs):,} pairs, seed {choices.seed}, in {conditions.training.precision}"

@@ -15,6 +15,7 @@ from dap.progress import say
 from dap.systems import System, hub, load_neural, model_name, weights
 from dap.systems.base import MAX_REQUESTS
 from dap.systems.recipe import MATCHES, Recipe, checked_prompt
+from dap.text.checks.wrapping import unwrapped
 from dap.text.languages import Pair
 from dap.text.segments import joined_lines, normalise
 from dap.text.sentences import split_sentences
@@ -89,14 +90,20 @@ class _Prompted:
     def _adapted(self) -> WithMatches:
         return WithMatches(self.lesson)
 
+    def _asked(self, segments: Sequence[str]) -> Output:
+        """An endpoint's preambles and notes are taken off, as in a proof. The sources stand in for references."""
+        output = self._adapted.translate([(each, "") for each in segments])
+        if self.lesson.system.is_local:
+            return output
+        return Output(unwrapped([text or "" for text in output.texts], segments, segments, "the replies")[0])
+
     def translate(self, segments: Sequence[str]) -> Output:
         """A segment that the memory has gets the memory's translation."""
         found: dict[str, str | None] = dict(self.lesson.pairs)
-        if new := [each for each in segments if each not in found]:
-            output = self._adapted.translate([(each, "") for each in new])
-            found.update(zip(new, output.texts, strict=True))
-            return Output([found[each] for each in segments], output.cut if self.lesson.system.is_local else 0)
-        return Output([found[each] for each in segments])
+        new = [each for each in segments if each not in found]
+        output = self._asked(new) if new else Output([])
+        found.update(zip(new, output.texts, strict=True))
+        return Output([found[each] for each in segments], output.cut)
 
 
 def _text(file: Path) -> str:

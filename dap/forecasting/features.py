@@ -144,7 +144,7 @@ class FeatureExtractor:
 
         @once
         def checked() -> CheckedOutput:
-            origin = Origin.MODEL if baseline.is_local else Origin.ENDPOINT
+            origin = Origin.ENDPOINT if self._system and self._system.url else Origin.MODEL
             return check_pilot(given, translated(), origin if given.outputs is None else Origin.FILE)
 
         def compute() -> arrays.Arrays:

@@ -17,10 +17,13 @@ from dap.progress import Task, say, working
 from dap.systems import Checkpoint, System, hub
 from dap.systems.device import enough_memory
 from dap.systems.endpoint import Endpoint
-from dap.text.checks.outputs import Origin, check_output
+from dap.text.checks.failures import Cause, failures
+from dap.text.checks.outputs import CheckedOutput, Origin, check_output
+from dap.text.segments import normalise
 from dap.trials.progress import part_of
 
 _TRANSLATING_AS_TRAINING = 0.2  # the time to translate a segment, as a share of that to train on a pair
+_FAULTS = (Cause.EMPTY, Cause.MESSAGE, Cause.GARBLED)
 
 
 @dataclass(frozen=True)
@@ -74,13 +77,24 @@ def chrf_of(texts: Sequence[str | None], references: Sequence[str]) -> np.ndarra
 
 
 def _checked(output: Output, system: System, test: Pairs) -> Output:
-    """A local model is scored on its very words, however bad, as the banks' models were."""
+    """A local model is scored on its very words, however bad, as the banks' models were.
+
+    So is the user's own system, but for what only a fault around it can have written.
+    """
     if system.is_local:
         return output
     sources = [source for source, _ in test]
     references = [reference for _, reference in test]
-    name = f"the replies of {system.model}"
-    checked = check_output(output.texts, references, sources, name=name, origin=Origin.ENDPOINT)
+    if system.own:
+        name = f"the translations of {system.model}"
+        causes = failures([normalise(text or "") for text in output.texts], references, sources)
+        faults = {row: cause for row, cause in causes.items() if cause in _FAULTS}
+        checked = CheckedOutput(name, list(output.texts), {}, []).without(faults)
+        sound = check_output(checked.texts, references, sources, name=name, origin=Origin.MODEL)
+        checked = replace(sound, warnings=checked.warnings)
+    else:
+        name = f"the replies of {system.model}"
+        checked = check_output(output.texts, references, sources, name=name, origin=Origin.ENDPOINT)
     for warning in checked.warnings:
         say(f"dap: warning: {warning}")
     return replace(output, texts=checked.texts, cut=len(checked.causes))

@@ -101,10 +101,15 @@ def test_matches_at_an_endpoint_are_proved_kept_without_the_key_and_paid_for_onc
         assert len(request["messages"]) == 7
 
     Path("a/prompt.txt").write_text("Be formal. {text}")
-    with serving(lambda body: completion("Guten Tag.")) as moved:
+    with serving(
+        lambda body: completion(
+            "Here is the translation: Guten Tag, liebe Frau Nachbarin, wie geht es Ihnen denn heute?"
+        )
+    ) as moved:
         ran = dap(f"translate a new.txt --url {moved.url}")
     assert moved.requests[0]["messages"][-1]["content"] == f"Be formal. {new}"
     assert "another prompt" in ran.err
+    assert ran.out.startswith("Guten Tag")
 
 
 def test_a_stopped_run_goes_on_from_its_last_part_and_leaves_nothing_behind(dap):
