@@ -60,7 +60,7 @@ def system_of(given):
 @pytest.mark.parametrize("name", ["Mine", "mine"])
 def test_measuring_and_proving_find_the_same_gain_and_pay_for_it_once(dap, files, name):
     flags = f"--pair en-de --system mine.py:{name}"
-    ran = dap(f"measure --train memory.tsv --test test.tsv --domain toy --sizes 0,5,100 --bank bank {flags}")
+    ran = dap(f"measure --train memory.tsv --test test.tsv --domain toy --sizes 100,5,0 --bank bank {flags}")
     assert ran.status == 0, ran.err
     scores = {anchor.run.sentences: anchor.chrf for anchor in Bank.open(Path("bank")).anchors()}
     for size, score in scores.items():
@@ -183,8 +183,9 @@ def test_each_test_set_is_proved_and_kept(dap, files):
     [other] = result["other_tests"]
     assert (result["segments"], other["name"], other["segments"]) == (70, "general.tsv", 30)
     assert "general.tsv" in adapted.to_text()
-    again = dap("score proof/test-2/after.txt proof/test-2/test.tmx --baseline proof/test-2/before.txt --json").json
-    assert again["gain"] == other["gain"] != result["gain"]
+    texts = Path("proof/test-2/before.txt").read_text("utf-8").splitlines()
+    scores = [sentence_chrf(text, [target]).score for text, (_, target) in zip(texts, PAIRS[:30], strict=True)]
+    assert other["baseline"] == pytest.approx(sum(scores) / 30, abs=0.01)
 
 
 @pytest.mark.real_models
@@ -198,3 +199,13 @@ def test_the_documented_ctranslate2_example_translates_as_t5_small_does(dap):
     texts = translate(System(own.name, own=own), EN_DE, RECIPE, PAIRS[:8])
     wanted, _ = load_translator(DEFAULT_MODEL, EN_DE).translate(SOURCES[:8], Recipe())
     assert sum(each == other for each, other in zip(texts, wanted, strict=True)) >= 7  # a near tie may fall either way
+
+
+def test_a_bank_takes_no_anchor_of_a_system_that_has_changed(dap, files):
+    command = "measure --train memory.tsv --test test.tsv --domain toy --bank bank --pair en-de --system mine.py:Mine"
+    dap(f"{command} --sizes 0")
+    Path("mine.py").write_text(FILE + "# another")
+    ran = dap(f"{command} --sizes 50")
+    assert ran.status == 2
+    assert "a gain over another system would be false" in ran.err
+    assert len(Bank.open(Path("bank")).anchors()) == 1

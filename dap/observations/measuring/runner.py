@@ -111,6 +111,11 @@ class Recorder:
         bank.put_corpus(domain.corpus, domain.check_continues)
         if outcome:
             if (known := _revisions(bank)) and outcome.anchor.revision not in {"", *known}:
+                if step.system and not step.system.is_local:
+                    raise DapError(
+                        f"{bank.setup.model} is now {outcome.anchor.revision!r}, but the anchors in {bank.path} are of "
+                        f"{min(known)!r}, and a gain over another system would be false; measure in a new ⟦bank⟧"
+                    )
                 advice = "if its weights have changed, measure every size again in a new bank"
                 self.listener.warn([f"{bank.setup.model} has a new revision since the earlier anchors; {advice}."])
             if bank.add_anchor(outcome.anchor, outcome.sentence_chrf, **outcome.of_matches):
