@@ -201,6 +201,7 @@ class Rehearsal:
 
     sentences: int
     of_memory: bool
+    by_neighbours: bool  # the pairs tell too few documents apart, so runs of neighbours were held out
     before: float
     after: float
     error: float
@@ -276,8 +277,8 @@ class Difference:
     gain: Estimate
     p: float  # one-sided, of no difference
     is_settled: bool
-    is_biased: bool  # the references are post-edits of the one that is ahead, so there is no verdict
-    is_least: bool  # they are post-edits of the one that is behind
+    is_biased: bool  # post-edited references may account for it, so there is no verdict
+    is_least: bool  # it goes against that bias, so the true one is larger
 
 
 @dataclass(frozen=True)
@@ -356,6 +357,11 @@ class LineAnswer:
     statement: Statement | None
 
     @property
+    def awaits_score(self) -> bool:
+        """Whether an engine was adapted, and its outputs are still to be scored."""
+        return any(step.kind == "score" for step in self.steps)
+
+    @property
     def order_sentences(self) -> int:
         """So many from the start of the forecast's pool are to be ordered now."""
         return self.recommendation.now.sentences
@@ -375,6 +381,7 @@ class Answer:
     spent: float
     cost_now: float | None
     total_cost: float | None  # of all that is planned
+    fixed_costs: float  # of every adapting that is planned; they are outside the budget
     gain: float  # of all that is planned, in chrF, by the lines' weights
     payback: Payback | None  # of all that is advised
     still_out: tuple[Order, ...]

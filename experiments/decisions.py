@@ -81,6 +81,10 @@ def _choices(case: Case, curve: Curve, stakes: Stakes, to_test: int = 0, tested:
     return Choices(quote, Schedules(savings, pace, most=largest), curve.have, tested)
 
 
+def _fixed_size(size: float, budget: float, worth: float) -> float:
+    return size
+
+
 def _purchase_losses(case: Case, predictor: Predictor, task: rows.Task) -> np.ndarray:
     """[rules, accounts]"""
 
@@ -95,7 +99,7 @@ def _purchase_losses(case: Case, predictor: Predictor, task: rows.Task) -> np.nd
         advice = choices.advise(money_left(left))
         return advice.sentences, advice.action == "pilot"
 
-    rules = [partial(replay.follow, case, advise), *(lambda *_, size=size: size for size in PURCHASES.values())]
+    rules = [partial(replay.follow, case, advise), *(partial(_fixed_size, size) for size in PURCHASES.values())]
     return np.array([replay.loss(case, rule) for rule in rules])
 
 

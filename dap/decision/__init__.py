@@ -23,13 +23,16 @@ class Case:
 
 
 def kept_with_forecast(function: Function) -> Function:
-    """Like a cached property of the first argument, so that another price or budget is answered at once."""
+    """Like a cached property of the first argument, so that another price or budget is answered at once.
+
+    Keyword arguments must be the same for every call with that forecast.
+    """
 
     @wraps(function)
-    def remembering(forecast: "CurveForecast", *arguments: Hashable) -> Any:
+    def remembering(forecast: "CurveForecast", *arguments: Hashable, **fixed: object) -> Any:
         kept = vars(forecast).setdefault(function.__qualname__, {})
         if arguments not in kept:
-            kept[arguments] = function(forecast, *arguments)
+            kept[arguments] = function(forecast, *arguments, **fixed)
         return kept[arguments]
 
     return cast(Function, remembering)

@@ -15,7 +15,7 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.metrics.scale import BLEU, CHRF
 from dap.model.curve import Curve
 from dap.observations import levels
-from dap.observations.pilots.rehearsal import FEWEST_PAIRS, trained_on
+from dap.observations.pilots.rehearsal import FEWEST_PAIRS, Split, trained_on
 from dap.observations.rows import RUN_NOISE
 
 _HARDEST = 8  # segments
@@ -87,6 +87,7 @@ def _rehearsal(forecast: CurveForecast) -> Rehearsal | None:
     return Rehearsal(
         sentences=run.sentences,
         of_memory=forecast.rehearsed_memory,
+        by_neighbours=run.held_out is Split.RUNS and not forecast.rehearsed_memory,
         before=float(run.before.mean()),
         after=float(run.after.mean()),
         error=float(gains.std(ddof=1) / np.sqrt(len(gains))),
@@ -133,7 +134,7 @@ def basis_of(forecast: CurveForecast) -> Basis:
     baseline = forecast.baseline
     pair = str(baseline.pair.base)
     own_scores = tuple(_own_scores(forecast))
-    today = forecast.chrf.score(0).value if own_scores and forecast.chrf.has_level else 0
+    today = forecast.chrf.after(0).score(0).value if own_scores and forecast.chrf.has_level else 0
     return Basis(
         text_name=text.name if text else None,
         segments=text.segments if text else 0,

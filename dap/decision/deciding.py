@@ -161,6 +161,10 @@ def decide(project: Project, cases: Sequence[Case], totals: Totals) -> Answer:
         spent=totals.spent,
         cost_now=_total([line.recommendation.total.cost for line in lines]),
         total_cost=_total([line.recommendation.whole_cost for line in lines]),
+        fixed_costs=sum(
+            case.line.fixed_cost * (len(line.recommendation.schedule) + bool(line.recommendation.later))
+            for case, line in zip(cases, lines, strict=True)
+        ),
         gain=sum(line.weight * line.recommendation.whole.chrf.gain.value for line in lines),
         payback=_whole_payback(weighings, advices, weights),
         still_out=tuple(map(order_of, totals.still_out)),

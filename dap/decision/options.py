@@ -2,42 +2,41 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
 from dap.answer import Difference, Option
+from dap.decision import kept_with_forecast
 from dap.decision.basis import basis_of
 from dap.decision.points import band_of, spaced
 from dap.decision.schedule import LEAST_GAIN
 from dap.decision.weighing import Weighing
 from dap.estimates import Estimate
 from dap.forecasting.pipeline import CurveForecast
-from dap.metrics.score import SIGNIFICANCE
-from dap.model.curve import RANGE, SIZES
+from dap.model.curve import SIZES
+from dap.observations.findings import Verdict
+from dap.observations.pilots.engines import compare_engines
 
 
-def measured_estimate(value: float, error: float) -> Estimate:
-    low, high = (value + error * NormalDist().inv_cdf(each) for each in RANGE)
-    return Estimate(value, low, high)
-
-
-def _difference(own: CurveForecast, in_use: CurveForecast) -> Difference | None:
-    """The test is paired, unless different segments were left out of the two samples."""
-    if own.baseline.name == in_use.baseline.name or not (own.pilot and in_use.pilot):
+@kept_with_forecast
+def _difference(own: CurveForecast, *, in_use: CurveForecast) -> Difference | None:
+    """As `dap score` would compare the two outputs."""
+    if own.baseline.name == in_use.baseline.name:
         return None
-    ours = own.pilot.scores.chrf
-    theirs = in_use.pilot.scores.chrf
-    if len(ours) == len(theirs):
-        variance = np.var(ours - theirs, ddof=1) / len(ours)
-    else:
-        variance = ours.var(ddof=1) / len(ours) + theirs.var(ddof=1) / len(theirs)
-    gain = float(ours.mean() - theirs.mean())
-    error = max(float(np.sqrt(variance)), 1e-9)
-    p = NormalDist().cdf(-abs(gain) / error)
-    is_biased = own.post_edited if gain > 0 else in_use.post_edited
-    is_least = not is_biased and (own.post_edited or in_use.post_edited)
-    return Difference(measured_estimate(gain, error), p, p < SIGNIFICANCE and not is_biased, is_biased, is_least)
+    samples = []
+    for each in (in_use, own):
+        if not (each.evidence.pilot and each.pilot):
+            return None
+        outputs = each.evidence.pilot.outputs or [text or "" for text in each.pilot.outputs()]
+        samples.append(replace(each.evidence.pilot, outputs=outputs, engine=each.baseline.name))
+    [findings] = compare_engines(samples, own.baseline.pair, own.request.seed)
+    found = findings.comparison
+    assert found is not None
+    gain = found.gain
+    if findings.after.name != own.baseline.name:
+        gain = Estimate(-gain.value, -gain.high, -gain.low)
+    is_settled = found.verdict in (Verdict.GAIN, Verdict.LOSS)
+    return Difference(gain, min(found.p, found.p_no_loss), is_settled, found.verdict is Verdict.BIASED, found.at_least)
 
 
 def _today(weighing: Weighing) -> float | None:
@@ -52,7 +51,7 @@ def with_leads(weighings: Sequence[Weighing]) -> list[Weighing]:
     for each in others:
         ours = _today(each)
         theirs = _today(first)
-        is_known = each.system.name == first.system.name or _difference(each.forecast, first.forecast)
+        is_known = each.system.name == first.system.name or _difference(each.forecast, in_use=first.forecast)
         found.append(replace(each, lead=ours - theirs) if is_known and ours and theirs else each)
     return found
 
@@ -88,7 +87,7 @@ def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
         recommendation=weighing.recommendation(advice, weighing.limit, charted=False),
         points=tuple(map(weighing.point, weighing.sizes)),
         today=None if basis_of(weighing.forecast).usual_start else _today(weighing),
-        difference=_difference(weighing.forecast, in_use.forecast),
+        difference=_difference(weighing.forecast, in_use=in_use.forecast),
         size=size,
         gain=gain,
         gains=band_of(drawn, _gains(weighing, drawn)),

@@ -2,37 +2,50 @@
 
 from dataclasses import astuple, fields
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dap.answer import Order, Statement
 from dap.books.standing import OrderStanding
-from dap.decision.options import measured_estimate
 from dap.decision.payback import measured_payback
 from dap.decision.weighing import Weighing
 from dap.estimates import Estimate
 from dap.metrics.scale import CHRF
 from dap.metrics.score import SIGNIFICANCE
+from dap.model.curve import RANGE
 
 
 def order_of(standing: OrderStanding) -> Order:
     return Order(**{field.name: getattr(standing, field.name) for field in fields(Order)})
 
 
-def _last_run(weighing: Weighing) -> tuple[int, float, float, bool] | None:
-    """Its size, its gain in chrF with the standard error, and whether its references were post-edits."""
-    results = [each.result for each in weighing.standing.adaptations if each.result]
-    runs = [(each.trained_on, each.score - each.baseline, each.gain_error, each.post_edited) for each in results]
+class _Run(NamedTuple):
+    """In chrF."""
+
+    size: int
+    gain: float
+    error: float
+    post_edited: bool = False
+    defective: bool = False
+
+    @property
+    def verdict(self) -> Literal["deploy", "keep", "unclear"]:
+        """Post-edits flatter the old system, so they can show a gain, and never a loss."""
+        if self.defective or (self.gain <= 0 and not self.post_edited):
+            return "keep"
+        return "deploy" if self.gain > NormalDist().inv_cdf(1 - SIGNIFICANCE) * self.error else "unclear"
+
+
+def _last_run(weighing: Weighing) -> _Run | None:
+    """The largest, and of equals the newest."""
+    runs = [
+        _Run(result.trained_on, result.score - result.baseline, result.gain_error, result.post_edited, result.defective)
+        for each in weighing.standing.adaptations
+        if (result := each.result)
+    ]
     if not runs and weighing.forecast.metric == CHRF:
         rows = weighing.forecast.evidence.observed
-        runs = [(row.size, row.score - row.start, row.error, False) for row in rows if row.start is not None]
-    return max(reversed(runs), key=lambda run: run[0], default=None)
-
-
-def _verdict(gain: float, error: float, is_post_edited: bool) -> Literal["deploy", "keep", "unclear"]:
-    """Post-edits flatter the old system, so they can show a gain, and never a loss."""
-    if gain > NormalDist().inv_cdf(1 - SIGNIFICANCE) * error:
-        return "deploy"
-    return "keep" if gain <= 0 and not is_post_edited else "unclear"
+        runs = [_Run(row.size, row.score - row.start, row.error) for row in rows if row.start is not None]
+    return max(reversed(runs), key=lambda run: run.size, default=None)
 
 
 def statement_of(weighing: Weighing) -> Statement | None:
@@ -41,7 +54,7 @@ def statement_of(weighing: Weighing) -> Statement | None:
     if not (standing.orders or standing.adaptations or standing.spent):
         return None
     run = _last_run(weighing)
-    batches = [each for each in standing.orders if each.sentences and (not run or each.have < run[0])]
+    batches = [each for each in standing.orders if each.sentences and (not run or each.have < run.size)]
     forecasts = [astuple(each.forecast) for each in batches if each.forecast]
     forecast = None
     if forecasts and len(forecasts) == len(batches):
@@ -49,18 +62,17 @@ def statement_of(weighing: Weighing) -> Statement | None:
     orders = tuple(map(order_of, standing.orders))
     if not run:
         return Statement(standing.spent, orders, forecast)
-    size, gain, error, is_post_edited = run
-    verdict = _verdict(gain, error, is_post_edited)
+    line = weighing.line
     payback = None
-    if verdict == "deploy" or not is_post_edited:
-        payback = measured_payback(weighing.line, weighing.line, standing.spent, gain, error, weighing.units_per_word)
+    if run.verdict == "deploy" or not (run.post_edited or run.defective):
+        payback = measured_payback(line, line, standing.spent, run.gain, run.error, weighing.units_per_word)
     return Statement(
         spent=standing.spent,
         orders=orders,
         forecast=forecast,
-        trained_on=size,
+        trained_on=run.size,
         includes_owned=bool(batches) and batches[0].have > 0,
-        measured=measured_estimate(gain, error),
+        measured=Estimate(run.gain, *(run.gain + run.error * NormalDist().inv_cdf(end) for end in RANGE)),
         payback=payback,
-        verdict=verdict,
+        verdict=run.verdict,
     )

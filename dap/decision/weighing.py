@@ -151,7 +151,7 @@ class Weighing:
 
     def _target(self, chance: float = EVEN) -> Target | None:
         """Among the sizes that the system takes."""
-        found = self.goal and _size_for(self.forecast, self.goal, chance)
+        found = _size_for(self.forecast, self.goal, chance) if self.goal else None
         if not (found and found.sentences):
             return found
         size = max(found.sentences, self._pairs.start - self.have)

@@ -54,7 +54,7 @@ def refusal(answer: Answer, line: LineAnswer) -> str:
             return f"Buy nothing for now: the target should be met already (chance {chance(chosen.now.chance or 0)})."
         case "target_missed":
             return "Buy nothing for this target."
-        case "no_text" if not line.on_sale and line.basis.have:
+        case "no_text" if not line.on_sale and line.basis.memory:
             return "Collect more text before you buy: every segment in these files has a translation already."
         case "no_text":
             return (
@@ -104,7 +104,7 @@ def headline(answer: Answer, line: LineAnswer) -> str:
     chosen = line.recommendation
     if chosen.now.sentences:
         return _purchase(answer, line)
-    if any(step.kind == "score" for step in line.steps):
+    if line.awaits_score:
         return "Buy no training data yet: score the adapted engine first."
     if chosen.schedule and chosen.reason != "order":
         opening = (

@@ -135,8 +135,8 @@ def _basis(line: LineAnswer) -> Fields:
     fields["steps"] = [{"step": name, "sentences": size} | _chrf(chrf) for name, (size, _, chrf) in line.stages.items()]
     if run := basis.rehearsal:
         means = {"before": run.before, "after": run.after, "gain": run.after - run.before}
-        means = {name: _rounded(each) for name, each in (means | {"glossary_gain": run.glossary_gain}).items()}
-        fields["rehearsal"] = {"sentences": run.sentences} | means
+        fields["rehearsal"] = {"sentences": run.sentences, "glossary_gain": _rounded(run.glossary_gain)}
+        fields["rehearsal"] |= {name: _rounded(each) for name, each in means.items()}
     return fields | {"signature": basis.signature}
 
 
@@ -148,8 +148,8 @@ def _evidence(answer: Answer, line: LineAnswer) -> Fields:
 
 
 def _job(line: LineAnswer, job: Job | None) -> Fields:
-    fields = {"sentences": job and job.point.sentences} | _price(line, job and job.point.price)
-    fields |= _test(line, job and job.test)
+    fields = {"sentences": job and job.point.sentences} | _price(line, job.point.price if job else None)
+    fields |= _test(line, job.test if job else None)
     if line.rate is not None:
         fields["total_cost"] = job and job.total.cost
     return fields | {"month": job and job.month, "payback": job and _payback(job.payback, job.point.sentences)}
@@ -173,7 +173,7 @@ def _target(answer: Answer, line: LineAnswer) -> Fields | None:
 def _option(answer: Answer, line: LineAnswer, option: Option) -> Fields:
     difference = option.difference
     fields: Fields = {"model": option.system.name, "adapt": option.system.way, "in_use": option.in_use}
-    fields |= {"chrf": _rounded(option.today)} | _range("lead", difference and difference.gain)
+    fields |= {"chrf": _rounded(option.today)} | _range("lead", difference.gain if difference else None)
     fields["p"] = difference.p if difference and not difference.is_biased else None
     fields |= {"sentences": option.size} | _range("gain", option.gain) | {"editing_left": _rounded(option.editing_left)}
     alone = replace(line, system=option.system, recommendation=option.recommendation, points=option.points, steps=())
@@ -213,7 +213,7 @@ def of_forecast(answer: Answer) -> Fields:
 
 
 def _whole(answer: Answer) -> Fields:
-    fields = {"budget": answer.budget, "total_cost": answer.total_cost, "gain": _rounded(answer.gain)}
+    fields: Fields = {"budget": answer.budget, "total_cost": answer.total_cost, "gain": _rounded(answer.gain)}
     fields |= {"payback": _payback(answer.payback), "assumptions": list(map(spelled, summary.assumptions(answer)))}
     return fields | _common(answer)
 

@@ -115,6 +115,8 @@ def _rehearsed(line: LineAnswer) -> Iterator[str]:
         f"{who} on {run.sentences:,} of {pairs} measured chrF {run.before:.1f} before and {run.after:.1f} after: "
         f"{CHRF.gain(run.after - run.before)}, with a standard error of {run.error:.1f}."
     )
+    if run.by_neighbours:
+        yield "It held out runs of neighbouring segments, as the sample does not tell enough documents apart."
     if run.glossary_gain is not None:
         yield f"The glossary alone adds {CHRF.gain(run.glossary_gain)} today, as measured."
 
@@ -141,7 +143,7 @@ def by_choosing(answer: Answer, line: LineAnswer) -> Iterator[str]:
     if not (batch.saving and any(astuple(batch.saving))):
         return
     unit = f"{line.unit}s" if batch.price.cost is None else answer.currency
-    value, low, high = map(wording.roughly, astuple(batch.saving))
+    value, low, high = map(wording.roughly if batch.price.cost is None else money, astuple(batch.saving))
     said = f"Choosing the segments by coverage should save {f'{value} {unit}'.strip()} (80% range {low} to {high})"
     if (batch.price.words or 0) > basis.lead_words or f"{line.system.name} {line.pair}" != basis.lead_measured_on:
         said += f", extrapolated from runs of {basis.lead_measured_on} on up to {basis.lead_words:,} words"
@@ -157,9 +159,8 @@ def _of_scores(answer: Answer, line: LineAnswer) -> Iterator[str]:
         )
     elif basis.near_human:
         yield "Today's score is near a second human translation's, so a gain is mostly in your translators' wording."
-    elif basis.usual_start and line.points[0].scores.level:
-        today = answer.metric.estimate(line.points[0].scores.level)
-        yield f"Nothing has scored your system, so today's {today} is a guess from other systems."
+    elif basis.usual_start and line.points[0].scores.level and line.system.learns:
+        yield "Nothing has scored your system, so its score today is a guess from other systems."
     if basis.script_scale and answer.metric == CHRF:
         yield (
             f"chrF runs lower in {line.language}: engines score about {basis.script_scale:.0%} of what they do in "

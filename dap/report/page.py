@@ -58,8 +58,7 @@ def _corrections(line: LineAnswer) -> Table | None:
 
 def _rendered(template: str, answer: Answer, **values: object) -> str:
     with spelling(in_words):
-        filters = {"spelled": spelled, "signed": answer.metric.gain, "gain_range": answer.metric.gain_range}
-        return filled(template, filters, answer=answer, said=summary.sentences(answer), **values)
+        return filled(template, {"spelled": spelled}, answer=answer, said=summary.sentences(answer), **values)
 
 
 def page(answer: Answer) -> bytes:

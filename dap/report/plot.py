@@ -232,7 +232,7 @@ def picture(answer: Answer, kind: str, narrow: bool = False, panels: Sequence[Pa
     """`kind` is png or svg."""
     content = io.BytesIO()
     names = [line.name for line in answer.lines]
-    names += (each.system.name for each in (answer.lines[0], *answer.lines[0].options))
+    names += [answer.lines[0].system.name, *(each.system.name for each in answer.lines[0].options)]
     with matplotlib.rc_context(_STYLE), fonts_for(" ".join(names)):
         made = _figure(answer, panels or leading(answer), narrow)
         made.savefig(content, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)

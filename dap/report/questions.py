@@ -61,8 +61,11 @@ def _target(answer: Answer, line: LineAnswer, target: TargetAnswer) -> Iterator[
             said += f"; at {largest.sentences:,} segments, as far as was measured, it is {chance(largest.chance or 0)}"
         yield f"{said}."
     elif not target.job.point.sentences and today:
-        yield f"{goal} should be met already: today's forecast is {metric.estimate(today)}."
+        when = "with what you own, the forecast" if line.basis.relevant else "today's forecast"
+        yield f"{goal} should be met already: {when} is {metric.estimate(today)}."
     else:
+        if line.basis.relevant:
+            goal += f", on top of the {line.basis.relevant:,} segments you have,"
         yield f"An even chance of {goal} takes {_takes(answer, line, target.job)}."
         likely = target.likely_job
         if likely and likely.point.sentences <= line.basis.horizon:
@@ -70,7 +73,9 @@ def _target(answer: Answer, line: LineAnswer, target: TargetAnswer) -> Iterator[
         else:
             yield "No size that DaP can vouch for has four chances in five."
     if target.percent and today:
-        yield f"{target.percent:g}% of today's {metric.level(today.value)} is {metric.gain(target.gain)[1:]} points."
+        start = metric.level(today.value)
+        start = f"the {start} that your own translations should bring" if line.basis.relevant else f"today's {start}"
+        yield f"{target.percent:g}% of {start} is {metric.gain(target.gain)[1:]} points."
     if target.job:
         yield from _own_payback(answer, line, target.job)
 

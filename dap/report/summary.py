@@ -30,6 +30,8 @@ def _now(answer: Answer) -> Iterator[str]:
         yield f"The budget buys {_orders(answer)}, for {cost}."
     elif any(each.now.sentences for each in chosen):
         yield f"Spend {cost} now, on {_orders(answer)}."
+    elif unscored := [wording.label(answer, line) for line in answer.lines if line.awaits_score]:
+        yield f"Buy no training data yet: score the adapted engine for {listed(unscored)} first."
     elif due := [line for line in answer.lines if line.recommendation.adapt_first]:
         names = listed([wording.label(answer, line) for line in due])
         yield f"Buy no training data now. Adapt on the translations that you own for {names}, and measure the gain."
@@ -60,6 +62,11 @@ def _outlay(answer: Answer) -> Iterator[str]:
         yield f"Plan again before you order the other {money(later, answer.currency)}."
 
 
+def _fixed(answer: Answer) -> Iterator[str]:
+    if answer.fixed_costs:
+        yield f"Adapting and hosting add {money(answer.fixed_costs, answer.currency)}, outside the budget."
+
+
 def _in_money(answer: Answer) -> Iterator[str]:
     chosen = [line.recommendation for line in answer.lines]
     if any(each.action == "quote" for each in chosen):
@@ -76,7 +83,7 @@ def paragraphs(answer: Answer) -> list[list[str]]:
     if len(answer.lines) == 1:
         *earlier, last = advice.paragraphs(answer, answer.lines[0])
         return [*earlier, [*last, *spent]]
-    return [[*_now(answer), *spent, *_outlay(answer), *_in_money(answer)]]
+    return [[*_now(answer), *spent, *_outlay(answer), *_fixed(answer), *_in_money(answer)]]
 
 
 def sentences(answer: Answer) -> list[str]:

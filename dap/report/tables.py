@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dap.answer import Answer, Difference, LineAnswer, Payback, Point, Recommendation
+from dap.answer import Answer, Difference, LineAnswer, Payback, Point
 from dap.estimates import Estimate
 from dap.metrics.scale import CHRF
 from dap.report import questions, wording
@@ -140,7 +140,10 @@ def options(answer: Answer, line: LineAnswer) -> Table | None:
     return Table(title, _filled(rows), _keys(keys), 1)
 
 
-def action(chosen: Recommendation) -> str:
+def action(line: LineAnswer) -> str:
+    chosen = line.recommendation
+    if line.awaits_score and not chosen.now.sentences:
+        return "score it"
     if chosen.adapt_first:
         return "adapt now"
     if chosen.action == "wait":
@@ -161,7 +164,7 @@ def split(answer: Answer) -> Table:
     rows[0] += ["saves a word", "net saving"]
     for line in answer.lines:
         chosen = line.recommendation
-        row = [line.name, line.pair, action(chosen), f"{chosen.now.sentences:,}" if chosen.now.sentences else ""]
+        row = [line.name, line.pair, action(line), f"{chosen.now.sentences:,}" if chosen.now.sentences else ""]
         row.append(money(chosen.total.cost) if chosen.total.cost else "")
         row += [f"{chosen.later.sentences:,}", money(chosen.later.cost or 0)] if chosen.later else ["", ""]
         scores = chosen.whole.scores if chosen.whole.sentences else None

@@ -23,8 +23,8 @@ def test_the_busier_domain_gets_more_of_a_budget_that_is_never_passed(compare):
 
 
 def test_each_share_is_that_domains_own_forecast(compare, dap, no_model):
-    share = compare("a.txt b.txt --budget 900 --volumes 1,9 --json").json["domains"][1]
-    point = dap(f"forecast b.txt {no_model} --rate 0.1 --sentences {share['sentences']} --json").json["curve"][1]
+    share = compare("a.txt b.txt --budget 900 --volumes 9,1 --json").json["domains"][0]
+    point = dap(f"forecast a.txt {no_model} --rate 0.1 --sentences {share['sentences']} --json").json["curve"][1]
     assert share["weight"] == 0.9 and {name: share[name] for name in point} == point
 
 

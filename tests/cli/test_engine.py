@@ -57,8 +57,8 @@ def test_own_scores_need_no_text_and_the_curve_passes_through_them(dap, metric, 
     observed = "0={},500={},2000={}".format(*scores)
     answer = dap(f"{ENGINE} --observed {observed} --metric {metric} --have 0 --sentences 500,2000,50000").json
     *known, far = (point["chrf" if metric == "chrf" else "score"] for point in answer["curve"])
-    assert known == pytest.approx(scores, rel=0.015) and far > scores[-1]
-    assert (answer["curve"][0]["chrf"] is None) == (metric != "chrf")
+    assert known == pytest.approx(scores, rel=0.025) and far > scores[-1]  # a typed gain has its error
+    assert "is a guess" not in " ".join(answer["assumptions"])
 
 
 @pytest.mark.parametrize("flags", ["0=68,300=68", "0=68,3000=66 --have 3000", "0=54.5,300=54.7,1000=54.7 --have 1000"])

@@ -62,7 +62,7 @@ def test_a_rehearsal_catches_a_memory_in_another_style(dap, no_model, monkeypatc
     before = np.linspace(55, 65, 200)
     monkeypatch.setattr("dap.forecasting.pipeline.rehearse", lambda *_: Rehearsal(900, before, before - 4))
     hoped, tried = (dap(f"{ASK} {no_model} --pilot pilot.tsv {flags}").json for flags in ("", "--rehearse"))
-    assert hoped["memory"]["gain"] > 2 and tried["memory"]["gain"] == 0
+    assert hoped["have_relevant"] > 1000 and 0 < tried["have_relevant"] <= 200  # only the sample's pairs are left
     assert tried["rehearsal"]["gain"] == -4 and tried["recommendation"]["sentences"] > 0
 
 

@@ -206,7 +206,7 @@ def test_a_script_in_which_chrf_runs_lower_is_named(invented, answered):
 
 
 def test_only_a_measured_score_is_near_a_second_translators(invented, answered):
-    said = [flat(answered(invented(sample=sample))) for sample in ((70, 72), (30, 32), ())]
+    said = [flat(answered(invented(flawed=share))) for share in (0.3, 1, None)]
     assert ["second human translation" in each for each in said] == [True, False, False]
     assert ["Nothing has scored your system" in each for each in said] == [False, False, True]
 

@@ -38,7 +38,11 @@ def test_the_page_stands_alone_fits_the_screen_and_keeps_text_as_text(forecast, 
     assert page.title() == "Translation plan for r&d.txt"
     assert " ".join(page.locator(".answer").all_inner_texts()) == answer["answer"]
     chosen, tiles = answer["recommendation"], [each.split()[0] for each in page.locator("dd").all_inner_texts()]
-    assert tiles[:2] == [f"{chosen['total_cost']:,.2f}", f"{chosen['schedule'][0]['gain']:+.1f}"]
+    assert tiles[:3] == [
+        f"{chosen['total_cost']:,.2f}",
+        f"{chosen['payback']['cost']:,.2f}",
+        f"{chosen['schedule'][0]['gain']:+.1f}",
+    ]
     assert not re.search(r"\bdap [a-z]+ |--[a-z]|⟦", page.inner_text("main"))
     assert "invented/model" in page.inner_text("#answer") and "52.0 at 0" in page.inner_text("#basis")
     assert page.locator("#curve tbody tr").count() == len(answer["curve"]) + len(chosen["schedule"])

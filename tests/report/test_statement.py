@@ -16,11 +16,12 @@ from dap.report.fields import of_plan
 STAKES = {"words_per_year": 1e6, "saving_per_point": 2, "train_on_edits": False, "currency": "=1+1"}
 
 
-def standing(gain=None, error=0.0, post_edited=False, missing=0):
+def standing(gain=None, error=0.0, post_edited=False, missing=0, defective=False):
     """One order of 1,000 segments, for 1,500, and perhaps what adapting on them gained."""
     order = OrderStanding("in.en-de.1", "in", "en-de", Path(), 1000, 500, 1500, missing, 0, 0, Estimate(4, 1, 9))
     result = SimpleNamespace(trained_on=1000, baseline=50, score=50 + (gain or 0), gain_error=error)
     result.post_edited = post_edited
+    result.defective = defective
     adaptations = () if gain is None else (AdaptationStanding(Path("adapted"), "acme", 1000, result),)
     return Standing((order,), adaptations, 1500, waiting=missing == 1000, has_test=True)
 
@@ -38,6 +39,11 @@ def standing(gain=None, error=0.0, post_edited=False, missing=0):
 )
 def test_only_a_gain_that_is_more_than_chance_is_deployed(answered, gain, post_edited, verdict):
     assert answered(standing=standing(gain, 0.8, post_edited)).lines[0].statement.verdict == verdict
+
+
+def test_a_system_that_breaks_more_is_not_deployed_and_has_no_payback(answered):
+    found = answered(standing=standing(5, defective=True), **STAKES).lines[0].statement
+    assert (found.verdict, found.payback) == ("keep", None)
 
 
 def test_every_form_has_the_same_statement(invented, answered):
