@@ -49,13 +49,13 @@ refit: refit-default refit-across refit-rivals refit-selection
 refit-default: .venv/installed
 	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
 		observed observed-families late late-families later later-families own-scores own-scores-families \
-		engine-output pilot-gain rehearsal
+		engine-output pilot-gain rehearsal engine-output-families pilot-gain-families rehearsal-families
 	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
 
 refit-across: .venv/installed
 	$(EVALUATE) $(BANK) $(OTHER_BANKS) --experiments portable pooled pooled-2 \
-		engine-output-portable pilot-gain-portable rehearsal-portable
+		engine-output-portable pilot-gain-portable rehearsal-portable engine-portable engine-pilot-portable
 	$(SCRIPT)/published_systems.py
 	$(SCRIPT)/matches.py
 	$(SCRIPT)/decisions.py

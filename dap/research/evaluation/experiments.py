@@ -15,9 +15,12 @@ from dap_features.misses import PILOT_SIZES
 
 PILOT_PAIRS = 100
 PILOT_RIVAL = "pilot-mean-gain"
-OBSERVED, LATE = 300, 3000  # the size up to which scores are given; that from which the further gain counts
-OWN_SCORES, LATER = 1000, 10_000  # the same, further along the curve
-REHEARSED, REHEARSAL_TEST = 300, 200  # a stored anchor, scored on so many of its test pairs, is a rehearsal on 500
+OBSERVED = 300  # the size up to which scores are given
+OWN_SCORES = 1000  # the same, further along the curve
+LATE = 3000  # the largest size in training, from which the further gain counts
+LATER = 10_000  # the same, further along the curve
+REHEARSED = 300  # a stored anchor of this size stands for a rehearsal
+REHEARSAL_TEST = 200  # its test pairs, so that the rehearsal is one on 500
 TRAINING_DOMAINS = (2, 4, 8, 16)
 
 
@@ -30,11 +33,14 @@ class Given:
     rehearsed: int = 0  # test pairs on which its anchor at `REHEARSED` is scored; the truth is then the others
     sizes: Sequence[int] = ()  # at which its own scores are given
     levelled: bool = False  # the curve is then moved to a pilot's score, as anyone could do
+    engine: bool = False  # its system is named as a vendor's engine
 
     def curve(self, predictor: Predictor, domain: MeasuredCurve, ranges: bool = True) -> Curve:
-        task = predictor.task(domain.setup, domain.profile, domain.pilot if self.misses else None)
+        setup = replace(domain.setup, model=rows.ENGINE + domain.setup.model) if self.engine else domain.setup
+        task = predictor.task(setup, domain.profile, domain.pilot if self.misses else None)
         scores = dict(zip(domain.sizes.tolist(), domain.curve.tolist(), strict=True))
-        seen = rows.of_scores(task, {size: score for size, score in scores.items() if size in self.sizes})
+        typed = {size: score for size, score in scores.items() if size in self.sizes}
+        seen = rows.of_scores(task, typed, tested=domain.chrf.shape[1])
         if self.rehearsed:
             before, after = domain.chrf[[0, list(scores).index(REHEARSED)], : self.rehearsed]
             seen.append(rows.of_rehearsal(task, REHEARSED, before, after))
@@ -51,7 +57,9 @@ class Given:
 
 
 Rivals = Mapping[str, tuple[str, Given]]
-_PILOT, _LEVELLED, _WHOLE_PILOT = Given(PILOT_PAIRS), Given(levelled=True), Given(PILOT_SIZES[-1], misses=True)
+_PILOT = Given(PILOT_PAIRS)
+_LEVELLED = Given(levelled=True)
+_WHOLE_PILOT = Given(PILOT_SIZES[-1], misses=True)
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,8 @@ def _levels_of_evidence(suffix: str, split: Splitter, method: str) -> dict[str, 
 
 
 _PILOT_RIVAL: Rivals = {PILOT_RIVAL: ("mean-curve", _LEVELLED)}
-_TWO_SCORES, _OWN_SCORES = Given(sizes=(0, OBSERVED)), Given(sizes=range(OWN_SCORES + 1))
+_TWO_SCORES = Given(sizes=(0, OBSERVED))
+_OWN_SCORES = Given(sizes=range(OWN_SCORES + 1))
 
 EXPERIMENTS = {
     "published": Experiment(splitters.published_domains, methods=(DEFAULT, *METHODS)),
@@ -92,8 +101,8 @@ EXPERIMENTS = {
     "pilot-families": Experiment(each_family, _PILOT, rivals=_PILOT_RIVAL),
     "observed": Experiment(past(OBSERVED, each_domain), _TWO_SCORES),
     "observed-families": Experiment(past(OBSERVED, each_family), _TWO_SCORES),
-    "late": Experiment(past(LATE, each_domain)),
-    "late-families": Experiment(past(LATE, each_family)),
+    "late": Experiment(past(LATE, up_to(LATE, each_domain))),
+    "late-families": Experiment(past(LATE, up_to(LATE, each_family))),
     "later": Experiment(past(LATER, up_to(LATER, each_domain))),
     "later-families": Experiment(past(LATER, up_to(LATER, each_family))),
     "own-scores": Experiment(past(OWN_SCORES, each_domain), _OWN_SCORES),
@@ -102,6 +111,11 @@ EXPERIMENTS = {
     "pooled": Experiment(splitters.pooled(each_domain)),
     "pooled-2": Experiment(splitters.pooled(partial(splitters.fewer_domains, 2))),
     **_levels_of_evidence("", each_domain, DEFAULT),
+    **_levels_of_evidence("-families", each_family, DEFAULT),
     **_levels_of_evidence("-portable", other_banks, PORTABLE),
+    "engine-portable": Experiment(other_banks, Given(engine=True), [DEFAULT], default=PORTABLE),
+    "engine-pilot-portable": Experiment(
+        with_pilot(other_banks), replace(_WHOLE_PILOT, engine=True), [DEFAULT], default=PORTABLE
+    ),
     **{f"domains-{count}": Experiment(partial(splitters.fewer_domains, count)) for count in TRAINING_DOMAINS},
 }

@@ -40,7 +40,8 @@ class Evaluator:
         training = [each for each in fold.training if len(each.sizes) > 1 or lone]
         ranges = self.ranges and name not in experiment.rivals
         if {each.name for each in training} & {each.name for each in fold.held_out}:
-            given, ranges = Given(), False  # the evidence has joined the training data
+            given = Given()  # the evidence has joined the training data
+            ranges = False
         predictor = self._predictor(method, training, seed)
         for domain in fold.held_out:
             truth = replace(domain, chrf=domain.chrf[:, experiment.given.rehearsed :])

@@ -72,9 +72,11 @@ def test_a_left_out_size_is_in_no_training_domain_and_is_the_only_one_scored(exp
     assert held.rmse == pytest.approx(abs(held.predicted - held.measured)[held.sizes == size][0] / 100)
 
 
-@pytest.mark.parametrize("experiment", ["later", "later-families"])
-def test_no_score_past_ten_thousand_reaches_the_forecast_of_the_gain_from_there(experiment):
-    domains = simulated.domains(7, sizes=(0, 1000, 10_000, 30_000))
+@pytest.mark.parametrize("suffix", ["", "-families"])
+@pytest.mark.parametrize(("name", "size"), [("late", 3000), ("later", 10_000)])
+def test_no_score_past_a_size_reaches_the_forecast_of_the_gain_from_there(name, size, suffix):
+    experiment = name + suffix
+    domains = simulated.domains(7, sizes=(0, 1000, size, 30_000))
     changed = [dataclasses.replace(each, chrf=each.chrf - np.array([[0], [0], [0], [9]])) for each in domains]
     before, after = (first(experiment, "default", each) for each in (domains, changed))
     assert before.predicted.tolist() == after.predicted.tolist() and before.rmse != after.rmse
@@ -132,6 +134,12 @@ def test_a_rehearsal_and_its_truth_share_no_sentence(experiment):
     plain, evidence, truth = map(forecast, (0, 3 * rehearsed, 3 * ~rehearsed))
     assert evidence.measured.tolist() == plain.measured.tolist() and evidence.gain_rmse != plain.gain_rmse
     assert truth.predicted.tolist() == plain.predicted.tolist() and truth.gain_rmse != plain.gain_rmse
+
+
+def test_a_system_that_is_named_as_an_engine_gets_nothing_from_its_own_bank():
+    predictor = train("portable", DOMAINS[1:])
+    measured, engine = (Given(engine=each).curve(predictor, DOMAINS[0]).gain(1000) for each in (False, True))
+    assert engine.low < 0 < measured.low
 
 
 def test_coverage_worked_by_hand():
