@@ -34,7 +34,6 @@ RESPONSE = (
     Effect("curve", ("low",)),
     # A production system that someone else adapts: the published ones, and a vendor's engine.
     Effect("all", ("production",), _SLOPE),
-    Effect("way", ("production", "trend")),
     # What nothing explains.
     Effect("study", guess=_SLOPE),
     Effect("study", ("trend",)),
@@ -75,9 +74,15 @@ _LOWEST = 2.25  # the `lowness` of a start of 0
 
 
 def unit(task: Task, sizes: np.ndarray) -> np.ndarray:
-    """Fine-tuning gains with a power of the size, and matches with their squared closeness."""
+    """Matches gain with their squared closeness, and the banks' fine-tuning with a power of the size.
+
+    The published curves do not steepen as the banks' do, so a production system gains with the size's logarithm.
+    The two units meet at 1,000.
+    """
     if task.way == MATCHES and CLOSENESS in task.features:
         return 0.25 * np.interp(np.log1p(sizes), np.log1p(GRID), task.features[CLOSENESS]) + 1e-4 * np.sign(sizes)
+    if task.is_production:
+        return 0.018 * np.log1p(sizes / 100)
     return 0.043 * (sizes / 1000) ** 0.3 * sizes / (sizes + 20)
 
 
@@ -130,7 +135,7 @@ def design(
         "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3),
         "early": 1 / np.sqrt(1 + (sizes / 100) ** 1.5),
     }
-    flat["production"] = np.array([task.is_published or task.is_engine for task in tasks], float)
+    flat["production"] = np.array([task.is_production for task in tasks], float)
     flat["textless"] = flat["production"] * ["repetition" not in task.features for task in tasks]
     flat["text"] = 1 - flat["textless"]
     for name in ("short", "other_metric", "newly_prompted"):

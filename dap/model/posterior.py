@@ -26,14 +26,25 @@ _MOST_PUBLISHED = 200  # curves. Evenly spaced ones tell what all do, and the co
 _TRUST = 2  # a setup with so many curves of its own has half the chance to stall
 
 
-def _responses(rows: Sequence[Observation], start: np.ndarray | float = np.nan) -> tuple[np.ndarray, np.ndarray]:
-    """[..., rows] each: the responses and their errors. `start` stands in where a row has none."""
+def _responses(
+    rows: Sequence[Observation], start: np.ndarray | float = np.nan, expected: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """[..., rows] each: the responses and their errors. `start` stands in where a row has none.
+
+    A response is not linear in the score. So that a noisy gain rules out no more than it does in points, its error is
+    widened until the `expected` responses lie as many errors from it as their scores do.
+    """
     own = np.array([row.start for row in rows], float)
     starts = np.where(np.isnan(own), start, own)
     scores = np.array([row.score for row in rows])
     errors = np.array([row.error for row in rows])
     units = np.array([effects.unit(row.task, np.array(row.size)) for row in rows])
-    return effects.response(starts, scores, units), effects.response_error(starts, scores, errors, units)
+    values = effects.response(starts, scores, units)
+    local = effects.response_error(starts, scores, errors, units)
+    if expected is None:
+        return values, local
+    distances = np.abs(scores - effects.score_of(starts, expected, units)) / errors
+    return values, np.maximum(local, np.abs(values - expected) / np.maximum(distances, 1))
 
 
 def _places(rows: Sequence[Observation]) -> tuple[list[Task], np.ndarray, np.ndarray]:
@@ -188,9 +199,9 @@ class CurveModel:
             np.stack(np.broadcast_arrays(usual.mean, stalled.mean)),
             np.stack(np.broadcast_arrays(usual.covariance, stalled.covariance)),
         )
-        values, errors = _responses(own, starts[:, None])
+        values, errors = _responses(own, starts[:, None], kinds.mean[..., : len(own)])
         posterior, density = kinds.given(values, errors)  # [2, starts, ...]
-        odds = density + np.log(errors).sum(1) - _STARTS**2 / 2  # the errors are in proportion to the Jacobian
+        odds = density + np.log(errors).sum(-1) - _STARTS**2 / 2  # the errors are in proportion to the Jacobian
         chance = self._stall_chance(task)
         weights = (np.exp(odds - odds.max()) * np.array([[1 - chance], [max(chance, 1e-9)]])).ravel().cumsum()
         kind, at = np.divmod(np.searchsorted(weights, (np.arange(DRAWS) + 0.5) / DRAWS * weights[-1]), len(starts))

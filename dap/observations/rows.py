@@ -51,6 +51,10 @@ class Task:
         """Whether it is a production system that someone else adapts. One that is not named is taken for that."""
         return self.system == UNKNOWN or self.system.startswith(ENGINE)
 
+    @property
+    def is_production(self) -> bool:
+        return self.is_published or self.is_engine
+
 
 @dataclass(frozen=True)
 class Observation:

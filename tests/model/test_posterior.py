@@ -94,6 +94,12 @@ def test_an_untried_engines_range_reaches_below_nothing(system, repetition):
     assert curve({0: 60}, engine).gain(1000).low < 0
 
 
+def test_an_untried_engine_goes_on_gaining_with_each_tenfold_size():
+    engine = curve({0: 60}, replace(ACME, system="engine acme"))
+    gains = [engine.gain(size).value for size in (100, 1000, 10_000, 100_000)]
+    assert min(np.diff(gains)) > gains[0]
+
+
 def test_two_points_on_fifty_sentences_are_weak_evidence():
     engine = Task("engine acme", "en-de")
     typed = rows.of_scores(engine, {0: 60, 50: 62}, tested=rows.TYPED_TEST_SEGMENTS)
@@ -119,6 +125,6 @@ def test_an_unknown_system_may_lose_and_a_measured_one_hardly():
 
 
 def test_a_system_that_ignores_its_matches_is_forecast_to_gain_nothing():
-    task = Task("acme", "en-de", MATCHES, features={"closeness": 0.5 * GRID / (GRID + 2000.0)})
+    task = Task("engine acme", "en-de", MATCHES, features={"closeness": 0.5 * GRID / (GRID + 2000.0)})
     same = np.linspace(20, 80, 300)
     assert abs(curve(task=task, seen=[rows.of_rehearsal(task, 299, same, same)]).gain(10_000).value) < 0.5
