@@ -78,6 +78,7 @@ class Assumed:
     is_borrowed: bool  # that figure is not the user's own
     fixed_cost: float
     trains_on_edits: bool = False
+    is_discounted: bool = False  # a measured gain was not of new documents, so only part of it counts
 
 
 @dataclass(frozen=True)
@@ -344,7 +345,7 @@ class LineAnswer:
     unit: str  # that the rate is charged on
     on_sale: int  # segments
     has_worth: bool  # somebody has said what quality is worth
-    on_new_documents: bool  # the gains of steps and paybacks are; those of points never are
+    on_new_documents: bool  # the gains of steps and paybacks were lowered to that; those of points never are
     recommendation: Recommendation
     steps: tuple[Step, ...]  # in time
     points: tuple[Point, ...]  # ascending from 0

@@ -99,8 +99,8 @@ def _purchase_losses(case: Case, predictor: Predictor, task: rows.Task) -> np.nd
         advice = choices.advise(money_left(left))
         return advice.sentences, advice.action == "pilot"
 
-    rules = [partial(replay.follow, case, advise), *(partial(_fixed_size, size) for size in PURCHASES.values())]
-    return np.array([replay.loss(case, rule) for rule in rules])
+    fixed = (replay.loss(case, partial(_fixed_size, size)) for size in PURCHASES.values())
+    return np.array([replay.loss(case, partial(replay.follow, case, advise)), *fixed])
 
 
 def _nets(team: Team, curve: Curve) -> list[float]:

@@ -112,16 +112,26 @@ class Cashflow:
 
 
 def measured_payback(
-    prices: Prices, stakes: Stakes, spent: float, gain: float, error: float, units_per_word: float = 1
+    prices: Prices,
+    stakes: Stakes,
+    spent: float,
+    gain: float,
+    error: float,
+    units_per_word: float = 1,
+    on_new_documents: bool = False,
 ) -> Payback | None:
     """Of a gain in chrF that was measured with this standard error. None where editing has no price.
 
-    The fixed cost of one adaptation is added to what was spent.
+    The fixed cost of one adaptation is added to what was spent. Unless the gain was measured `on_new_documents`, only
+    the part that should hold on those counts.
     """
     assumed = assumed_of(prices, stakes, units_per_word)
     if not assumed.editing_cost:
         return None
     gains = np.r_[gain, np.random.default_rng(0).normal(gain, error, DRAWS)]
     curve = Curve(np.outer(gains, SIZES > 0), 1)
+    if not on_new_documents:
+        curve = curve.on_new_documents()
+        assumed = replace(assumed, is_discounted=True)
     flow = Cashflow.of_schedule(Savings(curve, curve, stakes, assumed), spent, np.ones(1), np.zeros(1))
     return flow.payback(stakes, assumed)

@@ -12,6 +12,7 @@ from dap.estimates import Estimate
 from dap.metrics.scale import CHRF
 from dap.metrics.score import SIGNIFICANCE
 from dap.model.curve import RANGE
+from dap.observations.results import Result
 
 
 def order_of(standing: OrderStanding) -> Order:
@@ -24,8 +25,15 @@ class _Run(NamedTuple):
     size: int
     gain: float
     error: float
+    on_new_documents: bool
     post_edited: bool = False
     defective: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> "_Run":
+        gain = result.score - result.baseline
+        is_new = result.held_out == "documents"
+        return cls(result.trained_on, gain, result.gain_error, is_new, result.post_edited, result.defective)
 
     @property
     def verdict(self) -> Literal["deploy", "keep", "unclear"]:
@@ -37,14 +45,12 @@ class _Run(NamedTuple):
 
 def _last_run(weighing: Weighing) -> _Run | None:
     """The largest, and of equals the newest."""
-    runs = [
-        _Run(result.trained_on, result.score - result.baseline, result.gain_error, result.post_edited, result.defective)
-        for each in weighing.standing.adaptations
-        if (result := each.result)
-    ]
-    if not runs and weighing.forecast.metric == CHRF:
-        rows = weighing.forecast.evidence.observed
-        runs = [_Run(row.size, row.score - row.start, row.error) for row in rows if row.start is not None]
+    forecast = weighing.forecast
+    runs = [_Run.of(each.result) for each in weighing.standing.adaptations if each.result]
+    if not runs and forecast.metric == CHRF:
+        rows = forecast.evidence.observed
+        is_new = forecast.is_on_new_documents
+        runs = [_Run(row.size, row.score - row.start, row.error, is_new) for row in rows if row.start is not None]
     return max(reversed(runs), key=lambda run: run.size, default=None)
 
 
@@ -65,7 +71,9 @@ def statement_of(weighing: Weighing) -> Statement | None:
     line = weighing.line
     payback = None
     if run.verdict == "deploy" or not (run.post_edited or run.defective):
-        payback = measured_payback(line, line, standing.spent, run.gain, run.error, weighing.units_per_word)
+        payback = measured_payback(
+            line, line, standing.spent, run.gain, run.error, weighing.units_per_word, run.on_new_documents
+        )
     return Statement(
         spent=standing.spent,
         orders=orders,

@@ -126,7 +126,9 @@ class Weighing:
 
     @property
     def on_new_documents(self) -> bool:
-        """Someone who will translate no more than the text on hand gets the gain on that."""
+        """Whether the gain is lowered to that. Someone who will translate only the text on hand keeps all of it."""
+        if self.forecast.is_on_new_documents:
+            return False
         text = self.forecast.text
         words = (self.line.words_per_year or math.inf) * self.line.years
         return text is None or words > text.words * (1 - text.with_target / text.segments)

@@ -61,4 +61,5 @@ def payback_of(proof: Proof, line: Line, spent: float | None, warnings: list[str
         segments = proof.sources if any(proof.sources) else proof.references
         spent = (line.rate or 0) * (pairs + len(segments)) * fmean(map(count_words, segments))
     gain = paired_gain(proof.before.chrf, proof.after.chrf, proof.seed)
-    return measured_payback(line, line, spent, gain.value, gain.standard_error)
+    is_new = proof.provenance.held_out == "documents"
+    return measured_payback(line, line, spent, gain.value, gain.standard_error, on_new_documents=is_new)

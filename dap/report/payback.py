@@ -52,3 +52,5 @@ def editing(assumed: Assumed, currency: str = "") -> Iterator[str]:
     }[assumed.editing_cost_from]
     source = " (0 to 3%), a figure borrowed from timed studies" if assumed.is_borrowed else ", as you say"
     yield f"A point of chrF saves {assumed.saving_per_point:g}% of editing time{source}."
+    if assumed.is_discounted:
+        yield "The saving counts only the part of the gain that should hold on new documents."

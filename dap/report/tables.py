@@ -197,6 +197,7 @@ def statement(answer: Answer) -> Table | None:
         rows.append([*row, measured, *_saves(found.payback)])
     keys: dict[str, object] = {
         "gains are in chrF, with their 80% ranges; the forecast is from the time of the order": True,
+        "savings count the gain on new documents": any(found.payback for _, found in stated),
         "* with translations that you owned before": any(found.includes_owned for _, found in stated),
     }
     return Table("Statement", _filled(rows), _keys(keys), 3)

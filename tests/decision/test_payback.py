@@ -3,6 +3,7 @@ import pytest
 
 from dap.decision.payback import Cashflow, measured_payback
 from dap.decision.savings import assumed_of, time_saved
+from dap.model.curve import KEPT
 from dap.project import Prices, Stakes
 
 
@@ -21,10 +22,16 @@ def test_the_saving_starts_at_its_rate_and_levels_off():
 
 def test_a_payback_worked_by_hand():
     stakes = Stakes(words_per_year=1e6, saving_per_point=2, fixed_cost=500)
-    found = measured_payback(Prices(rate=0.1), stakes, 1000, 10, 0)
+    found = measured_payback(Prices(rate=0.1), stakes, 1000, 10, 0, on_new_documents=True)
     per_word = 0.07 * 0.4 * (1 - np.exp(-0.5))
     assert (found.words[0], found.months[0]) == (pytest.approx(1500 / per_word), pytest.approx(1.634, abs=1e-3))
     assert (found.net.value, found.chance) == (pytest.approx(2e6 * per_word - 1500), 1)
+
+
+def test_a_gain_on_the_documents_that_were_trained_on_counts_in_part():
+    stakes = Stakes(editing_cost=1, saving_per_point=1)
+    same, new = (measured_payback(Prices(), stakes, 0, 0.1, 0, on_new_documents=each) for each in (False, True))
+    assert same.per_word.value / new.per_word.value == pytest.approx(KEPT, abs=0.02)
 
 
 def test_a_system_that_got_worse_saves_nothing():
@@ -33,7 +40,7 @@ def test_a_system_that_got_worse_saves_nothing():
 
 
 def test_the_borrowed_saving_carries_its_doubt():
-    saved = measured_payback(Prices(), Stakes(editing_cost=1), 0, 0.1, 0).per_word
+    saved = measured_payback(Prices(), Stakes(editing_cost=1), 0, 0.1, 0, on_new_documents=True).per_word
     assert [1000 * saved.low, 1000 * saved.high] == pytest.approx([1.3 - 1.28 * 0.8, 1.3 + 1.28 * 0.8], abs=0.08)
 
 

@@ -117,6 +117,12 @@ def test_whoever_translates_only_the_text_on_hand_gets_the_gain_on_that(invented
     assert [line.on_new_documents for line in lines] == [False, True]
 
 
+def test_a_gain_that_was_measured_on_new_documents_is_not_lowered_again(invented, answered):
+    forecast = invented(is_on_new_documents=True)
+    step = answered(forecast, words_per_year=1e6).lines[0].recommendation.schedule[0]
+    assert step.chrf.gain == forecast.chrf.gain(step.sentences)
+
+
 def test_adapting_on_a_memory_leads_with_its_own_saving_or_is_refused(invented, answered):
     stakes = {"words_per_year": 50_000, "train_on_edits": False}
     free, dear = (answered(invented(owned=1500), fixed_cost=cost, **stakes) for cost in (0, 5000))

@@ -1,8 +1,8 @@
 """What was spent, forecast and measured, in each form."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 
 from dap.books.standing import AdaptationStanding, OrderStanding, Standing
 from dap.estimates import Estimate
+from dap.observations.results import Result
 from dap.report import files, page, terminal, workbook
 from dap.report.fields import of_plan
 
@@ -19,9 +20,8 @@ STAKES = {"words_per_year": 1e6, "saving_per_point": 2, "train_on_edits": False,
 def standing(gain=None, error=0.0, post_edited=False, missing=0, defective=False):
     """One order of 1,000 segments, for 1,500, and perhaps what adapting on them gained."""
     order = OrderStanding("in.en-de.1", "in", "en-de", Path(), 1000, 500, 1500, missing, 0, 0, Estimate(4, 1, 9))
-    result = SimpleNamespace(trained_on=1000, baseline=50, score=50 + (gain or 0), gain_error=error)
-    result.post_edited = post_edited
-    result.defective = defective
+    result = Result("acme", None, "external", 1000, "chrf", 50, 50 + (gain or 0), 0, error, 500)
+    result = replace(result, held_out="documents", post_edited=post_edited, defective=defective)
     adaptations = () if gain is None else (AdaptationStanding(Path("adapted"), "acme", 1000, result),)
     return Standing((order,), adaptations, 1500, waiting=missing == 1000, has_test=True)
 
