@@ -56,7 +56,8 @@ def _rows(segments: Any, document: Document) -> Iterator[Unit]:
         return _table(segments.columns, segments.to_numpy(), document)
     if isinstance(segments, Mapping):
         if segments and all(isinstance(each, Iterable) and not isinstance(each, str) for each in segments.values()):
-            return _table(segments, zip_longest(*segments.values()), document)
+            columns = (each.values() if isinstance(each, Mapping) else each for each in segments.values())
+            return _table(segments, zip_longest(*columns), document)
         segments = segments.items()
     rows = list(segments)
     if rows and all(isinstance(row, dict) for row in rows):

@@ -86,3 +86,12 @@ def test_the_limits_of_each_format_read_are_stated_once(dap):
     stated = [line for line in dap("inspect .").out.splitlines() if line.startswith("Limits of")]
     assert len(stated) == 2 and "code blocks" in stated[0] and "scripts" in stated[1]
     assert list(json.loads(dap("inspect . --json").out)["limits"]) == ["markdown", "html"]
+
+
+def test_broken_pairs_and_conflicts_are_counted(tmp_path: Path, capsys: Capture) -> None:
+    path = tmp_path / "a.tsv"
+    path.write_text("Tyre\tReifen\nTyre\tMantel\nSize\tGrÃ¶ÃŸe\n", encoding="utf-8")
+    assert main(["inspect", str(path), "--json"]) == 0
+    shown = json.loads(capsys.readouterr().out)
+    assert shown["broken"] == [{"file": str(path), "place": "line 3", "cause": "garbled by a wrong encoding"}]
+    assert (shown["conflicts"], shown["untranslated"], shown["post_edits"]) == (1, 1, 0)

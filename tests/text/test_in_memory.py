@@ -32,6 +32,7 @@ class Frame:
         dict(PAIRS),
         np.array(PAIRS),
         {"target": TARGETS, "source": SOURCES},
+        {"en": dict(enumerate(SOURCES)), "de": dict(enumerate(TARGETS))},  # what pandas's to_dict gives
         [{"translation": {"de": target, "en": source}} for source, target in PAIRS],
         Frame({"id": range(30), "de": TARGETS, "en": SOURCES}),
         Frame({0: SOURCES, 1: TARGETS}),

@@ -11,7 +11,7 @@ from dap.text.languages import Pair, distance, language_of
 from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, counted
 from dap.text.readers.formats import format_by_name
-from dap.text.readers.tables.csv import NEEDS_APOSTROPHE, _quoted_rows
+from dap.text.readers.tables.csv import NEEDS_APOSTROPHE, quoted_rows
 from dap.text.segments import normalise
 
 RESTS_ON = "rests on"  # the heading of a column in the glossaries that DaP writes
@@ -34,7 +34,7 @@ def _text_rows(document: Document) -> list[Row]:
         text[0] = ""
     separator = _separator(text)
     if separator != "\t":
-        return list(_quoted_rows(text, separator, document))
+        return list(quoted_rows(text, separator, document))
     try:
         return list(csv.reader(text, delimiter="\t", strict=True))
     except csv.Error:  # its quote marks are text
@@ -42,14 +42,9 @@ def _text_rows(document: Document) -> list[Row]:
 
 
 def _sheet_rows(document: Document) -> list[list[Row]]:
-    from python_calamine import CalamineError
+    from dap.text.readers.tables.xlsx import sheets_of
 
-    from dap.text.readers.tables.xlsx import _damaged, _sheets
-
-    try:
-        return [list(rows()) for rows in _sheets(document).values()]
-    except CalamineError as error:
-        raise _damaged(document, error) from error
+    return [list(rows()) for rows in sheets_of(document).values()]
 
 
 def _cell(text: str) -> str:

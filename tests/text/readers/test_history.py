@@ -116,9 +116,24 @@ def test_a_table_may_name_its_documents_dates_and_post_edits(units):
     assert made(unit) == (True, "", "Öl es.")
 
 
-def test_a_date_that_could_be_two_is_none_and_the_file_is_the_document(units):
-    [unit] = units("a.csv", "source,target,date\nOil it.,Ölen.,01/03/2025\n")
-    assert (unit.date, unit.document) == (None, "a.csv")
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("01/03/2025 09:00", "25/03/2025"),
+        ("3/1/25 9:00 AM", "3/25/25 1:00 PM"),
+        ("01.03.2025 09:00:00", ""),
+        ("2025/03/01 09:00", "2025/03/02"),
+        ("1 March 2025 09:00", "2 May 2025"),
+    ],
+)
+def test_a_columns_dates_settle_their_own_form(units, first, second):
+    assert units("a.csv", f"source,target,date\nOil it.,Ölen.,{first}\nTyre,Reifen,{second}\n")[0].date == MARCH
+
+
+def test_a_date_that_could_be_two_is_none_with_a_warning_and_the_file_is_the_document(save):
+    read = read_pairs([save("a.csv", "source,target,date\nOil it.,Ölen.,01/03/2025\n")], EN_DE)
+    assert (read.units[0].date, read.units[0].document) == (None, "a.csv")
+    assert "dates such as '01/03/2025' have no clear form" in read.warnings[0]
 
 
 def test_a_memory_says_who_made_a_unit_and_in_which_document(units):
@@ -142,9 +157,19 @@ def test_rows_that_name_their_languages_are_read_in_the_pairs_direction(units):
     assert found[0].date == MARCH
 
 
-def test_such_a_table_needs_no_header_and_other_languages_are_not_read(units):
-    found = units("a.csv", "en,de,Chain,Kette\nen,fr,Tyre,Pneu\nen,de,Valve,Ventil\n")
-    assert [unit[:2] for unit in found] == [("Chain", "Kette"), ("Valve", "Ventil")]
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("", "en,{code},{source},{target}"),
+        ("Export of March\n\n", "en,{source},{code},{target}"),
+        ("", "{source},en,{target},{code},ok"),
+        ("source,target,Source language,target_lang\n", "{source},{target},en-GB,{code}"),
+    ],
+)
+def test_such_a_table_may_have_any_usual_layout_and_other_languages_are_not_read(units, top, row):
+    rows = [("de", "Chain", "Kette"), ("fr", "Tyre", "Pneu"), ("de", "Valve", "Ventil")]
+    body = "".join(row.format(code=code, source=source, target=target) + "\n" for code, source, target in rows)
+    assert [unit[:2] for unit in units("a.csv", top + body)] == [("Chain", "Kette"), ("Valve", "Ventil")]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -10,9 +11,9 @@ from lxml import etree
 
 from dap.errors import DapError
 from dap.text.languages import Pair
-from dap.text.readers import ReadOptions, read_pairs
+from dap.text.readers import ReadOptions, read_pairs, read_text
 from dap.text.segments import normalise
-from dap.text.writers import Batch, Entry, render
+from dap.text.writers import FROM_SCRATCH, Batch, Entry, render
 
 EN_DE = ReadOptions(Pair("en", "de"))
 AWKWARD = ["=1+1", "+49 30", "- item", "@home", "'=quoted", "'Tis", "007", "1/2", "NA", "source", '"a', "a\x1bb", "<b>"]
@@ -60,6 +61,23 @@ def test_a_filled_in_batch_reads_back_in_order(
     targets = filled_in(path, render(batch_of(segments), path), translations)
     read = read_pairs([path], EN_DE, targets)
     assert (read.pairs, read.warnings) == (list(zip(segments, translations, strict=True)), [])
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".xlsx", ".csv"])
+def test_a_test_set_asks_for_translation_from_scratch_beside_every_segment(tmp_path: Path, suffix: str) -> None:
+    def notes(content: bytes) -> int:
+        if suffix != ".xlsx":
+            return content.decode().count(FROM_SCRATCH)
+        return sum(row.count(FROM_SCRATCH) for row in openpyxl.load_workbook(io.BytesIO(content)).active.values)
+
+    path = tmp_path / f"batch.test{suffix}"
+    batch = batch_of(["Tyre", "Valve"])
+    content = render(replace(batch, name="test"), path)
+    assert notes(content) == 2
+    assert notes(render(batch, path)) == 0
+    path.write_bytes(content)
+    read = read_text([path], EN_DE)
+    assert (read.untranslated, read.warnings) == (["Tyre", "Valve"], [])
 
 
 def test_no_cell_of_a_workbook_is_a_formula_or_a_number() -> None:

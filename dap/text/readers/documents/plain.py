@@ -103,5 +103,6 @@ def read(document: Document) -> Iterator[Unit]:
     if not document.options.split:
         if not margin and not _has_paragraphs(sample, document):
             return units
-        document.warn("it holds paragraphs, which were split into sentences; ⟦split=none⟧ keeps each line whole")
+        advice = document.options.advice("; ⟦split=none⟧ keeps each line whole", "")
+        document.warn(f"it holds paragraphs, which were split into sentences{advice}")
     return sentence_units(_unwrapped(units, margin) if margin else units, document)

@@ -32,7 +32,7 @@ def _without_returns(text: Iterable[str]) -> Iterator[str]:
     return (line.rstrip("\r\n").replace("\r", " ").rstrip(" ") + "\n" for line in text)
 
 
-def _quoted_rows(text: Iterable[str], separator: str, document: Document) -> Iterator[list[str]]:
+def quoted_rows(text: Iterable[str], separator: str, document: Document) -> Iterator[list[str]]:
     reader = csv.reader(_without_returns(text), delimiter=separator, skipinitialspace=True, strict=True)
     start = 1
     try:
@@ -77,7 +77,7 @@ def read_csv(document: Document) -> Iterator[Unit]:
         sample[0] = ""
     else:
         separator = _separator(sample, document)
-    for unit in table_units(_quoted_rows(chain(sample, rest), separator, document), document):
+    for unit in table_units(quoted_rows(chain(sample, rest), separator, document), document):
         # Anywhere but in a batch, a leading apostrophe is the user's text.
         yield unit._replace(source=_plain(unit.source), target=_plain(unit.target)) if document.is_batch else unit
 
@@ -107,10 +107,10 @@ def read_tsv(document: Document) -> Iterator[Unit]:
     if "\t" not in "".join(sample):
         for separator in ";,":  # a spreadsheet has saved it as CSV under its old name
             if _has_header(sample, separator, document):
-                return table_units(_quoted_rows(chain(sample, rest), separator, document), document)
+                return table_units(quoted_rows(chain(sample, rest), separator, document), document)
         if len(sample) > 2 and any(all(mark in line for line in sample if line.strip()) for mark in ";,"):
             advice = document.options.advice("give ⟦format=csv⟧", "end its name in .csv")
             document.warn(f"it has no tab, so each line is one segment; if it is a table, {advice}")
     if _is_quoted(sample, document):
-        return table_units(_quoted_rows(chain(sample, rest), "\t", document), document)
+        return table_units(quoted_rows(chain(sample, rest), "\t", document), document)
     return table_units((line.split("\t") for line in chain(sample, rest)), document, "line")

@@ -43,9 +43,9 @@ def record_units(records: Iterator[tuple[int, dict[str, str]]], document: Docume
     keys = list(dict.fromkeys(key for _, cells in sample for key in cells))
     if not keys:
         return
-    source, target = choose(keys, [[cells.get(key, "") for key in keys] for _, cells in sample], len(keys), document)
-
-    history = History(keys, (source, target), document) or None
+    rows = [[cells.get(key, "") for key in keys] for _, cells in sample]
+    source, target = choose(keys, rows, len(keys), document)
+    history = History(keys, rows, (source, target), document) or None
 
     @lru_cache(maxsize=256)
     def late_target(names: tuple[str, ...]) -> str | None:

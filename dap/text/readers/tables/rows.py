@@ -7,7 +7,7 @@ from itertools import chain, islice
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.tables.columns import Row, choose, find_header, named
 from dap.text.readers.tables.history import History
-from dap.text.readers.tables.language_rows import language_units, layout_of
+from dap.text.readers.tables.language_rows import headed_layout, language_units, layout_of
 
 SAMPLED_ROWS = 200
 
@@ -40,7 +40,10 @@ def table_units(rows: Iterable[Row], document: Document, where: str = "row", fir
     full = [has_text(row[1:]) for _, row in sample]
     if not header and not full[0] and 0 < full.count(False) < full.count(True) and full == sorted(full):
         document.warn(f"it starts with {sample[0][1][0].strip()[:30]!r} alone, read as a segment; delete it if a title")
-    history = History(header, (source, target), document) or None
+    history = History(header, [row for _, row in sample], (source, target), document) or None
+    if target is not None and (layout := headed_layout(header, source, target, [row for _, row in sample])):
+        yield from language_units(chain(sample, numbered), layout, document, where, history)
+        return
     for number, row in chain(sample, numbered):
         if len(row) > width and has_text(row[width:]):
             # A stray separator has split some cell, and there is no telling which.

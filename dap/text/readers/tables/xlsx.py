@@ -127,11 +127,16 @@ def _sheets(document: Document) -> dict[str, Rows]:
     return {name: partial(_rows, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
 
 
-def read(document: Document) -> Iterator[Unit]:
+def sheets_of(document: Document) -> dict[str, Rows]:
+    """The sheets that are to be read, by name."""
     try:
-        sheets = _sheets(document)
+        return _sheets(document)
     except CalamineError as error:
         raise _damaged(document, error) from error
+
+
+def read(document: Document) -> Iterator[Unit]:
+    sheets = sheets_of(document)
     names = list(sheets)
     if len(names) > 1:
         tops = {name: list(islice(filter(has_text, sheets[name]()), SAMPLED_ROWS)) for name in names}
