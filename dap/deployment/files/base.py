@@ -9,7 +9,7 @@ from lxml import etree
 from dap.deployment.codes import Code, Piece, Segment, pieces_of
 from dap.text.placeholders import MARK, is_variable
 from dap.text.readers.markup import Element, words_of_tag
-from dap.text.readers.variables import _NUMBERED, _code, _pieces, markup_of_marks
+from dap.text.readers.variables import NUMBERED, markup_of_marks, native_code, text_and_tags
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Opened:
 
 def variables_in(source: Element) -> dict[Element, str]:
     """The tags that stand for words, each as training pairs and test sets show it."""
-    numbers = count(1 + max(map(int, _NUMBERED.findall(etree.tostring(source, encoding="unicode"))), default=0))
-    tags = [each for each in _pieces(source) if not isinstance(each, str)]
-    return {tag: _code(tag) if is_variable(_code(tag)) else f"{{{next(numbers)}}}" for tag in tags}
+    numbers = count(1 + max(map(int, NUMBERED.findall(etree.tostring(source, encoding="unicode"))), default=0))
+    tags = [each for each in text_and_tags(source) if not isinstance(each, str)]
+    return {tag: native_code(tag) if is_variable(native_code(tag)) else f"{{{next(numbers)}}}" for tag in tags}
 
 
 def code_of(tag: Element, original: object, variables: dict[Element, str]) -> Code:

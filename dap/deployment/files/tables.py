@@ -5,7 +5,6 @@ The column for translations stays as it is, for the post-editor.
 
 import csv
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,6 @@ from dataclasses import dataclass
 from dap.deployment.codes import Segment, typed
 from dap.deployment.files.base import Opened, marked_pieces
 from dap.errors import DapError
-from dap.text.readers.decoding import lines
 from dap.text.readers.document import Document, Unit
 from dap.text.readers.tables import csv as csv_reader
 from dap.text.readers.tables import xlsx as xlsx_reader
@@ -59,17 +57,10 @@ def _untranslated(units: Iterable[Unit]) -> tuple[list[Unit], int]:
 
 def _table(document: Document) -> tuple[list[list[str]], str | None]:
     """The rows as the readers number them, and the separator. That is None for tabs between unquoted cells."""
-    every = list(lines(document))
-    sample = every[:SAMPLED_ROWS]
-    if declared := document.format == "csv" and re.fullmatch(r"sep=([,;\t|])\s*", every[0]):
-        return list(csv_reader._quoted_rows(["", *every[1:]], declared[1], document)), declared[1]
-    if document.format == "csv" or "\t" not in "".join(sample):
-        separator = csv_reader._separator(sample, document)
-        if document.format == "csv" or csv_reader._has_header(sample, separator, document):
-            return list(csv_reader._quoted_rows(every, separator, document)), separator.replace("\0", ",")
-    if csv_reader._is_quoted(sample, document):
-        return list(csv_reader._quoted_rows(every, "\t", document)), "\t"
-    return [line.rstrip("\r\n").split("\t") for line in every], None
+    rows, separator, is_quoted = csv_reader.rows_of(document)
+    if is_quoted:
+        return list(rows), separator.replace("\0", ",")
+    return [[*row[:-1], row[-1].rstrip("\r\n")] for row in rows], None
 
 
 def _opened_text(document: Document) -> Opened:
@@ -105,7 +96,7 @@ def _opened_workbook(document: Document) -> Opened:
 
     units, left_alone = _untranslated(xlsx_reader.read(document))
     cells = [unit.place.removeprefix("sheet ").rpartition(", row ") for unit in units]
-    sheets = xlsx_reader._sheets(document)
+    sheets = xlsx_reader.sheets_of(document)
     layouts = {name: _layout(sheets[name](), document) for name in {name for name, _, _ in cells}}
     try:
         book = openpyxl.load_workbook(document.stream, rich_text=True)

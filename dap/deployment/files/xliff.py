@@ -19,12 +19,12 @@ from dap.systems.vendors import standard_code
 from dap.text.languages import Pair, canonical, distance
 from dap.text.readers.bilingual import vendors
 from dap.text.readers.bilingual.typed_tags import TypedTags, typed_tags
-from dap.text.readers.bilingual.xliff import _CONFIRMED, _finished, _inherited, _marked_segments, _resolve_codes
+from dap.text.readers.bilingual.xliff import CONFIRMED, inherited, is_finished, marked_segments, resolve_codes
 from dap.text.readers.decoding import whole_text
 from dap.text.readers.document import Document
-from dap.text.readers.markup import _DECLARATION, NATIVE_CODE, Element, is_deleted, local_name, words
+from dap.text.readers.markup import DECLARATION, NATIVE_CODE, Element, is_deleted, local_name, words
 from dap.text.segments import normalise
-from dap.text.writers.inline import FORBIDDEN_IN_XML, _is_protected
+from dap.text.writers.inline import FORBIDDEN_IN_XML, is_protected
 
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _SPANS = {"g", "pc", "mrk"}
@@ -50,7 +50,7 @@ class _Slot:
 def _tagged_pieces(element: Element, variables: dict[Element, str]) -> Iterator[Piece]:
     yield from pieces_of(element.text or "")
     for tag in element:
-        if (tag.get("mtype") == "protected" or _is_protected(tag)) and (text := normalise(words(tag))):
+        if (tag.get("mtype") == "protected" or is_protected(tag)) and (text := normalise(words(tag))):
             yield Code((_Edge.WHOLE, tag), text, is_variable=True)
         elif local_name(tag.tag) in _SPANS and not is_deleted(tag):
             yield Code((_Edge.START, tag))
@@ -113,11 +113,11 @@ def _slots_1(unit: Element) -> Iterator[_Slot | None]:
     if source is None:
         return
     target = unit.find("{*}target")
-    tags = typed_tags(unit, _inherited(unit, "datatype"))
-    sources = _marked_segments(unit.find("{*}seg-source")) or {"": source}
-    targets = _marked_segments(target)
+    tags = typed_tags(unit, inherited(unit, "datatype"))
+    sources = marked_segments(unit.find("{*}seg-source")) or {"": source}
+    targets = marked_segments(target)
     marks = vendors.trados_segments(unit)
-    is_open = _is_open(source, target, target is not None and _finished(unit, target))
+    is_open = _is_open(source, target, target is not None and is_finished(unit, target))
     for name, part in sources.items():
         if (mark := marks.get(name.replace("_x0020_", " "))) is not None and targets:
             is_open = name in targets and _is_open(part, targets[name], vendors.is_confirmed_in_trados(mark))
@@ -126,10 +126,10 @@ def _slots_1(unit: Element) -> Iterator[_Slot | None]:
 
 
 def _slots_2(unit: Element) -> Iterator[_Slot | None]:
-    _resolve_codes(unit)
+    resolve_codes(unit)
     for segment in unit.iterchildren("{*}segment"):
         if (source := segment.find("{*}source")) is not None:
-            is_open = _is_open(source, segment.find("{*}target"), segment.get("state") in _CONFIRMED)
+            is_open = _is_open(source, segment.find("{*}target"), segment.get("state") in CONFIRMED)
             is_locked = vendors.is_locked(unit) or vendors.is_locked(segment)
             yield _Slot(unit, source, segment.get("id", "")) if is_open and not is_locked else None
 
@@ -155,17 +155,17 @@ def _suggest(record: Element, name: str, like: Element) -> None:
 def _fill_1(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> None:
     segmented = unit.find("{*}seg-source")
     target = _target_after(unit.find("{*}source") if segmented is None else segmented)
-    sources = _marked_segments(segmented)
-    if sources and not all(slot.name in _marked_segments(target) for slot, _ in translations):
+    sources = marked_segments(segmented)
+    if sources and not all(slot.name in marked_segments(target) for slot, _ in translations):
         _empty(target)
         target.text = segmented.text
         target.extend(map(deepcopy, segmented))
-        for part in _marked_segments(target).values():
+        for part in marked_segments(target).values():
             _empty(part)
     marks = vendors.trados_segments(unit)
     for slot, translation in translations:
         is_html = slot.tags is not None and not slot.tags.codes and not len(slot.source)
-        _write(_marked_segments(target)[slot.name] if sources else target, translation, is_html)
+        _write(marked_segments(target)[slot.name] if sources else target, translation, is_html)
         if (mark := marks.get(slot.name.replace("_x0020_", " "))) is not None:
             mark.attrib.update({"conf": "Draft", "origin": "mt", "origin-system": _MAKER})
     if marks:
@@ -201,7 +201,7 @@ def _fill_2(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> Non
 
 
 def _parsed(document: Document) -> Element:
-    declared = _DECLARATION.match(document.head(1024))
+    declared = DECLARATION.match(document.head(1024))
     content = whole_text(document, declared[1].decode() if declared else None).lstrip().encode()
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True)
     try:
@@ -233,14 +233,14 @@ def opened(document: Document) -> Opened:
     _state_languages(root, document.options.pair, document)
     found: list[_Slot | None] = []
     for unit in root.iter("{*}trans-unit", "{*}unit"):
-        if _inherited(unit, "translate") != "no":
+        if inherited(unit, "translate") != "no":
             found += _slots_2(unit) if local_name(unit.tag) == "unit" else _slots_1(unit)
     read = [(slot, _segment(slot)) for slot in found if slot]
     slots = [slot for slot, segment in read if segment]
     for tag in root.iter("{*}ph", "{*}pc", "{*}sc", "{*}ec"):
         for reference, attribute in NATIVE_CODE.items():
             if tag.get(reference):
-                tag.attrib.pop(attribute, None)  # which `_resolve_codes` has added
+                tag.attrib.pop(attribute, None)  # which `resolve_codes` has added
 
     def filled(translations: Sequence[Segment | None]) -> bytes:
         by_unit = defaultdict(list)

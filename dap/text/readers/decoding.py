@@ -11,7 +11,6 @@ from dap.text.readers import limits
 from dap.text.readers.document import Document
 
 _WINDOW = 2**23  # bytes that decide the encoding; the rest is streamed
-_ADVICE = "save it as UTF-8, or name its encoding with ⟦encoding⟧"
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 # Almost any bytes are valid Windows-1252, so it competes with the code pages that Windows has elsewhere.
 _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)), "gb18030", "big5hkscs")
@@ -19,10 +18,15 @@ _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)), "
 _UTF_8 = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|(?:[\xc6-\xef][\x80-\xbf]{1,2}){2}")
 
 
+def _advice(document: Document) -> str:
+    return document.options.advice("save it as UTF-8, or name its encoding with ⟦encoding⟧", "save it as UTF-8")
+
+
 def _encoding(document: Document, declared: str | None) -> str:
     import chardet
 
-    sample, candidates = document.head(_WINDOW + 4), ["ascii", *_UNICODE, *_CODE_PAGES]
+    sample = document.head(_WINDOW + 4)
+    candidates = ["ascii", *_UNICODE, *_CODE_PAGES]
     answer = chardet.detect(sample, max_bytes=_WINDOW, include_encodings=candidates, compat_names=False)
     found = answer["encoding"] or "ascii"  # None is binary data, which is refused by name when it is read
     if found in ("ascii", *_UNICODE):
@@ -33,9 +37,10 @@ def _encoding(document: Document, declared: str | None) -> str:
         line = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise DapError(
             f"{document.name} is neither UTF-8, as line {line} shows, nor Windows-1252; it may be in another code "
-            f"page, or be joined from files in two encodings; {_ADVICE}"
+            f"page, or be joined from files in two encodings; {_advice(document)}"
         )
-    document.warn("it is not UTF-8, so it was read as Windows-1252; if letters look wrong, give ⟦encoding⟧")
+    advice = document.options.advice("give ⟦encoding⟧", "save it as UTF-8")
+    document.warn(f"it is not UTF-8, so it was read as Windows-1252; if letters look wrong, {advice}")
     return "cp1252"
 
 
@@ -48,7 +53,7 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
     except (LookupError, UnicodeError) as error:
         raise DapError(f"cannot read {document.name} as {encoding!r}; give an ⟦encoding⟧ such as cp1252") from error
     if "\0" in start:
-        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_ADVICE}")
+        raise DapError(f"{document.name} is binary, or text in an unusual encoding; if it is text, {_advice(document)}")
     # CR ends lines only where it is the file's habit: a stray one must not shift aligned lines.
     carriage_returns = start.count("\r") - start.count("\r\n") > start.count("\n")
     text = io.TextIOWrapper(document.stream, encoding, newline=None if carriage_returns else "\n")
@@ -57,7 +62,7 @@ def decoded(document: Document, declared: str | None = None) -> Iterator[TextIO]
             text.read(1)
         yield text
     except UnicodeError as error:
-        raise DapError(f"{document.name} has bytes that are not {encoding}; {_ADVICE}") from error
+        raise DapError(f"{document.name} has bytes that are not {encoding}; {_advice(document)}") from error
     finally:
         if not document.stream.closed:
             text.detach()

@@ -20,7 +20,7 @@ CODE_POINT = "x-code-point"  # the `ctype` under which an XLIFF 1.2 batch carrie
 # By each reference of an XLIFF 2 tag, the attribute in which a unit's markup carries the code that it refers to.
 NATIVE_CODE = {"dataRef": "code", "dataRefStart": "code", "dataRefEnd": "end-code"}
 _CODE_TAGS = {"bpt", "ept", "it", "ph", "ut", "x"}
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
+DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.:-]+)""")
 _SPACING_TYPES = {"x-tab", "tab", "x-br", "br", "pb", "cb", "xlf:pb"}
 # Native code for a tab or a break: bare, or as memoQ, HTML, Word and RTF write it.
 _SPACING_CODE = re.compile(
@@ -47,7 +47,7 @@ def elements(document: Document, *names: str) -> Iterator[Element]:
         remove_pis=True,
         huge_tree=True,  # Trados embeds the whole original document as one text node
     )
-    declared = _DECLARATION.match(document.head(1024))
+    declared = DECLARATION.match(document.head(1024))
     try:
         with decoded(document, declared[1].decode() if declared else None) as text:
             block = text.read(2**16).lstrip()

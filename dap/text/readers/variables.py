@@ -17,7 +17,7 @@ _HOLDERS = {"g", "hi", "pc", "mrk", "seg", "source", "target"}
 _SHOWN = re.compile(r'<mq:rxt[^<>]* displaytext="([^"]*)"')  # memoQ wraps the code that it has protected
 _STANDS_FOR_WORDS = re.compile(r"<(?:x|ph|ut|img|xref|var|variable|field|mq:\w+|[\w:]*[vV]ariable)\b[^<>]*>")
 _FORMATTING = re.compile(rf"(?s)\s*(?:{TAG}\s*)+|<!--.*|<(?:script|style)\b.*|\{{?\\.*|\}}|\{{\w+>|<\w+\}}")
-_NUMBERED = re.compile(r"\{(\d+)\}")
+NUMBERED = re.compile(r"\{(\d+)\}")
 
 
 def markup_of_marks(text: str) -> str | None:
@@ -27,22 +27,22 @@ def markup_of_marks(text: str) -> str | None:
     return "<source>" + MARK.sub(r'<ph id="\1">\2</ph>', escape(text)) + "</source>"
 
 
-def _code(tag: Element) -> str:
+def native_code(tag: Element) -> str:
     code = (tag.text or tag.get("code") or tag.get("equiv-text") or tag.get("disp") or tag.get("equiv") or "").strip()
     shown = _SHOWN.match(code)
     return shown[1] if shown else code
 
 
-def _pieces(element: Element) -> Iterator[str | Element]:
+def text_and_tags(element: Element) -> Iterator[str | Element]:
     """Its text, and between that the tags that stand for something."""
     yield element.text or ""
     for tag in element:
         name = local_name(tag.tag)
         if name in _HOLDERS and not is_deleted(tag):
-            yield from _pieces(tag)
+            yield from text_and_tags(tag)
         elif (text := words_of_tag(tag)) or name not in _STANDALONE:
             yield text
-        elif _STANDS_FOR_WORDS.fullmatch(_code(tag)) or not _FORMATTING.fullmatch(_code(tag)):
+        elif _STANDS_FOR_WORDS.fullmatch(native_code(tag)) or not _FORMATTING.fullmatch(native_code(tag)):
             yield tag
         yield tag.tail or ""
 
@@ -51,7 +51,7 @@ def _written(text: str, markup: str | None, numbers: dict[tuple[str, int], int],
     root = etree.fromstring(markup, _PARSER) if markup else None
     if root is None:
         return text
-    pieces = list(_pieces(root))
+    pieces = list(text_and_tags(root))
     if all(isinstance(piece, str) for piece in pieces):
         return text
     seen: Counter[str] = Counter()
@@ -59,10 +59,10 @@ def _written(text: str, markup: str | None, numbers: dict[tuple[str, int], int],
     for piece in pieces:
         if isinstance(piece, str):
             written += piece
-        elif is_variable(_code(piece)):
-            written += _code(piece)
+        elif is_variable(native_code(piece)):
+            written += native_code(piece)
         else:
-            name = piece.get("x") or piece.get("id") or _code(piece)
+            name = piece.get("x") or piece.get("id") or native_code(piece)
             seen[name] += 1
             written += f"{{{numbers.setdefault((name, seen[name]), first + len(numbers))}}}"
     return normalise(written)
@@ -73,5 +73,5 @@ def with_variables(source: str, target: str, markup: str | None, target_markup: 
     if not (markup or target_markup):
         return source, target
     numbers: dict[tuple[str, int], int] = {}
-    first = 1 + max(map(int, _NUMBERED.findall(markup or source)), default=0)
+    first = 1 + max(map(int, NUMBERED.findall(markup or source)), default=0)
     return _written(source, markup, numbers, first), _written(target, target_markup, numbers, first)

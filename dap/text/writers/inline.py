@@ -31,13 +31,13 @@ def _append_code_point(parent: Element, digits: str, fresh: Iterator[int]) -> No
     etree.SubElement(parent, "x", {"id": f"dap{next(fresh)}", "ctype": CODE_POINT, "equiv-text": digits})
 
 
-def _is_protected(tag: Element) -> bool:
+def is_protected(tag: Element) -> bool:
     return any(local_name(key) == "translate" and value == "no" for key, value in tag.items())
 
 
 def _attributes(tag: Element, name: str, fresh: Iterator[int]) -> dict[str, str]:
     if name == "mrk":
-        return {"mtype": "protected" if _is_protected(tag) else tag.get("mtype") or "phrase"}
+        return {"mtype": "protected" if is_protected(tag) else tag.get("mtype") or "phrase"}
     position = tag.get("pos", "")
     attributes = {
         # TMX pairs tags by `i`, and XLIFF 2 by `startRef`.
@@ -65,7 +65,7 @@ def _copy_tag(tag: Element, parent: Element, fresh: Iterator[int]) -> None:
     elif not is_deleted(tag):
         if name in ("g", "mrk"):
             parent = etree.SubElement(parent, name, _attributes(tag, name, fresh))
-        if name != "mrk" and _is_protected(tag):
+        if name != "mrk" and is_protected(tag):
             parent = etree.SubElement(parent, "mrk", mtype="protected")
         _copy(tag, parent, fresh)
 
@@ -74,7 +74,7 @@ def _copy(original: Element, parent: Element, fresh: Iterator[int]) -> None:
     _append(parent, original.text)
     into, span = parent, None  # XLIFF 2 may protect what lies between two empty marks
     for tag in original:
-        if local_name(tag.tag) == "sm" and _is_protected(tag) and into is parent:
+        if local_name(tag.tag) == "sm" and is_protected(tag) and into is parent:
             into, span = etree.SubElement(parent, "mrk", mtype="protected"), tag.get("id")
         elif local_name(tag.tag) == "em" and tag.get("startRef") == span:
             into = parent

@@ -12,10 +12,10 @@ from dap.text.readers.markup import NATIVE_CODE, Element, elements, inline_marku
 _SUGGESTIONS = {"fuzzy-match", "tm-suggestion", *history.MACHINE_QUALIFIERS}
 _UNFINISHED = re.compile(r"(?i)new$|needs-|x-(?:needs|draft|fuzzy|machine|mt\b|auto|pre-?translated|rejected)")
 _PASSED_ON = {"translate", "datatype"}
-_CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
+CONFIRMED = {"translated", "reviewed", "signed-off", "final"}
 
 
-def _finished(unit: Element, target: Element) -> bool | None:
+def is_finished(unit: Element, target: Element) -> bool | None:
     """None where the file does not say."""
     if unit.get("approved") == "yes":
         return True
@@ -24,11 +24,11 @@ def _finished(unit: Element, target: Element) -> bool | None:
     if state := target.get("state"):
         # Tools that fill in a machine's output call it "translated"; a person's review sets a later state.
         unreviewed = state == "translated" and target.get("state-qualifier") in history.MACHINE_QUALIFIERS
-        return False if unreviewed or _UNFINISHED.match(state) else state in _CONFIRMED or None
+        return False if unreviewed or _UNFINISHED.match(state) else state in CONFIRMED or None
     return False if target.get("state-qualifier") in _SUGGESTIONS else None
 
 
-def _marked_segments(element: Element | None) -> dict[str, Element]:
+def marked_segments(element: Element | None) -> dict[str, Element]:
     marks = () if element is None else element.iter("{*}mrk")
     return {mark.get("mid") or f"#{i}": mark for i, mark in enumerate(m for m in marks if m.get("mtype") == "seg")}
 
@@ -56,15 +56,15 @@ def _version_1(
     """Each segment, and whether it is locked."""
     parts = {local_name(child.tag): child for child in unit}
     target = parts.get("target")
-    finished = None if target is None else _finished(unit, target)
+    finished = None if target is None else is_finished(unit, target)
     tags = typed_tags(unit, unit.get("datatype", datatype))
     locked = vendors.is_locked(unit)
 
     def plain(element: Element) -> str:
         return tags.apart(words(element))[0] if tags else words(element)
 
-    sources = _marked_segments(parts.get("seg-source"))
-    targets = _marked_segments(target)
+    sources = marked_segments(parts.get("seg-source"))
+    targets = marked_segments(target)
     if not sources or (is_own and not targets):
         whole = _unit(parts.get("source"), target, place, finished, tags)
         yield history.with_history(whole, unit, target, plain), locked
@@ -92,7 +92,7 @@ def _version_1(
         yield from segments
 
 
-def _resolve_codes(unit: Element) -> None:
+def resolve_codes(unit: Element) -> None:
     """XLIFF 2 keeps native code apart from the tags that stand for it, and a segment's markup must stand alone."""
     codes = {data.get("id"): data.text or "" for data in unit.iterfind("{*}originalData/{*}data")}
     for tag in unit.iter("{*}ph", "{*}pc", "{*}sc", "{*}ec") if codes else ():
@@ -102,12 +102,12 @@ def _resolve_codes(unit: Element) -> None:
 
 
 def _version_2(unit: Element, place: str) -> Iterator[tuple[Unit, bool]]:
-    _resolve_codes(unit)
+    resolve_codes(unit)
     segments = list(unit.iterchildren("{*}segment"))
     for number, segment in enumerate(segments, 1):
         parts = {local_name(child.tag): child for child in segment}
         where = f"{place}, segment {segment.get('id') or number}"
-        finished = state in _CONFIRMED if (state := segment.get("state")) else None
+        finished = state in CONFIRMED if (state := segment.get("state")) else None
         locked = vendors.is_locked(unit) or vendors.is_locked(segment)
         found = _unit(parts.get("source"), parts.get("target"), where, finished, None)
         yield history.with_version_2_history(found, unit, words) if len(segments) == 1 else found, locked
@@ -121,7 +121,7 @@ def _holder(unit: Element) -> Element:
     return holder
 
 
-def _inherited(element: Element, *names: str) -> str:
+def inherited(element: Element, *names: str) -> str:
     holder: Element | None = element
     while holder is not None:
         for name in names:
@@ -142,12 +142,12 @@ def read(document: Document) -> Iterator[Unit]:
             continue
         if (holder := _holder(element)) is not parent:
             parent = holder
-            source = canonical(_inherited(parent, "source-language", "srcLang"))
-            target = canonical(_inherited(parent, "target-language", "trgLang"))
-            path = _inherited(parent, "original").replace("\\", "/")
+            source = canonical(inherited(parent, "source-language", "srcLang"))
+            target = canonical(inherited(parent, "target-language", "trgLang"))
+            path = inherited(parent, "original").replace("\\", "/")
             original = path.rpartition("/")[2]
-            translate = _inherited(parent, "translate")
-            datatype = _inherited(parent, "datatype")
+            translate = inherited(parent, "translate")
+            datatype = inherited(parent, "datatype")
             document.is_batch = original in ("batch", "test")
         if element.get("translate", translate) == "no":
             document.skipped['marked translate="no"'] += 1

@@ -69,19 +69,6 @@ def _plain(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and NEEDS_APOSTROPHE.match(cell) else cell
 
 
-def read_csv(document: Document) -> Iterator[Unit]:
-    rest = lines(document)
-    sample = list(islice(rest, SAMPLED_ROWS))
-    if sample and (declared := re.fullmatch(r"sep=([,;\t|])\s*", sample[0])):
-        separator = declared[1]
-        sample[0] = ""
-    else:
-        separator = _separator(sample, document)
-    for unit in table_units(quoted_rows(chain(sample, rest), separator, document), document):
-        # Anywhere but in a batch, a leading apostrophe is the user's text.
-        yield unit._replace(source=_plain(unit.source), target=_plain(unit.target)) if document.is_batch else unit
-
-
 def _has_header(sample: list[str], separator: str, document: Document) -> bool:
     rows = list(filter(has_text, (line.replace('"', "").split(separator) for line in sample)))
     place = find_header(rows, document.options)
@@ -101,16 +88,35 @@ def _is_quoted(sample: list[str], document: Document) -> bool:
     return (needed or text.startswith('"')) and _has_header(sample, "\t", document)
 
 
-def read_tsv(document: Document) -> Iterator[Unit]:
+def rows_of(document: Document) -> tuple[Iterator[list[str]], str, bool]:
+    """With the separator, and whether cells may be quoted."""
     rest = lines(document)
     sample = list(islice(rest, SAMPLED_ROWS))
+    if document.format == "csv":
+        if sample and (declared := re.fullmatch(r"sep=([,;\t|])\s*", sample[0])):
+            separator = declared[1]
+            sample[0] = ""
+        else:
+            separator = _separator(sample, document)
+        return quoted_rows(chain(sample, rest), separator, document), separator, True
     if "\t" not in "".join(sample):
         for separator in ";,":  # a spreadsheet has saved it as CSV under its old name
             if _has_header(sample, separator, document):
-                return table_units(quoted_rows(chain(sample, rest), separator, document), document)
+                return quoted_rows(chain(sample, rest), separator, document), separator, True
         if len(sample) > 2 and any(all(mark in line for line in sample if line.strip()) for mark in ";,"):
             advice = document.options.advice("give ⟦format=csv⟧", "end its name in .csv")
             document.warn(f"it has no tab, so each line is one segment; if it is a table, {advice}")
     if _is_quoted(sample, document):
-        return table_units(quoted_rows(chain(sample, rest), "\t", document), document)
-    return table_units((line.split("\t") for line in chain(sample, rest)), document, "line")
+        return quoted_rows(chain(sample, rest), "\t", document), "\t", True
+    return (line.split("\t") for line in chain(sample, rest)), "\t", False
+
+
+def read_csv(document: Document) -> Iterator[Unit]:
+    for unit in table_units(rows_of(document)[0], document):
+        # Anywhere but in a batch, a leading apostrophe is the user's text.
+        yield unit._replace(source=_plain(unit.source), target=_plain(unit.target)) if document.is_batch else unit
+
+
+def read_tsv(document: Document) -> Iterator[Unit]:
+    rows, _, is_quoted = rows_of(document)
+    return table_units(rows, document, "row" if is_quoted else "line")
