@@ -41,7 +41,8 @@ def _ends(spelt: str) -> list[int]:
 
 
 def _sentences(segment: str) -> Iterator[str]:
-    spelt, start = spelling(segment), 0
+    spelt = spelling(segment)
+    start = 0
     for end in _ends(spelt):
         yield spelt[start:end].strip()
         start = end
@@ -49,7 +50,8 @@ def _sentences(segment: str) -> Iterator[str]:
 
 def _is_made_of(segment: str, spellings: Set[str]) -> bool:
     """Whether it is one of them, or several of them end to end."""
-    spelt, starts = spelling(segment), [0]
+    spelt = spelling(segment)
+    starts = [0]
     if not _CUT.search(spelt):
         return spelt in spellings
     for end in _ends(spelt):

@@ -49,7 +49,8 @@ def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
     sample = list(islice(units, _SAMPLED_UNITS))
     if document.is_batch:  # a translator may give up on any part of it
         sample += units
-    copies_are_fine, prefilled = _is_one_language(document), _is_prefilled(sample, 0.2 if document.is_batch else 0.5)
+    copies_are_fine = _is_one_language(document)
+    prefilled = _is_prefilled(sample, 0.2 if document.is_batch else 0.5)
     doubts_sentences = document.is_batch or document.format not in _CORPUS_FORMATS
 
     def is_doubted(unit: Unit) -> bool:
@@ -58,7 +59,8 @@ def vetted(units: Iterator[Unit], document: Document) -> Iterator[Unit]:
         )
 
     for unit in chain(sample, units):
-        source, target = unit.source, unit.target
+        source = unit.source
+        target = unit.target
         if source[:1] in "#E" and _ERROR.fullmatch(source):
             if target and target != source and document.format in _CORPUS_FORMATS:
                 yield unit

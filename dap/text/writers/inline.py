@@ -51,7 +51,8 @@ def _attributes(tag: Element, name: str, fresh: Iterator[int]) -> dict[str, str]
 
 
 def _copy_tag(tag: Element, parent: Element, fresh: Iterator[int]) -> None:
-    name, code = _RENAMED.get(local_name(tag.tag), local_name(tag.tag)), tag.get("code")
+    name = _RENAMED.get(local_name(tag.tag), local_name(tag.tag))
+    code = tag.get("code")
     if name == "cp":
         _append_code_point(parent, tag.get("hex", ""), fresh)
     elif name in _CODES:
@@ -72,10 +73,12 @@ def _copy_tag(tag: Element, parent: Element, fresh: Iterator[int]) -> None:
 
 def _copy(original: Element, parent: Element, fresh: Iterator[int]) -> None:
     _append(parent, original.text)
-    into, span = parent, None  # XLIFF 2 may protect what lies between two empty marks
+    into = parent
+    span = None  # XLIFF 2 may protect what lies between two empty marks
     for tag in original:
         if local_name(tag.tag) == "sm" and is_protected(tag) and into is parent:
-            into, span = etree.SubElement(parent, "mrk", mtype="protected"), tag.get("id")
+            into = etree.SubElement(parent, "mrk", mtype="protected")
+            span = tag.get("id")
         elif local_name(tag.tag) == "em" and tag.get("startRef") == span:
             into = parent
         else:
@@ -128,7 +131,8 @@ def marked_source(entry: Entry) -> str:
 def source_element(entry: Entry) -> Element:
     if (tagged := _tagged(entry)) is not None:
         return tagged
-    plain, fresh = etree.Element("source"), count(1)
+    plain = etree.Element("source")
+    fresh = count(1)
     for piece in FORBIDDEN_IN_XML.split(entry.source):
         if FORBIDDEN_IN_XML.match(piece):
             _append_code_point(plain, f"{ord(piece):04X}", fresh)

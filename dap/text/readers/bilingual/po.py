@@ -47,7 +47,8 @@ def _escaped(text: str, charset: str) -> str:
 def _chunks(document: Document, charset: str) -> Iterator[tuple[int, str]]:
     """Runs of whole entries, each with the number of lines before it: polib holds all that it parses in memory."""
     chunk: list[str] = []
-    before, translating = 0, False
+    before = 0
+    translating = False
     for line in lines(document, charset):
         if (comment := line.lstrip()).startswith("#"):
             # polib knows fewer kinds of comment than gettext, and few of them matter here.
@@ -66,7 +67,8 @@ def _chunks(document: Document, charset: str) -> Iterator[tuple[int, str]]:
             translating = False
             if len(chunk) >= _CHUNK_LINES:
                 yield before, "".join(chunk)
-                before, chunk = before + len(chunk), []
+                before = before + len(chunk)
+                chunk = []
         chunk.append(line)
     yield before, "".join(chunk)
 
@@ -83,7 +85,8 @@ def _parse(text: str, before: int, document: Document) -> polib.POFile:
 
 def _entries(document: Document) -> Iterator[tuple[polib.POEntry, str]]:
     """Each entry with its msgstr. The catalogue's language goes into the document's target languages."""
-    pair, charset = document.options.pair, polib.detect_encoding(document.head(2**16) + b"\0")
+    pair = document.options.pair
+    charset = polib.detect_encoding(document.head(2**16) + b"\0")
     for before, text in _chunks(document, charset):
         catalogue = _parse(text, before, document)
         expected = (pair.source, pair.target) if pair else ()
@@ -111,7 +114,8 @@ def _sample(document: Document) -> list[tuple[polib.POEntry, str]]:
 
 def holds_source(document: Document, has_sibling: bool = False) -> bool:
     """Whether a catalogue of the source language has its text in the msgstr: beside keys, or a third language."""
-    sample, pair = _sample(document), document.options.pair
+    sample = _sample(document)
+    pair = document.options.pair
     if has_sibling and pair and pair.base.source != "en":
         return any(text and text != entry.msgid for entry, text in sample)
     keys = [" " not in entry.msgid for entry, text in sample if text and text != entry.msgid]
@@ -127,11 +131,13 @@ def _keyed_units(document: Document) -> Iterator[Unit]:
         fallback = _wording(entry) if is_english and not _KEY.fullmatch(_wording(entry)) else ""
         translation, fuzzy = translations.get((entry.msgctxt, entry.msgid), ("", False))
         yield Unit(text or fallback, translation, f"line {entry.linenum}", fuzzy)
-    document.source_languages, document.target_languages = document.target_languages, set()
+    document.source_languages = document.target_languages
+    document.target_languages = set()
 
 
 def read(document: Document) -> Iterator[Unit]:
-    pair, sample = document.options.pair, _sample(document)
+    pair = document.options.pair
+    sample = _sample(document)
     language = min(document.target_languages, default=document.language)
     foreign = bool(pair and language and distance(language, pair.target) is None)
     in_source = bool(language) and distance(language, pair.source if pair else "en") is not None

@@ -21,7 +21,8 @@ class TypedTags:
     def apart(self, text: str) -> tuple[str, str | None]:
         """The words, and a `source` element that has the tags as placeholders."""
         pieces = self.pattern.split(text)
-        words, markup = [], []
+        words = []
+        markup = []
         for i, piece in enumerate(pieces):
             if i % 2:
                 code = self.codes.get(piece, piece)

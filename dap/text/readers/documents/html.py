@@ -51,7 +51,8 @@ class _Paragraphs:
         _, unread, protected, _, widgets = self._open[-1]
         style = _DISPLAY.search(attributes.get("style", ""))
         display = (style[1] or "none").lower() if style else "block" if BLOCKS.fullmatch(tag) else "inline"
-        is_block, is_widget = display not in ("inline", "none") and not self._inline, bool(_WIDGET.fullmatch(tag))
+        is_block = display not in ("inline", "none") and not self._inline
+        is_widget = bool(_WIDGET.fullmatch(tag))
         self._menus += tag == "nav"
         next_in_menu = tag == "a" and (self._link_ended or self._menus)
         # A style sheet may make anything of a widget, so it is within a sentence only where text leads up to it.
@@ -90,7 +91,10 @@ class _Paragraphs:
         if self._translatable:
             self._found.append("".join(self._pieces))
         self._found += self._pictures
-        self._pieces, self._pictures, self._translatable, self._depth = [], [], False, math.inf
+        self._pieces = []
+        self._pictures = []
+        self._translatable = False
+        self._depth = math.inf
 
     def close(self) -> list[str]:
         self._end_paragraph()

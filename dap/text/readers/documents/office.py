@@ -90,7 +90,8 @@ def _styles(package: _Package, body: str) -> dict[str | None, dict[str, bool]]:
 def _word_text(paragraph: Element, styles: dict[str | None, dict[str, bool]]) -> str:
     """Protected words stay in a sentence, but make none alone."""
     outer = styles.get(_attribute(paragraph.find("{*}pPr/{*}pStyle")), {})
-    pieces, translatable = [], False
+    pieces = []
+    translatable = False
     for run in paragraph.iter("{*}r"):
         switches = outer
         if run.find("{*}rPr") is not None:
@@ -124,11 +125,13 @@ def read_docx(document: Document) -> Iterator[Unit]:
 
 def _slide_text(paragraph: Element) -> Iterator[str]:
     for shape in paragraph.iterancestors("{*}sp", "{*}grpSp", "{*}graphicFrame"):
-        hidden, role = _attribute(shape.find("*/{*}cNvPr"), "hidden"), _attribute(shape.find("*/*/{*}ph"), "type")
+        hidden = _attribute(shape.find("*/{*}cNvPr"), "hidden")
+        role = _attribute(shape.find("*/*/{*}ph"), "type")
         if hidden in ("1", "true") or role in _MARGINS:
             return
     for piece in paragraph.iterchildren("{*}r", "{*}br"):
-        style, text = piece.find("{*}rPr"), " " if local_name(piece.tag) == "br" else piece.findtext("{*}t", "")
+        style = piece.find("{*}rPr")
+        text = " " if local_name(piece.tag) == "br" else piece.findtext("{*}t", "")
         if _attribute(style, "strike") in (None, "noStrike"):
             yield text if (_attribute(style, "baseline") or "0").startswith(("0", "-")) else RAISED + text + LOWERED
 

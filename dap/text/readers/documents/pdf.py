@@ -55,7 +55,9 @@ def _gaps(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> Itera
 
 
 def _baseline_and_size(page: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    x = ctypes.c_double()
+    y = ctypes.c_double()
+    matrix = raw.FS_MATRIX()
     raw.FPDFText_GetCharOrigin(page, index, x, y)
     raw.FPDFText_GetMatrix(page, index, matrix)
     return y.value, raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)

@@ -92,7 +92,8 @@ def _rolling_units(cues: Iterable[webvtt.Caption], document: Document) -> Iterat
     unit = None
     for cue in cues:
         now = _shown(cue, document)
-        rolled, whole = _rolled(before, now), " ".join(now)
+        rolled = _rolled(before, now)
+        whole = " ".join(now)
         if unit and rolled:
             grown = unit.source + now[rolled - 1].removeprefix(before[-1])
             unit = unit._replace(source=grown, within=tuple(dict.fromkeys([*unit.within, whole])))

@@ -135,7 +135,8 @@ def _arranged(listed: Iterable[_File], options: ReadOptions, passed_over: Passed
                 passed_over[f"in a language outside {options.pair}" if options.pair else _NOT_ENGLISH].append(name)
             continue
         role = found[name]
-        other, language = files.get(role.sibling or ""), role.sibling_language
+        other = files.get(role.sibling or "")
+        language = role.sibling_language
         if not other and file.named and options.pair and has_keys(name):
             other, language = _neighbour(file, options)
         with ExitStack() as stack:
@@ -178,7 +179,8 @@ def _members(archive: zipfile.ZipFile, outer: Document, passed_over: PassedOver)
     trados = any(name.endswith(".sdlproj") for name in archive.namelist())
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         inner = member.filename.replace("\\", "/")  # as some Windows programs write it
-        name, origin = f"{outer.name}/{inner}", f"{outer.origin}/{inner}"
+        name = f"{outer.name}/{inner}"
+        origin = f"{outer.origin}/{inner}"
         if member.is_dir() or any(map(_hidden, PurePath(inner).parts)):
             continue
         if trados and kind_by_name(name) is not Kind.BILINGUAL:

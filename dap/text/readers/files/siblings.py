@@ -41,13 +41,15 @@ def _parts(name: str) -> tuple[str, ...]:
 
 def _marks(name: str, expected: tuple[str, ...]) -> Iterator[_Mark]:
     """Each way to find a language in the path, the deepest first."""
-    parts, path = _parts(name), PurePath(name)
+    parts = _parts(name)
+    path = PurePath(name)
     for start in (0, *(found.end() for found in re.finditer(r"[-_. ]", path.stem))):
         if language := _language_of(path.stem[start:], expected):
             yield _Mark((*parts[:-1], path.stem[: max(start - 1, 0)] + path.suffix), language, parts)
             break
     for i in reversed(range(len(parts) - 1)):
-        label, rest = parts[i].removesuffix(".lproj"), []
+        label = parts[i].removesuffix(".lproj")
+        rest = []
         if android := _ANDROID_FOLDER.fullmatch(label):
             label = "-".join(filter(None, android.group(1, 2, 3))).replace("+", "-")
             rest = [f"values{android[4] or ''}"]
@@ -102,7 +104,8 @@ def roles(sizes: Mapping[str, int], pair: Pair | None, is_keyed: Callable[[str, 
     names = [name for name in sizes if _may_have_siblings(name)]
     if len(names) == 1 and kind_by_name(names[0]) is not Kind.STRINGS:
         names = []  # spares loading the names of languages
-    wanted, expected = pair.source if pair else "en", (*((pair.source, pair.target) if pair else ()), *_RARELY_CODES)
+    wanted = pair.source if pair else "en"
+    expected = (*((pair.source, pair.target) if pair else ()), *_RARELY_CODES)
     marks = {name: list(_marks(name, expected)) for name in names}
     groups = _groups(marks)
     # Folders and files that siblings show to be in one language. Without a pair, only strings are presumed English.

@@ -79,7 +79,8 @@ def read_properties(document: Document) -> Iterator[Unit]:
 
 def read_resx(document: Document) -> Iterator[Unit]:
     for entry in elements(document, "data"):
-        name, text = entry.get("name", ""), entry.findtext("{*}value", "")
+        name = entry.get("name", "")
+        text = entry.findtext("{*}value", "")
         is_string = entry.get("type", "System.String").startswith("System.String") and not entry.get("mimetype")
         if "{Locked}" in entry.findtext("{*}comment", ""):
             document.skipped["marked locked"] += 1

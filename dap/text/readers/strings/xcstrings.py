@@ -22,7 +22,9 @@ def _forms(node: dict[str, Any], path: str = "") -> Iterator[tuple[str, dict[str
 
 
 def _units(catalogue: dict[str, Any], document: Document) -> Iterator[Unit]:
-    pair, own, entries = document.options.pair, catalogue["sourceLanguage"], catalogue["strings"]
+    pair = document.options.pair
+    own = catalogue["sourceLanguage"]
+    entries = catalogue["strings"]
     codes = {code: code for entry in entries.values() for code in (own, *entry.get("localizations", {}))}
     source = closest(codes, pair.source) if pair else own
     if source is None:
