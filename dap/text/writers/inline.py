@@ -31,13 +31,13 @@ def _append_code_point(parent: Element, digits: str, fresh: Iterator[int]) -> No
     etree.SubElement(parent, "x", {"id": f"dap{next(fresh)}", "ctype": CODE_POINT, "equiv-text": digits})
 
 
-def _is_protected(tag: Element) -> bool:
+def is_protected(tag: Element) -> bool:
     return any(local_name(key) == "translate" and value == "no" for key, value in tag.items())
 
 
 def _attributes(tag: Element, name: str, fresh: Iterator[int]) -> dict[str, str]:
     if name == "mrk":
-        return {"mtype": "protected" if _is_protected(tag) else tag.get("mtype") or "phrase"}
+        return {"mtype": "protected" if is_protected(tag) else tag.get("mtype") or "phrase"}
     position = tag.get("pos", "")
     attributes = {
         # TMX pairs tags by `i`, and XLIFF 2 by `startRef`.
@@ -51,7 +51,8 @@ def _attributes(tag: Element, name: str, fresh: Iterator[int]) -> dict[str, str]
 
 
 def _copy_tag(tag: Element, parent: Element, fresh: Iterator[int]) -> None:
-    name, code = _RENAMED.get(local_name(tag.tag), local_name(tag.tag)), tag.get("code")
+    name = _RENAMED.get(local_name(tag.tag), local_name(tag.tag))
+    code = tag.get("code")
     if name == "cp":
         _append_code_point(parent, tag.get("hex", ""), fresh)
     elif name in _CODES:
@@ -65,17 +66,19 @@ def _copy_tag(tag: Element, parent: Element, fresh: Iterator[int]) -> None:
     elif not is_deleted(tag):
         if name in ("g", "mrk"):
             parent = etree.SubElement(parent, name, _attributes(tag, name, fresh))
-        if name != "mrk" and _is_protected(tag):
+        if name != "mrk" and is_protected(tag):
             parent = etree.SubElement(parent, "mrk", mtype="protected")
         _copy(tag, parent, fresh)
 
 
 def _copy(original: Element, parent: Element, fresh: Iterator[int]) -> None:
     _append(parent, original.text)
-    into, span = parent, None  # XLIFF 2 may protect what lies between two empty marks
+    into = parent
+    span = None  # XLIFF 2 may protect what lies between two empty marks
     for tag in original:
-        if local_name(tag.tag) == "sm" and _is_protected(tag) and into is parent:
-            into, span = etree.SubElement(parent, "mrk", mtype="protected"), tag.get("id")
+        if local_name(tag.tag) == "sm" and is_protected(tag) and into is parent:
+            into = etree.SubElement(parent, "mrk", mtype="protected")
+            span = tag.get("id")
         elif local_name(tag.tag) == "em" and tag.get("startRef") == span:
             into = parent
         else:
@@ -128,7 +131,8 @@ def marked_source(entry: Entry) -> str:
 def source_element(entry: Entry) -> Element:
     if (tagged := _tagged(entry)) is not None:
         return tagged
-    plain, fresh = etree.Element("source"), count(1)
+    plain = etree.Element("source")
+    fresh = count(1)
     for piece in FORBIDDEN_IN_XML.split(entry.source):
         if FORBIDDEN_IN_XML.match(piece):
             _append_code_point(plain, f"{ord(piece):04X}", fresh)
