@@ -134,7 +134,8 @@ def basis_of(forecast: CurveForecast) -> Basis:
     baseline = forecast.baseline
     pair = str(baseline.pair.base)
     own_scores = tuple(_own_scores(forecast))
-    today = forecast.chrf.after(0).score(0).value if own_scores and forecast.chrf.has_level else 0
+    is_scored = own_scores and (forecast.pilot or forecast.metric == CHRF)
+    today = forecast.chrf.after(0).score(0).value if is_scored and forecast.chrf.has_level else 0
     return Basis(
         text_name=text.name if text else None,
         segments=text.segments if text else 0,

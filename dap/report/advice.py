@@ -137,7 +137,9 @@ def _of_schedule(answer: Answer, line: LineAnswer) -> Iterator[str]:
     chosen = line.recommendation
     yield f"That should gain {_gains(answer, line, chosen.schedule[0])}."
     if chosen.test.sentences:
-        cost = "" if chosen.total.cost is None else f", for {money(chosen.total.cost, answer.currency)}"
+        cost = ", whose price is not counted"
+        if chosen.total.cost is not None:
+            cost = f", for {money(chosen.total.cost, answer.currency)}"
         yield f"To check it, buy a test set of {chosen.test.sentences:,} segments{cost}."
 
 
@@ -193,10 +195,10 @@ def translated_anyway(answer: Answer, line: LineAnswer) -> Iterator[str]:
 def paragraphs(answer: Answer, line: LineAnswer) -> list[list[str]]:
     """A question is answered first, and then comes the advice with its figures. Without text, nothing is quoted."""
     asked = list(questions.as_asked(answer, line))
-    advised = [headline(answer, line), *reasons(answer, line), *_in_money(answer, line)]
+    advised = [headline(answer, line), *reasons(answer, line), *_in_money(answer, line), *questions.way(line)]
     if asked and line.recommendation.action == "quote" and not line.basis.text_name:
         advised = []
-    return list(filter(None, [asked, list(questions.choice(answer, line)), advised]))
+    return list(filter(None, [asked, list(questions.engine(answer, line)), advised]))
 
 
 def sentences(answer: Answer, line: LineAnswer) -> list[str]:

@@ -105,7 +105,9 @@ def option_name(line: LineAnswer, option: Option) -> str:
     )
 
 
-def _engine(answer: Answer, line: LineAnswer) -> Iterator[str]:
+def engine(answer: Answer, line: LineAnswer) -> Iterator[str]:
+    if not line.options:
+        return
     best, *others = line.options
     rivals = [each for each in others if not each.in_use]
     if best.difference and best.difference.is_settled and best.difference.gain.value > 0:
@@ -126,12 +128,11 @@ def _engine(answer: Answer, line: LineAnswer) -> Iterator[str]:
         yield f"Keep {best.system.name}: no other engine is clearly better."
 
 
-def choice(answer: Answer, line: LineAnswer) -> Iterator[str]:
-    if not line.options:
+def way(line: LineAnswer) -> Iterator[str]:
+    if not (line.options and line.recommendation.is_advised):
         return
-    yield from _engine(answer, line)
     best, *others = line.options
-    for other in others if line.recommendation.is_advised else ():
+    for other in others:
         if other.system.name == best.system.name:
             later = f", not {wording.way(other.system)}"
             if other.ahead_from:

@@ -102,7 +102,8 @@ def _by_line(answer: Answer, say: Callable[[Answer, LineAnswer], Iterable[str]])
 
 def _beside_the_table(answer: Answer, line: LineAnswer) -> Iterator[str]:
     yield from questions.as_asked(answer, line)
-    yield from questions.choice(answer, line)
+    yield from questions.engine(answer, line)
+    yield from questions.way(line)
     if not line.recommendation.is_advised and line.recommendation.reason != "order":
         yield " ".join([advice.headline(answer, line), *advice.reasons(answer, line)])
 

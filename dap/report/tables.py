@@ -131,9 +131,10 @@ def options(answer: Answer, line: LineAnswer) -> Table | None:
                 "" if each.editing_left is None else roughly(each.editing_left),
             ]
         )
+    where = " on new documents" if line.on_new_documents else ""
     in_use = next(each.system.name for each in line.options if each.in_use)
     keys: dict[str, object] = {
-        f"gain: in chrF over {in_use} today, once adapted on so many pairs": True,
+        f"gain: in chrF over {in_use} today{where}, once adapted on so many pairs": True,
         "editing left: to pay for, over all the years": line.options[0].editing_left is not None,
     }
     title = "The choices" if len(answer.lines) == 1 else f"The choices for {wording.label(answer, line)}"

@@ -1,7 +1,10 @@
 """Choosing among engines, on one scored sample."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+import toy_text
 
 from dap.report import tables
 from dap.report.fields import of_forecast
@@ -65,6 +68,16 @@ def test_post_edits_give_a_verdict_only_against_their_bias(invented, answered, s
     fields = of_forecast(answered(*forecasts, **STAKES))
     assert fields["model"] == model
     assert fields["answer"].startswith(said)
+
+
+def test_the_way_that_gains_more_is_chosen(dap):
+    Path("in.txt").write_text("\n".join(toy_text.sources(2000)))
+    answer = dap("forecast in.txt --pair en-de --engine acme --adapt all --rate 0.1 --budget 900 --json").json
+    chosen, other = answer["ways"]
+    assert (answer["adapt"], {chosen["adapt"], other["adapt"]}) == (chosen["adapt"], {"finetune", "matches"})
+    assert chosen["gain"] > other["gain"]
+    assert chosen["recommendation"]["sentences"] == answer["recommendation"]["sentences"] > 0
+    assert "Adapt by " in answer["answer"]
 
 
 def test_engines_are_not_ranked_without_their_outputs(invented, answered):
