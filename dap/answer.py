@@ -186,7 +186,8 @@ class System:
 
 @dataclass(frozen=True)
 class Memory:
-    segments: int
+    owned: int
+    segments: int  # without a test set that is fixed
     training: int
     relevant: int  # the text's own segments that the training pairs are worth
     test: int

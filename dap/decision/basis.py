@@ -69,6 +69,7 @@ def _memory(forecast: CurveForecast) -> Memory | None:
     if not (memory and memory.partition.memory):
         return None
     return Memory(
+        owned=len(memory.partition.text.translated),
         segments=len(memory.partition.memory),
         training=len(memory.training),
         relevant=memory.relevant,

@@ -65,6 +65,12 @@ def _target(project: Project, weighing: Weighing, chosen: Recommendation) -> Tar
     )
 
 
+def _next_size(weighing: Weighing, advice: Advice) -> int:
+    """The further segments that the advice is about."""
+    awaited = [total - weighing.have for total in advice.schedule if total > weighing.have]
+    return advice.planned or min(awaited, default=0) or advice.weighed or weighing.forecast.curve.measured
+
+
 def _line(project: Project, weighing: Weighing, advice: Advice, limit: float, weight: float) -> LineAnswer:
     line = weighing.line
     forecast = weighing.forecast
@@ -91,7 +97,7 @@ def _line(project: Project, weighing: Weighing, advice: Advice, limit: float, we
         stages=_stages(forecast, advice.planned),
         asked=weighing.job(sizes[-1]) if line.sentences is not None and sizes[-1] == max(line.sentences) else None,
         target=target,
-        next_evidence=next_evidence(forecast, weighing.quote, advice.weighed or forecast.curve.measured),
+        next_evidence=next_evidence(forecast, weighing.quote, _next_size(weighing, advice)),
         curves=_curves(weighing, shown),
         options=(),
         statement=statement_of(weighing),

@@ -86,7 +86,7 @@ def _trial_for_target(line: LineAnswer) -> Iterator[str]:
 def _owned(answer: Answer, line: LineAnswer) -> Iterator[str]:
     if not (memory := line.basis.memory):
         return
-    said = f"You own {counted(memory.segments, 'translation')}"
+    said = f"You own {counted(memory.owned, 'translation')}"
     if memory.gives_test:
         parts = {"a test set of {:,}": memory.test, "a slice of {:,} to score": memory.pilot}
         said += f", which give {listed([part.format(size) for part, size in parts.items() if size])} for nothing"
@@ -185,7 +185,8 @@ def _of_system(line: LineAnswer) -> Iterator[str]:
 
 
 def _of_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
-    found = line.recommendation.payback
+    chosen = line.recommendation
+    found = chosen.payback
     if not (found and line.has_worth and line.system.learns):
         return
     assumed = found.assumed
@@ -195,7 +196,8 @@ def _of_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
         yield "Adapting is taken to be free, as ⟦fixed_cost⟧ is not given."
     if assumed.trains_on_edits:
         yield "Post-edits are taken to teach as much as translations from scratch, which nobody here has measured."
-    if line.on_new_documents:
+    is_said = len(answer.lines) == 1 and not chosen.now.sentences and (chosen.schedule or chosen.refused_step)
+    if line.on_new_documents and not is_said:
         yield "Savings and schedules count the gain on new documents, which is less than on text like your own files."
 
 

@@ -98,6 +98,8 @@ def test_a_team_that_post_edits_is_told_when_to_adapt(invented, answered):
         assert step["month"] == pytest.approx(12 * step["sentences"] * words / 500_000)
         assert step["gain"] == pytest.approx(invented().chrf.on_new_documents().gain(step["sentences"]).value, abs=1e-3)
     assert chosen["payback"]["cost"] == pytest.approx(chosen["test_cost"] + 300 * len(chosen["schedule"]))
+    assert of_forecast(answer)["evidence"]["at"] == chosen["schedule"][0]["sentences"]
+    assert flat(answer).count("on new documents") == 1
     assert flat(answer).count("teach as much as translations from scratch") == 1
     assert "taken to be free" not in flat(answer)
     assert "no vendor's adapting has been measured" in flat(answer)
