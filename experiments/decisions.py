@@ -17,7 +17,7 @@ from replay import RATE, Case
 from replay_schedules import FIXED_COSTS, VOLUMES, YEARS, Team
 
 from dap.decision.prices import Quote, money_left
-from dap.decision.question import EVEN, LIKELY, Goal, size_for
+from dap.decision.question import EVEN, LIKELY, Goal, first_with_chance, size_for
 from dap.decision.rule import SEGMENT_SPREAD, Choices
 from dap.decision.savings import Savings, assumed_of
 from dap.decision.schedule import Schedules
@@ -117,10 +117,17 @@ def _nets(team: Team, curve: Curve) -> list[float]:
     ]
 
 
+def _size(curve: Curve, goal: Goal, chance: float) -> int | None:
+    """That of `size_for`, without the time that its range takes."""
+    if chance == EVEN:
+        return size_for(replace(curve, scores=curve.scores[:1]), goal).sentences
+    return first_with_chance(curve, goal, chance)
+
+
 def _reached(case: Case, curve: Curve, chance: float) -> list[bool]:
     """Whether each target was reached at the size for this chance, where that lies among the sizes measured."""
     smallest = int(case.points.split()[1].partition("=")[0])
-    sizes = {gain: size_for(curve, Goal(gain, relative=True), chance).sentences or 0 for gain in GAINS}
+    sizes = {gain: _size(curve, Goal(gain, relative=True), chance) or 0 for gain in GAINS}
     gains = case.scores - case.scores[0]
     return [bool(gains[size] >= gain) for gain, size in sizes.items() if smallest <= size < len(gains)]
 

@@ -101,7 +101,7 @@ def _check_scale(curve: Curve, goal: Goal) -> None:
         )
 
 
-def _first_with_chance(curve: Curve, goal: Goal, chance: float) -> int | None:
+def first_with_chance(curve: Curve, goal: Goal, chance: float) -> int | None:
     """The chance may dip, so narrow down between the first knot that has it and the one before."""
     sizes = np.unique((SIZES - curve.have).clip(0, max(curve.horizon, FURTHEST_TARGET)))
     while True:
@@ -121,11 +121,11 @@ def size_for(curve: Curve, goal: Goal, chance: float = EVEN) -> Target:
     _check_scale(curve, goal)
     even = curve.sentences_for_gain(goal.gain(curve)) if goal.relative else curve.sentences_for_score(goal.amount)
     if goal.percent:
-        low, high = (_first_with_chance(curve, goal, each) for each in RANGE)
+        low, high = (first_with_chance(curve, goal, each) for each in RANGE)
         even = replace(even, low=low, high=high)
     if chance == EVEN:
         return even
-    sentences = _first_with_chance(curve, goal, chance)
+    sentences = first_with_chance(curve, goal, chance)
     if sentences is None:
         return replace(even, status="not_within_range", sentences=None)
     if sentences == 0:

@@ -14,7 +14,7 @@ from dap.decision.basis import after_trial, system_of
 from dap.decision.payback import Cashflow
 from dap.decision.points import point_of, scores_of
 from dap.decision.prices import USUAL_WORDS, Quote, quote_for
-from dap.decision.question import EVEN, LIKELY, Goal, size_for
+from dap.decision.question import EVEN, LIKELY, Goal, first_with_chance, size_for
 from dap.decision.rule import Advice, Choices
 from dap.decision.savings import Savings, assumed_of
 from dap.decision.schedule import Schedules
@@ -43,7 +43,7 @@ def _likely_after_trial(forecast: CurveForecast, goal: Goal) -> int | None:
     is_tried = forecast.rehearsal or any(row.size for row in forecast.evidence.observed)
     if is_tried or forecast.metric != CHRF or forecast.baseline.predictor.method:
         return None
-    return size_for(after_trial(forecast), goal, LIKELY).sentences
+    return first_with_chance(after_trial(forecast), goal, LIKELY)
 
 
 @kept_with_forecast
