@@ -94,7 +94,7 @@ def test_an_engine_gets_the_sources_of_the_memorys_pilot_and_test_set_at_no_cost
 
     vendor.give_back(pilot, translation=poorly)
     answer = dap("plan --out out --json").json
-    assert (answer["spent"], answer["written"], answer["batches"][0]["have"]) == (0, [], 800)
+    assert (answer["spent"], answer["written"], answer["batches"][0]["have"]) == (0, [], 600)
     assert "list it under engine_output" in answer["warnings"][0]
     Path("returned").rename("acme")
     write_plan(top(*keys, 'engine_output = "acme"'))

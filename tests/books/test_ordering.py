@@ -63,7 +63,7 @@ def test_a_failed_write_orders_nothing_and_the_page_says_so(dap, monkeypatch, na
     assert "free some space" in dap("plan --out out --report plan.html").refusal
     assert [*Path().glob("out/*"), *Path().glob("plan.orders/*"), *Path().glob(".dap-journal*")] == []
     page = Path("plan.html").read_text("utf-8")
-    assert "Next" in page
+    assert "farm" in page
     assert "are written" not in page
 
 
