@@ -1,10 +1,12 @@
 """A system's scores on a test set, beside its baseline's where there is one, and what they show."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,7 @@ from dap.text.segments import UNSPACED
 
 FEWEST_DOCUMENTS = 8  # resampling fewer could settle next to nothing
 _FEWEST_ELSEWHERE = 20  # segments without a near copy, to give a gain on
+_GRAVE = 3  # segments with a broken placeholder
 _SHOWN = 6  # segments that gained most, and as many that lost most
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\s.,;:!?()\"„“”{UNSPACED}]+|.")
 _CHRF = "mean sentence chrF"
@@ -46,13 +49,19 @@ class Scored:
     chrf: Score
     corpus_chrf: float
     bleu: Score
-    imported: Score | None  # another tool's
+    imported: Score | None = None  # another tool's
     name: str = ""
     failed: frozenset[int] = frozenset()  # the test set's rows for which it gave no translation
 
     @classmethod
-    def of(cls, texts: list[str], wanted: list[str], language: str | None, imported: Score | None = None) -> "Scored":
-        return cls(texts, wanted, *both_chrfs(texts, wanted), bleu(texts, wanted, language), imported)
+    def all_of(cls, texts: Sequence[list[str]], wanted: Sequence[list[str]], language: str | None) -> list["Scored"]:
+        """For outputs of one length, each with its references. BLEU tokenizes a word once for them all."""
+        whole = bleu(list(chain(*texts)), list(chain(*wanted)), language)
+        parts = (replace(whole, statistics=part) for part in np.split(whole.statistics, len(texts)))
+        return [
+            cls(own, references, *both_chrfs(own, references), part)
+            for own, references, part in zip(texts, wanted, parts, strict=True)
+        ]
 
     def score(self, metric: str) -> Score:
         return self.imported or (self.bleu if metric == "bleu" else self.chrf)
@@ -69,14 +78,14 @@ def marked(before: str, after: str) -> tuple[Pieces, Pieces]:
     )
 
 
-def _defect(kind: str, before: frozenset[int], after: frozenset[int]) -> Defect:
-    """Worse by a sign test. A broken placeholder can stop a program, so for those twice as many is worse too."""
+def _defect(kind: str, before: frozenset[int], after: frozenset[int], grave: float = math.inf) -> Defect:
+    """Worse by a sign test, or if there are twice as many and as many as are `grave`."""
     from scipy.special import bdtr
 
     mended = len(before - after)
     new = len(after - before)
     is_worse = new > 0 and bdtr(mended, mended + new, 0.5) < SIGNIFICANCE
-    is_doubled = kind == "placeholders" and len(after) > 2 * len(before)
+    is_doubled = len(after) > 2 * len(before) and len(after) >= grave
     return Defect(kind, len(before), len(after), bool(is_worse or is_doubled))
 
 
@@ -185,9 +194,12 @@ class Proof:
         for kind, items in (("placeholders", defects.placeholders), ("numbers", defects.numbers)):
             broken = []
             for scored in (before, self.after):
-                rows = enumerate(zip(scored.texts, scored.references, self.sources, strict=True))
-                broken.append(frozenset(row for row, sides in rows if defects.breaks(items, *sides)))
-            yield _defect(kind, *broken)
+                if not broken or scored.references != before.references:
+                    needed = defects.needed(items, scored.references, self.sources)
+                broken.append(frozenset(row for row, wanted in needed.items() if wanted - items(scored.texts[row])))
+            # A broken placeholder can stop a program, so fewer count than a sign test needs.
+            grave = min(_GRAVE, max(2, len(needed))) if kind == "placeholders" else math.inf
+            yield _defect(kind, broken[0], broken[1], grave)
         yield _defect("failures", before.failed, self.after.failed)
 
     def _gain_elsewhere(self, before: Scored) -> Estimate | None:

@@ -86,13 +86,13 @@ def prove(
     def kept(items: Sequence[_Item]) -> list[_Item]:
         return [items[row] for row in rows] if len(items) else []
 
+    texts = [[text or "" for text in kept(each.output.texts)] for each in entries]
+    wanted = [kept(each.references or test.references) for each in entries]
+    language = provenance.pair.target if provenance.pair else None
     systems = []
-    for each in entries:
-        texts = [text or "" for text in kept(each.output.texts)]
+    for each, scored in zip(entries, Scored.all_of(texts, wanted, language), strict=True):
         imported = Score.mean_of(kept(each.scores)) if each.scores else None
-        language = provenance.pair.target if provenance.pair else None
-        scored = Scored.of(texts, kept(each.references or test.references), language, imported)
-        systems.append(replace(scored, name=each.output.name, failed=frozenset(each.output.causes)))
+        systems.append(replace(scored, imported=imported, name=each.output.name, failed=frozenset(each.output.causes)))
     older = [None if each.is_newer else each.output.texts for each in entries]
     edited = edited_from(older, test.references, test.post_edited, test.engine_outputs, has_baseline)
     alone = Proof(

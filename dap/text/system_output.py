@@ -22,24 +22,28 @@ def _joined_pieces(line: str) -> str:
 
 class _TokenMark(NamedTuple):
     name: str
+    sign: str  # a character that every such mark has, which is quicker to look for
     pattern: re.Pattern[str]
     remove: Callable[[str], str]
 
+    def is_in(self, line: str) -> bool:
+        return self.sign in line and bool(self.pattern.search(line))
 
-def _replaced(name: str, pattern: str, instead: str = "") -> _TokenMark:
+
+def _replaced(name: str, sign: str, pattern: str, instead: str = "") -> _TokenMark:
     compiled = re.compile(pattern)
-    return _TokenMark(name, compiled, lambda line: compiled.sub(instead, line))
+    return _TokenMark(name, sign, compiled, lambda line: compiled.sub(instead, line))
 
 
 # In the order in which a pipeline would undo them.
 _TOKEN_MARKS = (
-    _replaced("special tokens such as </s>", r"^(?:(?:</?s>|<pad>) ?)+|(?: ?(?:</s>|<pad>))+$"),
-    _replaced("language tags", r"^(?:__[a-z]{2,3}__|[a-z]{3}_[A-Z][a-z]{3}\b|[a-z]{2}_[A-Z]{2}(?= ▁)) ?"),
-    _TokenMark("SentencePiece's ▁", re.compile("▁"), _joined_pieces),
-    _replaced("BPE's @@", r"(?<=\S)@@(?: |$)"),
-    _replaced("WordPiece's ##", r" ##(?=\w)"),
-    _replaced("OpenNMT's ￭", " ?￭ ?"),
-    _replaced("Moses's @-@", r" @([-.,])@ ", r"\1"),
+    _replaced("special tokens such as </s>", "<", r"^(?:(?:</?s>|<pad>) ?)+|(?: ?(?:</s>|<pad>))+$"),
+    _replaced("language tags", "_", r"^(?:__[a-z]{2,3}__|[a-z]{3}_[A-Z][a-z]{3}\b|[a-z]{2}_[A-Z]{2}(?= ▁)) ?"),
+    _TokenMark("SentencePiece's ▁", "▁", re.compile("▁"), _joined_pieces),
+    _replaced("BPE's @@", "@", r"(?<=\S)@@(?: |$)"),
+    _replaced("WordPiece's ##", "#", r" ##(?=\w)"),
+    _replaced("OpenNMT's ￭", "￭", " ?￭ ?"),
+    _replaced("Moses's @-@", "@", r" @([-.,])@ ", r"\1"),
 )
 
 
@@ -52,7 +56,7 @@ def _unescaped(line: str, reference: str) -> str:
             text = html.unescape(text)
         return text
 
-    return _ENTITY.sub(character, line)
+    return _ENTITY.sub(character, line) if "&" in line else line
 
 
 def decode_output(outputs: Sequence[str], references: Sequence[str], name: str) -> tuple[list[str], list[str]]:
@@ -63,10 +67,10 @@ def decode_output(outputs: Sequence[str], references: Sequence[str], name: str) 
     lines = list(outputs)
     found = []
     for mark in _TOKEN_MARKS:
-        is_text = [bool(mark.pattern.search(reference)) for reference in references]
+        is_text = [mark.is_in(reference) for reference in references]
         if sum(is_text) > max(4, len(references) / 2):
             raise DapError(f"the references for {name} hold {mark.name}; give them as plain text")
-        marked = [at for at, line in enumerate(lines) if mark.pattern.search(line) and not is_text[at]]
+        marked = [at for at, line in enumerate(lines) if mark.is_in(line) and not is_text[at]]
         for at in marked:
             lines[at] = mark.remove(lines[at])
         if marked:

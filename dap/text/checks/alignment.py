@@ -1,4 +1,4 @@
-"""Whether outputs and references belong to the same rows. Every list here is in the order of the pilot's file."""
+"""Whether outputs and references belong to the same rows. Every list here is in the order of its file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,8 @@ _CLEARLY_CLOSER = 0.1  # in cosine
 _NEAR = 0.1  # a match is within this share of the closest references, and so is this likely by chance
 _UNRELATED_MATCHES = 0.3  # below this share of matches, a stretch of rows counts as unrelated
 _FEWEST_UNRELATED = 20
-_FEWEST_MOVED, _MOVED = 5, 0.06  # rows, and their share
+_FEWEST_MOVED = 5  # rows
+_MOVED = 0.06  # and their share
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def _matches(cosine: np.ndarray) -> np.ndarray:
 
 
 def _shifts(cosine: np.ndarray, rows: np.ndarray) -> Iterator[tuple[float, Misfit]]:
-    own, closest = cosine.diagonal(), cosine.argmax(1)
+    own = cosine.diagonal()
+    closest = cosine.argmax(1)
     offsets = np.where(cosine.max(1) > own + _CLEARLY_CLOSER / 2, rows[closest] - rows, 0)
     at_home = own >= cosine.max(1)
     for shift in sorted(set(offsets[abs(offsets) <= _FURTHEST_SHIFT].tolist()) - {0}):
@@ -55,12 +57,11 @@ def _shifts(cosine: np.ndarray, rows: np.ndarray) -> Iterator[tuple[float, Misfi
 
 
 def _moved(cosine: np.ndarray) -> np.ndarray:
-    """The outputs that the best pairing of all takes from a reference that is unlike them to one that is like them."""
-    from scipy.optimize import linear_sum_assignment
-
-    _, partners = linear_sum_assignment(cosine, maximize=True)
-    found, own = cosine[range(len(cosine)), partners], cosine.diagonal()
-    mutual = (cosine.argmax(1) == partners) & (cosine.argmax(0)[partners] == range(len(cosine)))
+    """The outputs that are unlike their own reference, and plainly go with another."""
+    partners = cosine.argmax(1)
+    found = cosine.max(1)
+    own = cosine.diagonal()
+    mutual = cosine.argmax(0)[partners] == range(len(cosine))
     runner_up = np.partition(cosine, -2)[:, -2]  # some reference is the closest even to nonsense
     return np.flatnonzero(mutual & (found > 2 * own + _CLEARLY_CLOSER) & (found > runner_up + _CLEARLY_CLOSER))
 

@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from dap.text.placeholders import _CODE, MARK, unmarked, without_code
 
+Items = Callable[[str], Counter[str]]
+
+_MAY_HOLD_CODE = re.compile(r"[{%<$\[]")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[ .,'’]\d{3})+(?!\d)|\d+")  # decimals count apart, whatever sets them off
 
 
 def placeholders(segment: str) -> Counter[str]:
+    if not _MAY_HOLD_CODE.search(segment):
+        return Counter()
     found = [*MARK.finditer(segment), *_CODE.finditer(unmarked(segment))]
     # A tag's attributes may hold text to translate, so only its name counts.
     return Counter(re.split(r"[ />](?<!</)", each[0])[0] if each[0].startswith("<") else each[0] for each in found)
@@ -18,11 +24,16 @@ def placeholders(segment: str) -> Counter[str]:
 
 def numbers(segment: str) -> Counter[str]:
     """In Western digits, without the marks between thousands, as each language has its own."""
-    found = _NUMBER.findall(without_code(unmarked(segment)))
+    if not _DIGIT.search(segment):
+        return Counter()
+    found = _NUMBER.findall(without_code(unmarked(segment)) if _MAY_HOLD_CODE.search(segment) else segment)
     return Counter("".join(str(unicodedata.digit(each)) for each in number if each.isdigit()) for number in found)
 
 
-def breaks(items: Callable[[str], Counter[str]], text: str, reference: str, source: str) -> bool:
-    """Whether the text lacks an item that the reference has, and the source too where it is known."""
-    needed = items(reference) & items(source or reference)
-    return bool(needed and needed - items(text))
+def needed(items: Items, references: Sequence[str], sources: Sequence[str]) -> dict[int, Counter[str]]:
+    """By row, the items that a reference has, and its source too where that is known."""
+    found = {}
+    for row, (reference, source) in enumerate(zip(references, sources, strict=True)):
+        if (wanted := items(reference)) and (shared := wanted & items(source or reference)):
+            found[row] = shared
+    return found

@@ -1,11 +1,15 @@
 """Segments for which a system's output holds no translation to score, each with its cause."""
 
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import cache
 
-from dap.text.checks.likeness import bare, is_ended, length, overlap
+import numpy as np
+
+from dap.text.checks.likeness import bare, is_ended, length, overlaps
 from dap.text.placeholders import without_code
 from dap.text.segments import has_letters
 
@@ -31,6 +35,7 @@ _REPEATS = 4  # distinct sources with one unrelated output, or outputs that stop
 _SENTENCE = 25  # letters; a shorter copy of the source is often a name, or a term that the engine chose to keep
 _SURE = 30.0  # log-odds of another language over the references' that settle it for a single segment
 _RECURRING = 0.03  # the share of such segments from which their language is looked for in all the others
+_SAMPLED = 200  # segments whose language is read at first
 _MESSAGE = re.compile(
     r"(?i)^\W*(?:null|nan|undefined|n/a|value|name|ref|error|todo)\W*$|^\W*(?:api |http )?error\W+\d{3}\b"
     r"|quota (?:\w+ ){0,2}exceeded|exceeded your (?:\w+ )?quota|rate limit (?:exceeded|reached)|too many requests"
@@ -62,16 +67,14 @@ def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[
             yield from own
 
 
-def _echoes(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> list[int]:
+def _echoes(texts: Sequence[str], references: Sequence[str], sources: Sequence[str], distant: list[int]) -> list[int]:
     """Short ones count only where echoing is the system's habit."""
-    rows = [
-        row
-        for row, (text, reference, source) in enumerate(zip(texts, references, sources, strict=True))
-        if has_letters(source) and bare(text) == bare(source) != bare(reference)
-    ]
-    sure = [row for row in rows if length(without_code(sources[row])) >= _SENTENCE]
-    sure = [row for row in sure if overlap(sources[row], references[row]) < _DISTANT]
-    return rows if len(sure) >= max(_REPEATS, 0.1 * len(texts)) else sure
+
+    def is_echo(row: int) -> bool:
+        return has_letters(sources[row]) and bare(texts[row]) == bare(sources[row]) != bare(references[row])
+
+    sure = [row for row in distant if is_echo(row) and length(without_code(sources[row])) >= _SENTENCE]
+    return list(filter(is_echo, range(len(texts)))) if len(sure) >= max(_REPEATS, 0.1 * len(texts)) else sure
 
 
 def own_words(source: str, output: str) -> str:
@@ -87,9 +90,8 @@ def language_of(references: Sequence[str]) -> str:
     return str(py3langid.classify(" ".join(references[:: 1 + len(references) // 200]))[0])
 
 
-def _foreign(
-    texts: Sequence[str], references: Sequence[str], sources: Sequence[str], overlaps: Sequence[float]
-) -> Iterator[int]:
+def _foreign(texts: Sequence[str], references: Sequence[str], sources: Sequence[str], alike: np.ndarray) -> list[int]:
+    """Reading is slow, so it goes from a sample to all that are unlike their references, and then to the others."""
     import py3langid
 
     expected = language_of(references)
@@ -98,19 +100,26 @@ def _foreign(
         scores = dict(py3langid.rank(without_code(text)))
         return {language: score - scores[expected] for language, score in scores.items() if language != "zxx"}
 
-    doubted = {}
-    for row, text in enumerate(texts):
-        words = " ".join(dict.fromkeys(own_words(sources[row], text).split()))  # a loop is no more evidence
-        if overlaps[row] < 2 * _DISTANT and has_letters(words) and max((found := odds(words)).values()) > 0:
-            wanted = odds(references[row])
-            doubted[row] = {language: value - max(wanted[language], 0) for language, value in found.items()}
-    likeliest = {row: max(found, key=found.__getitem__) for row, found in doubted.items()}
-    sure = {row: each for row, each in likeliest.items() if doubted[row][each] > _SURE and overlaps[row] < _DISTANT}
-    counts = Counter(sure.values())
-    recurring = [language for language, count in counts.items() if count >= max(_REPEATS, _RECURRING * len(texts))]
-    for row, found in doubted.items():
-        if row in sure or any(found[language] > 0 for language in recurring):
-            yield row
+    @cache
+    def leads(row: int) -> dict[str, float]:
+        """The languages that are likelier than the expected one, by more than they are for the reference."""
+        words = " ".join(dict.fromkeys(own_words(sources[row], texts[row]).split()))  # a loop is no more evidence
+        if not has_letters(words) or max((found := odds(words)).values()) <= 0:
+            return {}
+        wanted = odds(references[row])
+        return {language: lead for language, value in found.items() if (lead := value - max(wanted[language], 0)) > 0}
+
+    def is_sure(row: int) -> bool:
+        return max(leads(row).values(), default=0) > _SURE
+
+    distant = np.flatnonzero(alike < _DISTANT).tolist()
+    if not any(map(is_sure, random.Random(0).sample(distant, min(len(distant), _SAMPLED)))):
+        return []
+    sure = list(filter(is_sure, distant))
+    counts = Counter(max(leads(row), key=leads(row).__getitem__) for row in sure)
+    recurring = {language for language, count in counts.items() if count >= max(_REPEATS, _RECURRING * len(texts))}
+    doubted = np.flatnonzero(alike < 2 * _DISTANT).tolist() if recurring else []
+    return sure + [row for row in doubted if not recurring.isdisjoint(leads(row))]
 
 
 def _cut(texts: Sequence[str], references: Sequence[str]) -> list[int]:
@@ -125,8 +134,7 @@ def _cut(texts: Sequence[str], references: Sequence[str]) -> list[int]:
 
 def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> dict[int, Cause]:
     """By row. A source may be empty, where it is not known."""
-    overlaps = list(map(overlap, texts, references))
-    unlike = [row for row, each in enumerate(overlaps) if each < _UNLIKE]
+    alike = overlaps(texts, references)
     garbled = [
         row
         for row, text in enumerate(texts)
@@ -135,9 +143,9 @@ def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[
     found = {
         Cause.EMPTY: [row for row, text in enumerate(texts) if not text],
         Cause.GARBLED: garbled,
-        Cause.ECHO: _echoes(texts, references, sources),
-        Cause.MESSAGE: _messages(texts, references, unlike),
-        Cause.LANGUAGE: _foreign(texts, references, sources, overlaps),
+        Cause.ECHO: _echoes(texts, references, sources, np.flatnonzero(alike < _DISTANT).tolist()),
+        Cause.MESSAGE: _messages(texts, references, np.flatnonzero(alike < _UNLIKE).tolist()),
+        Cause.LANGUAGE: _foreign(texts, references, sources, alike),
         Cause.CUT: _cut(texts, references),
     }
     causes: dict[int, Cause] = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dap.errors import DapError
 from dap.text.checks.failures import Cause
-from dap.text.checks.likeness import bare, overlap
+from dap.text.checks.likeness import bare, overlaps
 from dap.text.checks.mismatch import FEW_MISPLACED
 from dap.text.checks.outputs import CheckedOutput
 
@@ -21,8 +21,9 @@ def _moved(own: Texts, other: Texts, references: Sequence[str]) -> list[int]:
     for row, text in other.items():
         homes[text].add(references[row])
     rows = [row for row, text in own.items() if homes[text] - {references[row]}]
-    lead = sum(overlap(other[row], references[row]) - overlap(own[row], references[row]) for row in rows)
-    return rows if lead > 0 else []
+    wanted = [references[row] for row in rows]
+    lead = overlaps([other[row] for row in rows], wanted) - overlaps([own[row] for row in rows], wanted)
+    return rows if lead.sum() > 0 else []
 
 
 def _is_cut(own: Texts, other: Texts) -> bool:

@@ -33,6 +33,8 @@ _COMMON = 0.05  # the share of replies from which any opening that ends in a col
 
 def _is_added(part: str, text: str, sides: Sides) -> bool:
     """Whether a part with a colon stands for nothing in the segment."""
+    if not part:
+        return False
     source, reference = sides
     colons = min(len(_COLON.findall(side)) for side in (source or reference, reference))
     excess = length(text) - length(reference)
@@ -135,7 +137,7 @@ def unwrapped(
     texts, warnings = decode_output(outputs, references, name)
     sides = list(zip(sources, references, strict=True))
     for wrapping, remove in _WRAPPINGS.items():
-        bared = list(map(normalise, remove(texts, sides)))
+        bared = [old if new == old else normalise(new) for old, new in zip(texts, remove(texts, sides), strict=True)]
         if count := sum(old != new for old, new in zip(texts, bared, strict=True)):
             warnings.append(f"Took {wrapping} off {count:,} of the segments in {name} before scoring.")
         texts = bared
