@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -47,7 +47,7 @@ def as_lines(lines: Iterable[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
-def _tmx(pairs: Pairs, codes: tuple[str, str]) -> Iterator[str]:
+def _tmx(pairs: Pairs, codes: tuple[str, str], documents: Sequence[str] = ()) -> Iterator[str]:
     """TMX 1.4, with every attribute that it requires."""
     source_code, target_code = map(quoteattr, codes)
     yield (
@@ -55,9 +55,11 @@ def _tmx(pairs: Pairs, codes: tuple[str, str]) -> Iterator[str]:
         f'  <header creationtool="DaP" creationtoolversion="{version("dap-mt")}" segtype="sentence" o-tmf="DaP" '
         f'adminlang="en" srclang={source_code} datatype="plaintext"/>\n  <body>\n'
     )
-    for source, target in _plain(pairs):
+    for (source, target), document in zip(_plain(pairs), documents or repeat("", len(pairs)), strict=True):
+        name = escape(FORBIDDEN_IN_XML.sub(" ", document))
+        origin = f'      <prop type="x-document">{name}</prop>\n' if name else ""
         yield (
-            f"    <tu>\n      <tuv xml:lang={source_code}><seg>{escape(source)}</seg></tuv>\n"
+            f"    <tu>\n{origin}      <tuv xml:lang={source_code}><seg>{escape(source)}</seg></tuv>\n"
             f"      <tuv xml:lang={target_code}><seg>{escape(target)}</seg></tuv>\n    </tu>\n"
         )
     yield "  </body>\n</tmx>\n"
@@ -88,9 +90,12 @@ def _in_each_format(stem: str, pairs: Pairs, pair: Pair, product: Product | None
     }
 
 
-def files_of_test_set(pairs: Pairs, pair: Pair, product: Product | None = None) -> dict[str, bytes]:
+def files_of_test_set(
+    pairs: Pairs, pair: Pair, product: Product | None = None, documents: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """`documents` are those of each pair, if they are known, so that a gain on the set is resampled by document."""
     return {
-        TEST: "".join(_tmx(pairs, _codes(pair, product))).encode(errors="replace"),
+        TEST: "".join(_tmx(pairs, _codes(pair, product), documents)).encode(errors="replace"),
         SOURCES: as_lines(source for source, _ in _plain(pairs)),
         REFERENCES: as_lines(target for _, target in _plain(pairs)),
     }

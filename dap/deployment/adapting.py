@@ -81,7 +81,7 @@ def _export(
     record = _record(provenance, len(tests[0].pairs), {"validation": len(upload.validation), **facts})
     files: dict[str, bytes] = {}
     for number, test in enumerate(tests):
-        files |= _test_files(number, export.files_of_test_set(test.pairs, pair, baseline.product))
+        files |= _test_files(number, export.files_of_test_set(test.pairs, pair, baseline.product, test.documents))
     with new_folder(out, files) as folder:
         upload.write(folder, request)
         write_json(folder / RECORD, record)
@@ -145,7 +145,7 @@ def _files(lesson: Lesson, tests: Sequence[TestSet], before: Result, after: Resu
     """A segment without a translation has an empty line."""
     files: dict[str, bytes] = {}
     for number, test in enumerate(tests):
-        own = export.files_of_test_set(test.pairs, lesson.pair)
+        own = export.files_of_test_set(test.pairs, lesson.pair, documents=test.documents)
         for name, result in ((export.BEFORE, before), (export.AFTER, after)):
             own[name] = export.as_lines(normalise(text or "") for text in result.tests[number].output.texts)
         files |= _test_files(number, own)

@@ -8,6 +8,7 @@ from dap.adaptation.export import files_of_test_set, upload
 from dap.errors import DapError
 from dap.systems.vendors import product_named
 from dap.text.languages import Pair
+from dap.text.readers import ReadOptions, read_pairs
 
 EN_DE = Pair("en", "de")
 
@@ -87,6 +88,14 @@ def test_a_product_that_does_not_learn_gets_its_memory_with_a_warning():
 def test_too_few_pairs_are_refused(engine, least, words):
     with pytest.raises(DapError, match=words):
         upload([*numbered(4), ("a" * 300, "b" * 300)], EN_DE, product_named(engine), least)
+
+
+def test_a_test_set_is_read_back_with_its_documents(tmp_path):
+    documents = ["R&D <1>.docx", "R&D <1>.docx", "guide.md"]
+    (tmp_path / "test.tmx").write_bytes(files_of_test_set(numbered(3), EN_DE, None, documents)["test/test.tmx"])
+    found = read_pairs([tmp_path / "test.tmx"], ReadOptions(EN_DE))
+    assert found.pairs == numbered(3)
+    assert [unit.document for unit in found.units] == documents
 
 
 def test_no_file_is_held_in_memory(tmp_path):
