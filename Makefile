@@ -10,7 +10,7 @@ ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint predictor refit refit-default refit-across refit-rivals refit-selection results bench picture settings
+.PHONY: install demo test lint tables predictor refit refit-default refit-across refit-rivals refit-selection results bench picture settings
 
 install: .venv/installed
 
@@ -39,6 +39,10 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # These need the committed banks alone: no corpora and no models.
+# The published tables, fitted again and printed. PAIRS picks some, as in PAIRS=de-en.
+tables: .venv/installed
+	@$(SCRIPT)/published_tables.py $(if $(PAIRS),--pairs $(PAIRS))
+
 predictor: .venv/installed
 	$(BIN)/dap train $(BANK) $(OTHER_BANKS) $(LATER_BANKS) --alone --out dap/forecasting/shipped/predictor
 	$(SCRIPT)/shipped_methods.py --train

@@ -23,6 +23,10 @@ SCALE = (
     f"sizes of {GAIN_FROM:,} and more."
 )
 NOT_THEIRS = "Our baselines, corpora and sizes are not the published ones, so this repeats a protocol, not its numbers."
+KOREAN_CAVEAT = (
+    "**A check of the pipeline, not comparable with the published column.** This baseline is weak and has seen "
+    "other sentences of every domain, and the domains are not the published five."
+)
 ABOUT = {
     "published": f"Each of five domains is forecast from the other four. {NOT_THEIRS}",
     "all-domains": "Each domain is forecast from all the others.",
@@ -60,19 +64,20 @@ def over_seeds(curves: list[HeldOut], measure: str) -> str:
     return f"{means.mean():.3f}" + (f" ± {means.std(ddof=1):.3f}" if len(means) > 1 else "")
 
 
-def published(pair: str, predictors: Predictors) -> Iterator[str]:
+def published_rows(pair: str, predictors: Predictors) -> list[list[str]]:
     theirs = PUBLISHED["published"].get(pair, {})
-    rows = [["Predictor", *tables.names(predictors["dap"]), "Mean", "Published mean", "Gain"]]
+    rows = [["Predictor", *tables.names(next(iter(predictors.values()))), "Mean", "Published mean", "Gain"]]
     for name, curves in predictors.items():
         each = [f"{error:.3f}" for error in tables.by_domain(curves, "rmse")]
         level, gain = (over_seeds(curves, measure) for measure in MEASURES)
         rows.append([f"`{name}`", *each, level, f"{theirs[name]:.3f}" if name in theirs else "", gain])
+    return rows
+
+
+def published(pair: str, predictors: Predictors) -> Iterator[str]:
     if pair == "ko-en":
-        yield (
-            "**A check of the pipeline, not comparable with the published column.** This baseline is weak and has seen "
-            "other sentences of every domain, and the domains are not the published five."
-        )
-    yield table(rows)
+        yield KOREAN_CAVEAT
+    yield table(published_rows(pair, predictors))
     seeds = len({each.seed for each in predictors["dap"]})
     yield f"Neural rows are means of {seeds} seeds, ± their standard deviation."
 
@@ -91,7 +96,8 @@ def beside(experiment: str, pair: str, name: str, curves: list[HeldOut]) -> dict
 
 
 def means(experiment: str, pair: str, predictors: Predictors) -> Iterator[str]:
-    rival, rows = PILOT_RIVAL if PILOT_RIVAL in predictors else "mean-curve", []
+    rival = PILOT_RIVAL if PILOT_RIVAL in predictors else "mean-curve"
+    rows = []
     for name, curves in predictors.items():
         row = {"Predictor": f"`{name}`"}
         for measure, label in zip(MEASURES, ("chrF", "Gain"), strict=True):
