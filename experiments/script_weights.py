@@ -29,7 +29,7 @@ def rows_of(file: Path) -> list[list[str]]:
 
 def catalogues(folder: Path, left_out: Collection[str]) -> Pairs:
     """Their messages of three words or more, without the lists of countries and languages."""
-    messages = {}
+    messages: dict[object, str] = {}
     for file in sorted(folder.glob("LC_MESSAGES/*.mo")):
         if not file.name.startswith("iso_"):
             with file.open("rb") as stream:
