@@ -1,7 +1,7 @@
 """What to measure: banks, their domains' files, and runs in order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ class Files:
     swapped: bool = False  # the target language comes first
 
     def read(self, options: ReadOptions, training: bool = False) -> tuple[Pairs, list[str]]:
-        parallel = read_pairs(self.paths, options, self.targets, training)
+        parallel = read_pairs(self.paths, replace(options, swapped=self.swapped), self.targets, training)
         pairs = [(b, a) for a, b in parallel.pairs] if self.swapped else parallel.pairs
         if options.pair:
             check_language([source for source, _ in pairs], options.pair.source, str(self.paths[0]))

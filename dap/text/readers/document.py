@@ -113,9 +113,9 @@ class Document:
 
     @property
     def target_language(self) -> str | None:
-        """That of the pair, or else the only one that the file has stated so far."""
-        if self.options.pair:
-            return self.options.pair.target
+        """Of the units' targets: by the pair, or else the only one that the file has stated so far."""
+        if pair := self.options.pair:
+            return pair.source if self.options.swapped else pair.target
         stated = (self.target_languages | {self.sibling.language if self.sibling else ""}) - {""}
         return stated.pop() if len(stated) == 1 else None
 

@@ -21,6 +21,7 @@ class ReadOptions:
     sheet: str | None = None
     split: str | None = None  # one of SPLITS
     checked: bool = True  # False for a system's outputs, which have checks of their own
+    swapped: bool = False  # a table without headings has the pair's target language first
     # The caller's names for the settings above, where they differ. None stands for a setting that it does not have.
     names: Mapping[str, str | None] = field(default_factory=dict, compare=False)
 

@@ -7,10 +7,12 @@ from pathlib import Path
 from dap.errors import DapError
 from dap.text.readers.aligned import line_file
 from dap.text.readers.dispatch import normalised
-from dap.text.readers.document import Unit
+from dap.text.readers.document import Unit, some
 from dap.text.readers.options import ReadOptions
 from dap.text.readers.versions import Versions
 from dap.text.readers.walk import Walk, counted
+
+_TOLERATED = 0.01  # the share of broken pairs up to which they are kept
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ def read_pairs(
     """The segments that have a usable translation: beside them, or on the same line of `targets`.
 
     A test set that DaP handed out is left out of pairs for `training`. Several translations of a source all stay,
-    but for those that a newer one has replaced.
+    but for those that a newer one has replaced. A few broken pairs stay too, with a warning: a bank knows its text
+    by a digest, and a run trains on the first lines, so public corpora must be read as they were published.
     """
     walk = Walk(inputs, options, targets)
     units = []
@@ -36,13 +39,20 @@ def read_pairs(
             tested += 1
         elif not unit.target:
             missing += 1
-        elif unit.fuzzy:
-            fuzzy += not unit.fault
+        elif unit.fuzzy and not unit.fault:
+            fuzzy += 1
         else:
             units.append(unit)
+    broken = [unit for unit in units if unit.fault]
+    if len(broken) > _TOLERATED * len(units):
+        units = [unit for unit in units if not unit.fault]
+    elif broken:
+        walk.warnings = [each for each in walk.warnings if each not in walk.fault_warnings]
+        places = some([unit.place for unit in broken])
+        walk.warnings.append(f"Kept {counted(len(broken), 'broken pair')} of {len(units):,} in {walk.name}: {places}.")
     versions = Versions(unit for unit in units if unit.date)
     if versions.conflicts:
-        units = [unit for unit in units if not (unit.date and versions.is_outdated(unit))]
+        units = [unit for unit in units if unit.fault or not (unit.date and versions.is_outdated(unit))]
         walk.warnings += versions.warnings()
     pairs = [unit[:2] for unit in units]
     if not pairs and tested:

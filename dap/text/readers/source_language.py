@@ -16,7 +16,7 @@ class SourceLanguage:
         self._language: str | None = None
 
     def check(self, document: Document, units: Sequence[Unit]) -> None:
-        if document.is_batch:
+        if document.is_batch or document.options.swapped:
             return
         sources = [unit.source for unit in units if unit.source]
         if pair := document.options.pair:

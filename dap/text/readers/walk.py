@@ -58,6 +58,7 @@ class Walk:
         self._source_language = SourceLanguage()
         self.files: list[FileReport] = []
         self.warnings: list[str] = []
+        self.fault_warnings: list[str] = []  # those of the warnings that count broken translations
         self._passed_over: PassedOver = defaultdict(list)
 
     @property
@@ -110,7 +111,9 @@ class Walk:
             self._faults.add(block)
             yield from block
             block = list(islice(units, _AT_ONCE))
-        document.warnings += faults.warnings(document.name)
+        told = faults.warnings(document.name)
+        document.warnings += told
+        self.fault_warnings += told
 
     def _kept(self, document: Document, found: Iterator[Unit]) -> Iterator[tuple[Unit, str]]:
         segments = 0

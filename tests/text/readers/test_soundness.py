@@ -54,6 +54,19 @@ def test_each_fault_is_counted_with_its_place(save):
     ]
 
 
+def test_a_corpus_for_measuring_keeps_a_few_broken_pairs_and_a_memory_does_not(save):
+    pairs = [("Size", "GrÃ¶ÃŸe"), *toy_text.pairs(120)]
+    path = save("a.tsv", tsv(pairs))
+    read = read_pairs([path], EN_DE)
+    assert read.pairs == pairs
+    assert read.warnings == [f"Kept 1 broken pair of 121 in {path}: line 1."]
+    assert read_text([path], EN_DE).translated == dict(pairs[1:])
+
+
+def test_a_corpus_may_be_read_in_the_other_direction(save):
+    assert read_pairs([save("a.tsv", tsv(PAIRS))], ReadOptions(Pair("de", "en"), swapped=True)).pairs == PAIRS
+
+
 def test_two_aligned_files_are_checked_too(save):
     sources = save("a.en", "\n".join(SOURCES))
     targets = save("a.de", "\n".join(["Übersetzung", *TARGETS[:-1]]))
