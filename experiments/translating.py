@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 TABLE = Path(__file__).parent.parent / "results" / "benchmarks" / "translating.csv"
-SEGMENTS = {"subtitles": 1000, "medical": 500}
+SEGMENTS = {"subtitles": 500, "medical": 200}
 Times = tuple[float, float]  # of translating alone, and of the whole process
 
 
@@ -25,9 +25,9 @@ def _prepare(corpora: Path, domain: str, folder: Path) -> None:
     from dap.text.readers import ReadOptions, read_pairs
 
     pairs = list(dict(read_pairs([corpora / "en-de" / f"{domain}.train.tsv.xz"], ReadOptions()).pairs).items())
-    dap.adapt(segments=pairs[:32], test=pairs[32:48], pair="en-de", model=DEFAULT_MODEL, out=folder / "adapted")
+    dap.adapt(segments=pairs[:8], test=pairs[8:16], pair="en-de", model=DEFAULT_MODEL, out=folder / "adapted")
     TransformersConverter(str(folder / "adapted")).convert(str(folder / "converted"))
-    sources = [source for source, _ in pairs[48 : 48 + SEGMENTS[domain]]]
+    sources = [source for source, _ in pairs[16 : 16 + SEGMENTS[domain]]]
     (folder / "new.txt").write_text("".join(f"{source}\n" for source in sources), "utf-8")
 
 
