@@ -50,7 +50,6 @@ class Choices:
     is_loaded: bool = False  # the model was given loaded, so its folder will not last
     request: str = ""  # the prompt of an engine's training conversations; empty for DaP's own
     least_pairs: int | None = None  # that an engine needs, where the user knows it
-    domain: str | None = None  # as a plan names it
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def _export(
     pair = baseline.pair
     request = choices.request and checked_prompt(choices.request)
     upload = export.upload(pairs, pair, baseline.product, choices.least_pairs)
-    provenance = Provenance(baseline.name, pair, "external", len(upload.training), choices.domain)
+    provenance = Provenance(baseline.name, pair, "external", len(upload.training))
     record = _record(provenance, len(tests[0].pairs), {"validation": len(upload.validation), **facts})
     files: dict[str, bytes] = {}
     for number, test in enumerate(tests):
@@ -217,7 +216,7 @@ def adapt_into(
     base = known if choices.is_loaded else system.model
     lesson = Lesson(system, baseline.pair, recipe, pairs, choices.seed, glossary=choices.glossary, is_kept=True)
     way = OWN if system.own else recipe.method
-    provenance = Provenance(known or base or UNNAMED, lesson.pair, way, len(pairs), choices.domain)
+    provenance = Provenance(known or base or UNNAMED, lesson.pair, way, len(pairs))
 
     say(f"Adapting {provenance.system} on {len(pairs):,} pairs" + ("." if system.own else f": {recipe}."))
     before, after, adapted, checkpoint = _before_and_after(lesson, tests, out)

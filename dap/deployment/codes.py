@@ -125,7 +125,11 @@ def _counterparts(sources: Sequence[Piece], targets: Sequence[Piece]) -> np.ndar
     blocks = SequenceMatcher(None, sources, targets, autojunk=False).get_matching_blocks()
     same = [(source + at, target + at) for source, target, size in blocks for at in range(size)]
     known, places = zip((-1, -1), *same, (len(sources), len(targets)), strict=True)
-    return np.interp(range(len(sources)), known, places).round().clip(0, len(targets) - 1).astype(int)
+    found = np.interp(range(len(sources)), known, places).round().clip(0, len(targets) - 1).astype(int)
+    for at, token in enumerate(sources):  # a name may have moved past the others
+        if _is_word([token]) and sources.count(token) == targets.count(token) == 1:
+            found[at] = targets.index(token)
+    return found
 
 
 def _places(source: list[Piece], target: list[Piece]) -> Iterator[tuple[int, Code]]:
@@ -135,6 +139,7 @@ def _places(source: list[Piece], target: list[Piece]) -> Iterator[tuple[int, Cod
     starts = [at for at, each in enumerate(target) if not _is_space(each)]
     counterparts = _counterparts(words, [target[at] for at in starts])
     passed = 0
+    placed = 0  # how many words had passed at the last code
     place = 0
     follows_word = False
     for token in source:
@@ -144,10 +149,12 @@ def _places(source: list[Piece], target: list[Piece]) -> Iterator[tuple[int, Cod
             continue
         if passed == len(words):
             place = len(target)
-        elif passed and follows_word:
-            place = max(place, starts[counterparts[passed - 1]] + 1)
-        elif passed:
+        elif passed > placed and follows_word:  # at least one word stays between a pair of tags
+            following = min((start for start in starts if start >= place), default=starts[-1])
+            place = max(following, starts[counterparts[passed - 1]]) + 1
+        elif passed and not follows_word:
             place = max(place, starts[counterparts[passed]])
+        placed = passed
         follows_word = follows_word and not _is_space(token)
         yield place, token
 

@@ -1,4 +1,4 @@
-"""The user's own system: any object with `translate`, and perhaps `adapt`. docs/systems.md describes it."""
+"""The user's own system: any object with `translate`, and perhaps `adapt`. docs/own-system.md describes it."""
 
 import copy
 import hashlib
@@ -94,7 +94,7 @@ class OwnSystem:
             label = given.__name__ if inspect.isclass(given) else type(given).__name__
             revision = "" if name else _revision_of(given)
         if isinstance(given, str) or not callable(getattr(given, "translate", None)):
-            raise DapError(f"{label} has no method translate(segments), which ⟦system⟧ needs; see docs/systems.md")
+            raise DapError(f"{label} has no method translate(segments), which ⟦system⟧ needs; see docs/own-system.md")
         if name:
             label = revision = " ".join(name.split())
         if not revision:

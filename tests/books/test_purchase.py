@@ -206,7 +206,9 @@ def test_the_page_tells_whoever_signs_the_system_the_spend_and_the_payback(dap, 
     now, in_all, even, _ = page.locator("dd").all_inner_texts()
     assert now.split()[0] == f"{answer['cost_now']:,.2f}" and answer["cost_now"] < answer["total_cost"]
     times = sum(len(each["schedule"]) + bool(each["later"]) for each in answer["batches"])
-    assert in_all.split()[0] == f"{answer['total_cost'] + 25_000 * times:,.2f}" and "test sets and fixed costs" in in_all
+    assert (
+        in_all.split()[0] == f"{answer['total_cost'] + 25_000 * times:,.2f}" and "test sets and fixed costs" in in_all
+    )
     assert "80% range" in even or "may never" in even
     assert page.locator("#curve tbody tr").count() == 4 and "town into French" in page.inner_text("#basis")
     assert page.locator("script, b").count() == 0

@@ -38,6 +38,12 @@ def test_lost_code_is_put_back(source, answers, wanted):
     assert through(source, answers) == (wanted, True)
 
 
+def test_formatting_follows_a_name_that_moves():
+    source = ["Ask ", Code("<"), "Acme", Code(">"), " for parts A, B and C."]
+    [found] = translated([source], lambda _: ["Die Teile A, B und C hat Acme."])
+    assert typed(found.pieces) == "Die Teile A, B und C hat <Acme>."
+
+
 def test_a_segment_without_a_translation_gets_none():
     assert through("Hello %s", {"Hello %s": None}) is None
     assert through("Hello %s", {"Hello %s": "Hallo", "Hello X1": " "}) is None

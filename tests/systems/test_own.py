@@ -192,7 +192,7 @@ def test_each_test_set_is_proved_and_kept(dap, files):
 def test_the_documented_ctranslate2_example_translates_as_t5_small_does(dap):
     from ctranslate2.converters import TransformersConverter
 
-    page = (Path(__file__).parents[2] / "docs" / "systems.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "own-system.md").read_text("utf-8")
     Path("mine.py").write_text(re.search(r"```python\n(import ctranslate2.*?)```", page, re.DOTALL)[1])
     TransformersConverter(DEFAULT_MODEL).convert("t5-ct2")
     own = OwnSystem.of("mine.py:Converted")

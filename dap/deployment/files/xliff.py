@@ -27,6 +27,7 @@ from dap.text.segments import normalise
 from dap.text.writers.inline import FORBIDDEN_IN_XML, is_protected
 
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _SPANS = {"g", "pc", "mrk"}
 _MAKER = "DaP"
 
@@ -144,6 +145,8 @@ def _target_after(source: Element) -> Element:
     if target is None:
         target = source.makeelement(_like(source, "target"))
         target.tail = source.tail
+        if spacing := source.get(_SPACE):
+            target.set(_SPACE, spacing)
         source.addnext(target)
     return target
 
