@@ -53,7 +53,7 @@ class AdaptedFolder:
         try:
             if (path / ORIGIN).is_file():
                 stored = FORMAT.read(path / ORIGIN)
-                pair = Pair.parse(stored["pair"])
+                pair = Pair.stored(stored["pair"])
                 recipe = Recipe().changed(stored["recipe"])
                 return cls(path, stored["base"], pair, recipe, stored["trained_on"], stored["revision"], stored["url"])
             return cls._without_origin(path)
@@ -72,7 +72,7 @@ class AdaptedFolder:
         values = re.findall(r"""(\w+) ('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,]+)""", card[1])
         recipe = Recipe().changed({name: ast.literal_eval(value) for name, value in values})
         base = None if record["system"] == UNNAMED else record["system"]
-        return cls(path, base, Pair.parse(record["pair"]), recipe, record["trained_on"])
+        return cls(path, base, Pair.stored(record["pair"]), recipe, record["trained_on"])
 
     def write(self, lesson: Lesson, earlier: "AdaptedFolder | None") -> None:
         """`earlier` is the folder whose weights the lesson started from, and whose pairs they have learnt too."""
