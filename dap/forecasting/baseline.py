@@ -101,7 +101,9 @@ class SystemOptions:
         Rule(str, choices=(*WAYS, ALL)).check(self.adapt or ALL, "⟦adapt⟧")
         Rule(int, 1).check(self.max_requests, "⟦max_requests⟧")
         if self.method not in (None, DEFAULT):
-            self._refuse("method", "comes with its own model and predictor", "predictor", "engine", "system")
+            self._refuse("method", "comes with its own predictor", "predictor")
+            inside = "reads the inner states of a ⟦model⟧ that DaP runs, and 'dap train' fits it to any such"
+            self._refuse("method", inside, "engine", "system")
         if self.system is not None:
             others = ("model", "engine", "url", "prompt", "device", "examples")
             self._refuse("system", "translates and adapts in its own way", *others)
@@ -213,7 +215,7 @@ class SystemOptions:
             own = predictor.setups[0]
             raise DapError(
                 f"the predictor {self.predictor or self.method} holds for {own.model} {own.pair} with {own.recipe} "
-                "alone; correct ⟦pair⟧, ⟦model⟧, ⟦prompt⟧ or ⟦predictor⟧"
+                "alone; correct ⟦pair⟧, ⟦model⟧, ⟦adapt⟧, ⟦prompt⟧ or ⟦predictor⟧"
             )
         if not (named or banked):
             if self.prompt:

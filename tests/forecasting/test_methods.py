@@ -7,9 +7,11 @@ import pytest
 
 from dap.errors import DapError
 from dap.forecasting import methods, storage
+from dap.forecasting.features import SCORED, FeatureExtractor, Profiled
 from dap.model.curve import SIZES
 from dap.observations.bank.store import Bank
 from dap.text.languages import Pair
+from dap_features.profile import Profile
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -47,3 +49,31 @@ def test_the_shipped_errors_follow_from_the_folds(monkeypatch):
     script = importlib.import_module("shipped_methods")
     assert json.loads(methods.MANIFEST.read_bytes())["methods"] == list(map(script.entry, script.EXPERIMENTS))
     assert methods.shipped_method("dap", None, Pair.parse("en-de")).domains == 47
+
+
+def test_a_forecast_names_the_method_and_has_the_defaults_own_gain_beside_it(dap, monkeypatch):
+    stored = Bank.open(ROOT / "results/curves/flan-t5-small.de-en").measured()[0].profile
+    profiled = []
+
+    def profile(self, drawn):
+        """As many of a bank's segments as the model would have translated."""
+        profiled.append(self._baseline.predictor.name)
+        count = None if self._baseline.predictor.method else SCORED
+        return Profiled((drawn.test * 5)[:count], Profile(stored.segments[:count], stored.text), [])
+
+    monkeypatch.setattr(FeatureExtractor, "profile", profile)
+    Path("a.txt").write_text("".join(f"Bitte öffnen Sie das Ventil {at} der Pumpe.\n" for at in range(2000)), "utf-8")
+    asked = "forecast a.txt --pair de-en --sentences 1000 --json"
+    own = dap(f"{asked} --method dap").json
+    plain = dap(f"{asked} --model google/flan-t5-small").json
+    assert profiled == ["dap", "default"]
+    assert (own["method"], own["model"]) == ("dap", "google/flan-t5-small")
+    point = methods.predictor_for("dap", None, Pair.parse("de-en")).point(stored)
+    assert own["curve"][-1]["gain"] == pytest.approx(point.gain(1000).value, abs=1e-3)
+    assert own["curve"][-1]["default_gain"] == plain["curve"][-1]["gain"]
+
+
+@pytest.mark.parametrize(("more", "said"), [("a.txt --engine acme", "dap train"), ("--observed 0=50", "your text")])
+def test_the_method_is_refused_where_it_has_no_model_or_text_to_read(dap, more, said):
+    Path("a.txt").write_text("Please open the valve.\n")
+    assert said in dap(f"forecast {more} --pair en-de --method dap").refusal
