@@ -10,6 +10,7 @@ from dap.errors import DapError
 from dap.text.segments import normalise
 
 _ENTITY = re.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\dA-Fa-f]{1,6}|[A-Za-z]\w{1,31});")
+_ESCAPES = re.compile(r"(?:\\u[\dA-Fa-f]{4})+")
 _BYTES = re.compile(r"(?:<0x[\dA-F]{2}>)+")  # SentencePiece's spelling of a character outside its vocabulary
 
 
@@ -18,6 +19,10 @@ def _joined_pieces(line: str) -> str:
         line = line.replace(" ", "")
     line = _BYTES.sub(lambda found: bytes.fromhex(re.sub("<0x|>", "", found[0])).decode(errors="replace"), line)
     return line.replace("▁", " ")
+
+
+def _without_escapes(line: str) -> str:
+    return _ESCAPES.sub(lambda found: bytes.fromhex(found[0].replace("\\u", "")).decode("utf-16-be", "replace"), line)
 
 
 class _TokenMark(NamedTuple):
@@ -43,6 +48,7 @@ _TOKEN_MARKS = (
     _replaced("BPE's @@", "@", r"(?<=\S)@@(?: |$)"),
     _replaced("WordPiece's ##", "#", r" ##(?=\w)"),
     _replaced("OpenNMT's ￭", "￭", " ?￭ ?"),
+    _TokenMark("JSON's escapes", "\\", _ESCAPES, _without_escapes),
     _replaced("Moses's @-@", "@", r" @([-.,])@ ", r"\1"),
 )
 

@@ -37,12 +37,15 @@ _SURE = 30.0  # log-odds of another language over the references' that settle it
 _RECURRING = 0.03  # the share of such segments from which their language is looked for in all the others
 _SAMPLED = 200  # segments whose language is read at first
 _MESSAGE = re.compile(
-    r"(?i)^\W*(?:null|nan|undefined|n/a|value|name|ref|error|todo)\W*$|^\W*(?:api |http )?error\W+\d{3}\b"
+    r"(?i)^\W*(?:null|nan|undefined|#?n/a|#value|#name|#ref|error|todo)\W*$|^\W*(?:api |http )?error\W+\d{3}\b"
     r"|quota (?:\w+ ){0,2}exceeded|exceeded your (?:\w+ )?quota|rate limit (?:exceeded|reached)|too many requests"
     r"|internal server error|^(?:(?:i'm |i am )?sorry\W+(?:but )?)?i (?:can't|cannot) (?:assist|help with|translate)"
 )
 _TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # UTF-8's later bytes, as Windows-1252 shows them
-_GARBLED = re.compile(f"[ÂÃÄÅÈÐÑØÙÎÏ]{_TRAIL}|Ã |[à-ï]{_TRAIL}{{2}}|\ufffd|[A-Za-z]\\?[a-z]|\\?{{4}}")
+_GARBLED = re.compile(
+    f"[ÂÃÄÅÈÐÑØÙÎÏ]{_TRAIL}|Ã |[à-ï]{_TRAIL}{{2}}|\ufffd|[A-Za-z]\\?[a-z]|\\?{{4}}"
+    "|[├√][^\0-\x7f]"  # the first byte of an accented letter, as a console or an old Mac shows it
+)
 
 
 def _wording(text: str) -> str:
@@ -60,7 +63,7 @@ def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[
         if has_letters(references[row]) and len(set(words)) > len(words) / 2 and (wording := _wording(texts[row])):
             rows[wording].append(row)
     fewest = max(_REPEATS, 0.01 * len(texts))
-    stock = {wording: own for wording, own in rows.items() if len({bare(references[row]) for row in own}) >= fewest}
+    stock = {wording: own for wording, own in rows.items() if len({_wording(references[row]) for row in own}) >= fewest}
     translations = set(map(_wording, references)) if stock else set()
     for wording, own in stock.items():
         if wording not in translations and (len(stock) <= 2 or len(own) > sum(map(len, stock.values())) / 2):

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from dap.errors import DapError
 from dap.text.checks.failures import Cause
 from dap.text.checks.likeness import bare, overlaps
 from dap.text.checks.mismatch import FEW_MISPLACED
 from dap.text.checks.outputs import CheckedOutput
+from dap.text.segments import normalise
 
 _FEWEST = 5  # differing segments; fewer can settle nothing
 _MOSTLY = 0.9
+_ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp850", "cp437", "mac-roman")  # that UTF-8 is taken for
 
 Texts = dict[int, str]  # by row
 
@@ -32,9 +35,14 @@ def _is_cut(own: Texts, other: Texts) -> bool:
     return len(shortened) >= _FEWEST and len(beginnings) >= _MOSTLY * len(own)
 
 
-def _lost_letters(own: str, other: str) -> bool:
-    """Whether it was saved in an encoding that has a question mark for each letter that it lacks."""
-    return own.count("?") > other.count("?") and own.encode("ascii", "replace") == other.encode("ascii", "replace")
+def _is_garbled(own: str, other: str) -> bool:
+    """Whether it is the other, saved without the letters beyond ASCII or read in a wrong encoding."""
+    start = other[:8]
+    if other.isascii() or (start.isascii() and not own.startswith(start.rstrip())):
+        return False
+    lossy = (other.encode("ascii", errors).decode() for errors in ("replace", "ignore"))
+    misread = (other.encode(errors="replace").decode(encoding, "replace") for encoding in _ENCODINGS)
+    return any(own == normalise(each) for each in chain(lossy, misread))
 
 
 def beside(
@@ -57,5 +65,5 @@ def beside(
             f"{len(moved):,} segments of {checked.name} are those of {other.name} on other lines, first at segment "
             f"{lines[moved[0]] + 1:,}; look there for a line too many or too few"
         )
-    causes = {row: Cause.GARBLED for row in own if _lost_letters(own[row], others[row])}
+    causes = {row: Cause.GARBLED for row in own if _is_garbled(own[row], others[row])}
     return checked.without(causes | dict.fromkeys(moved, Cause.MISPLACED), lines)

@@ -1,4 +1,4 @@
-"""The translation inside what a system wrote: without thinking, a preamble, a note or quotation marks.
+"""The translation inside what a system wrote: without a row's number, thinking, a preamble, a note or quotation marks.
 
 Line breaks count as spaces, so that a reply gives the same from an endpoint as from a file of lines. What the source
 or the reference has too is text, and stays.
@@ -26,7 +26,9 @@ _NOTE = re.compile(
     r"(?:notes?|explanation|alternatively|anmerkung|hinweis|remarque|nota|catatan|注|注意|참고)\** ?[:：].*"
 )
 _FENCE = re.compile(rf"```(?:[a-z]+(?=\s|\\n))?{_GAP}(.*?){_GAP}```|\*\*([^*]+)\*\*")
+_ROW_NUMBER = re.compile(r"(\d{1,7})(?:[.):,;|] ?| )")
 _QUOTES = "\"'„“”«»‘’「」"
+_NUMBERED = 0.9  # the share of outputs that open with a number of their own, in a numbered list
 _HABIT = 3  # so many replies with the same wrapping are no accident
 _COMMON = 0.05  # the share of replies from which any opening that ends in a colon is a preamble
 
@@ -112,6 +114,14 @@ def _without_quotes(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]:
     return [_unquoted(text) if is_quoted else text for text, is_quoted in zip(texts, quoted, strict=True)]
 
 
+def _without_row_numbers(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]:
+    openings = list(map(_ROW_NUMBER.match, texts))
+    added = {found[1] for found, own in zip(openings, sides, strict=True) if found and found[1] not in own[1][:8]}
+    if len(added) < max(2 * _HABIT, _NUMBERED * sum(map(bool, texts))):
+        return list(texts)
+    return [text[found.end() :] if found else text for text, found in zip(texts, openings, strict=True)]
+
+
 def _without_thinking(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]:
     """A reply that ended while the model was thinking is empty."""
     return [
@@ -122,6 +132,7 @@ def _without_thinking(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]
 
 # From the outside in.
 _WRAPPINGS: dict[str, Callable[[Sequence[str], Sequence[Sides]], list[str]]] = {
+    "a row's number": _without_row_numbers,
     "thinking": _without_thinking,
     "a preamble": _without_preambles,
     "a closing note": _without_notes,
