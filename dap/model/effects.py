@@ -70,7 +70,6 @@ TOP = 99.9  # a score of 100 would leave no room
 
 _BENDS = np.arange(1, 23, 1.5)  # in ln n
 _BEND_WIDTH = 1.5
-_LOWEST = 2.25  # the `lowness` of a start of 0
 
 
 def unit(task: Task, sizes: np.ndarray) -> np.ndarray:
@@ -102,8 +101,13 @@ def score_of(start: np.ndarray, responses: np.ndarray, units: np.ndarray) -> np.
 
 
 def lowness(start: np.ndarray, pair: str) -> np.ndarray:
-    """How far a start lies below 45 on the Latin script's scale, in steps of 20 points, with the corner rounded."""
-    return np.logaddexp(0, (45 - start / levels.scale(pair)) / 8) * 8 / 20
+    """[..., 2], on the Latin script's scale. The design is linear in both.
+
+    The first is how far a start lies below 45, in steps of 20 points, with the corner rounded. The second goes from
+    0 to 1 as it falls past 20, where a system hardly knows the language.
+    """
+    scaled = start / levels.scale(pair)
+    return np.stack([np.logaddexp(0, (45 - scaled) / 8) * 8 / 20, 1 / (1 + np.exp((scaled - 20) / 5))], -1)
 
 
 def bends(sizes: np.ndarray) -> np.ndarray:
@@ -122,9 +126,10 @@ def _feature(tasks: Sequence[Task], name: str) -> np.ndarray:
 
 
 def design(
-    tasks: Sequence[Task], sizes: np.ndarray, low: np.ndarray, known: Collection[str] = FEATURES
+    tasks: Sequence[Task], sizes: np.ndarray, lows: np.ndarray, known: Collection[str] = FEATURES
 ) -> DesignMatrix:
     """A row for each task, size and `lowness`. Features that are not `known` are left to the effects."""
+    low, unlearnt = np.reshape(lows, (-1, 2)).T
     labels: dict[str, Sequence[object]] = {"all": [""] * len(tasks), "curve": tasks}
     labels["study"] = [(task.way, task.system if task.is_engine else task.study) for task in tasks]
     for label in ("way", "system", "pair", "setup", "family", "domain", "probe"):
@@ -143,9 +148,9 @@ def design(
     columns = {name: values[:, None] for name, values in flat.items()}
     columns["bends"] = bends(sizes)
 
-    # A system that has a language to learn gains on any text, so the lower its start, the less the text says.
+    # A system that has a language to learn gains on any text, so there the text says little.
     is_tuned = np.array([task.way != MATCHES for task in tasks], bool)
-    weights = 1 - is_tuned * low / _LOWEST
+    weights = 1 - is_tuned * unlearnt
     for name in FEATURES:
         columns[name] = weights[:, None] * _feature(tasks, name) if name in known else np.zeros((len(tasks), 1))
     return DesignMatrix(labels, columns)

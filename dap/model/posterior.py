@@ -50,11 +50,11 @@ def _responses(
 def _places(rows: Sequence[Observation]) -> tuple[list[Task], np.ndarray, np.ndarray]:
     """Their tasks, sizes and lowness."""
     low = [effects.lowness(np.array(row.start, float), row.task.pair) for row in rows]
-    return [row.task for row in rows], np.array([row.size for row in rows], float), np.array(low)
+    return [row.task for row in rows], np.array([row.size for row in rows], float), np.reshape(low, (-1, 2))
 
 
 def _at_start(tasks: Sequence[Task]) -> DesignMatrix:
-    return effects.design(tasks, np.ones(len(tasks)), np.zeros(len(tasks)))
+    return effects.design(tasks, np.ones(len(tasks)), np.zeros((len(tasks), 2)))
 
 
 def is_stalled(scores: dict[int, float]) -> bool:
@@ -165,19 +165,20 @@ class CurveModel:
         return Normal(np.full(len(sizes), seen.mean()), seen.var() + bends @ bends.T)
 
     def _response(self, task: Task, sizes: np.ndarray, starts: np.ndarray, others: Sequence[Observation]) -> Normal:
-        """[starts, sizes], given every other task's rows. It is linear in `lowness`, so two values of that give all."""
+        """[starts, sizes], given every other task's rows. It is linear in `lowness`, so three values of that give all."""
         count = len(sizes)
-        tasks, places, low = _places(others)
+        tasks, places, lows = _places(others)
         asked = effects.design(
-            [*tasks, *[task] * (2 * count)],
-            np.r_[places, sizes, sizes],
-            np.r_[low, np.repeat([0, 1], count)],
+            [*tasks, *[task] * (3 * count)],
+            np.r_[places, sizes, sizes, sizes],
+            np.r_[lows, np.repeat([[0, 0], [1, 0], [0, 1]], count, 0)],
             task.features,
         )
         ends, _ = self.process(task.features).at(asked).given(*_responses(others))
-        low = effects.lowness(starts, task.pair)[:, None, None]
-        mix = np.concatenate([(1 - low) * np.eye(count), low * np.eye(count)], 2)
-        return Normal(mix @ ends.mean, mix @ ends.covariance @ mix.swapaxes(1, 2))
+        own = effects.lowness(starts, task.pair)
+        mix = np.column_stack([1 - own.sum(1), own])  # [starts, 3]
+        blocks = ends.covariance.reshape(3, count, 3, count)
+        return Normal(mix @ ends.mean.reshape(3, count), np.einsum("sa,sb,aibj->sij", mix, mix, blocks, optimize=True))
 
     def curve(
         self, task: Task, level: Level, seen: Sequence[Observation] = (), expected: np.ndarray | None = None

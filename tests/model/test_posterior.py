@@ -73,7 +73,7 @@ def test_the_text_counts_in_any_language():
 
 def test_a_usual_score_in_japanese_is_not_low_as_it_would_be_in_german():
     assert effects.lowness(np.array(35), "en-ja") == pytest.approx(effects.lowness(np.array(61), "en-de"), abs=0.01)
-    assert effects.lowness(np.array(35), "en-de") > 0.5
+    assert effects.lowness(np.array(35), "en-de")[0] > 0.5
 
 
 def test_strong_published_runs_are_forecast_as_an_engine_with_few_below_the_range():
