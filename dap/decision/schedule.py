@@ -14,6 +14,7 @@ from dap.forecasting.memory import WORTH_TRYING
 from dap.model.curve import SIZES
 
 LEAST_GAIN = 0.5  # points; two runs of one recipe differ by about so much, so nobody could tell less from nothing
+_WORTH_WAITING = 1.25  # times what is owned; nobody waits for less
 _TROUBLE = 0.001  # of the whole saving: the least that a step is taken to cost, or free ones would come daily
 
 
@@ -46,7 +47,8 @@ class Schedules:
         now = np.minimum(owned, self.most)[:, None]
         sizes = now
         if self.pace:
-            sizes = np.unique(SIZES.clip(fewest, self.largest)).clip(now, None)
+            sizes = np.unique(SIZES.clip(fewest, self.largest))
+            sizes = np.where((sizes < _WORTH_WAITING * now) & (now >= fewest), now, sizes)
         left = 1 - self.words_until(sizes, now) / (self.savings.words or 1)
         return sizes, np.where(sizes >= fewest, left, 0).clip(0)
 

@@ -71,6 +71,11 @@ def test_what_is_owned_is_adapted_on_now_and_brings_the_later_step_nearer(stairs
     assert offer.cashflow(found).at.tolist() == [0, 0, 80_000]
 
 
+def test_nobody_waits_for_a_few_more_pairs_unless_the_product_needs_them(choices):
+    asked = {"have": 599, "pace": 0.1, "words_per_year": 20_000, "fixed_cost": 1}
+    assert [choices(least=least, **asked).advise().schedule[0] for least in (1, 600)] == [599, 600]
+
+
 def test_a_schedule_keeps_within_the_products_limits(stairs):
     offer = stairs(least=3000)
     assert offer.advise().schedule == (3000, 10_000)
