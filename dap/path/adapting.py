@@ -53,6 +53,9 @@ def _check_own_test(stock: Stock, pairs: OwnedPairs, warnings: list[str]) -> Non
     """Results can be compared only on one test set, so one that is lacking is never replaced."""
     account = stock.account
     assert account is not None
+    cause = ""
+    if faults := account.text.faults:
+        cause = f". Broken translations were left out ({len(faults):,}): {faults[0].where} is {faults[0].fault}"
     fixed = account.test
     found = [source for source, _ in pairs.test if source in fixed]
     if fixed and len(found) < min(max(2, len(fixed) / 2), 5 * FEWEST_HELD_OUT):
@@ -60,14 +63,14 @@ def _check_own_test(stock: Stock, pairs: OwnedPairs, warnings: list[str]) -> Non
         origin = f"of the order {orders[0]}" if orders else "that the books have fixed"
         raise DapError(
             f"only {len(found):,} of the {len(fixed):,} segments of the test set {origin} have a translation here; "
-            "add the file that holds them, or name another test set with ⟦test⟧"
+            f"add the file that holds them, or name another test set with ⟦test⟧{cause}"
         )
     if len(found) < len(fixed):
         warnings.append(f"Only {len(found):,} of the test set's {len(fixed):,} segments are translated.")
     if not fixed and len(pairs.test) < FEWEST_HELD_OUT:
         raise DapError(
             f"too few translations to test on ({len(pairs.test)}); give {4 * FEWEST_HELD_OUT} or more distinct pairs, "
-            "or a test set with ⟦test⟧"
+            f"or a test set with ⟦test⟧{cause}"
         )
 
 

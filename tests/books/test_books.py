@@ -278,6 +278,17 @@ def test_what_is_out_is_written_again_at_no_cost_even_for_a_domain_that_has_left
     assert (buyer.still_out(), buyer.spent(), buyer.warnings()) == ({}, words(batch, test), [])
 
 
+@pytest.mark.parametrize(
+    ("translation", "cause"), [("TODO", "filled with a note"), ("Nous sommes tous très contents de lui.", "in French")]
+)
+def test_a_broken_return_is_not_delivered_and_stays_out(buyer, translation, cause):
+    [batch] = buyer.order(20)
+    buyer.give_back(batch, translation=lambda _: translation)
+    assert (delivered(buyer), buyer.still_out()) == ({}, {FIRST: 20})
+    [warning] = buyer.books().warnings
+    assert f"left out 20 translations as {cause}" in warning
+
+
 def test_a_language_that_leaves_the_plan_keeps_its_orders(buyer):
     buyer.configure(targets=["de", "fr"], farm=FARM)
     german, french = buyer.order(20)
