@@ -65,16 +65,18 @@ LAYOUTS = {
 # The one part of an Office file that holds the entries.
 PARTS = {"xlsx": "xl/worksheets/sheet1.xml", "docx": "word/document.xml", "pptx": "ppt/slide.xml"}
 LINES_A_PAGE = 20
+GERMAN = "die der und nicht mit auf wird sich eine nach Schalter Deckel Leitung öffnen drehen langsam"
 
 
 def pieces(suffix: str, segments: int) -> Iterator[str]:
     rng = random.Random(0)
     words = ["".join(rng.choices("etaoinshrdlu", k=rng.randint(2, 8))) for _ in range(5000)]
     phrases = [" ".join(rng.choices(words, k=13)) for _ in range(1000)]
+    german = [" ".join(rng.choices(GERMAN.split(), k=13)) for _ in range(1000)]  # or the checks would object
     start, entry, end = LAYOUTS[suffix]
     yield start
     for i in range(1, segments + 1):
-        yield entry.format(i=i, source=f"It’s {phrases[i % 1000]} {i}.", target=f"Für {phrases[-i % 1000]} {i}.")
+        yield entry.format(i=i, source=f"It’s {phrases[i % 1000]} {i}.", target=f"Für {german[i % 1000]} {i}.")
     yield end
 
 

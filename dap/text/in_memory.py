@@ -36,7 +36,7 @@ def _table(headings: Iterable[object], rows: Iterable[Iterable[object]], documen
 
 
 def _unit(segment: Any, number: int) -> Unit:
-    sides = (segment, "") if isinstance(segment, str) else segment
+    sides: Any = (segment, "") if isinstance(segment, str) else segment
     if hasattr(sides, "tolist"):  # a row of an array
         sides = sides.tolist()
     if isinstance(sides, Sequence) and len(sides) == 2 and isinstance(sides[0], str):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 from dap.errors import DapError
 from dap.text.in_memory import text_of
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions
-from tests.support.manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 EN_DE = ReadOptions(Pair("en", "de"))
 

@@ -1,11 +1,11 @@
 import random
 
 import pytest
+import toy_text
+from manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN, faults
 from dap.text.checks.pairs_shift import shifts
-from tests.support import toy_text
-from tests.support.manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 
 def replaced(changes):

@@ -1,9 +1,9 @@
 import random
 
 import pytest
+import toy_text
 
 from dap.text.checks.pairs_overlap import holding
-from tests.support import toy_text
 
 TEST = [("Check the pressure once a week.", "Prüfen Sie den Druck einmal in der Woche."), ("Yes", "Ja")]
 

@@ -1,13 +1,13 @@
 """What the readers make of broken pairs, of several translations of one source, and of text in another language."""
 
 import pytest
+import toy_text
+from manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 from dap.errors import DapError
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs, read_text
 from dap.text.writers import Batch, Entry, render
-from tests.support import toy_text
-from tests.support.manual_text import FRENCH, PAIRS, SOURCES, TARGETS
 
 EN_DE = ReadOptions(Pair("en", "de"))
 SPOILT = dict(enumerate(TARGETS)) | {3: "TODO", 10: FRENCH[10], 15: "Der Akku (groÃŸ)"}
