@@ -285,7 +285,7 @@ def test_a_broken_return_is_not_delivered_and_stays_out(buyer, translation, caus
     [batch] = buyer.order(20)
     buyer.give_back(batch, translation=lambda _: translation)
     assert (delivered(buyer), buyer.still_out()) == ({}, {FIRST: 20})
-    [warning] = buyer.books().warnings
+    [warning] = buyer.warnings()
     assert f"left out 20 translations as {cause}" in warning
 
 
