@@ -7,6 +7,7 @@ Every alarm is printed, as real corpora hold some broken pairs.
 """
 
 import argparse
+import contextlib
 import gc
 import lzma
 import tempfile
@@ -83,6 +84,12 @@ def seconds(work: Callable[[], object], runs: int = 2) -> str:
     return f"{min(timeit.repeat(work, timer=time.process_time, repeat=runs, number=1, setup=gc.enable)):.2f}"
 
 
+def export(path: Path) -> None:
+    """In a new folder, as the books would remember an earlier run's test set."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        dap.adapt(path, "en-de", engine="any", out="export")
+
+
 def costs(folder: Path) -> Iterator[tuple[str, str]]:
     sentence = "Any sentence that is long enough makes the identifier of languages load. " * 3
     yield "loading the identifier of languages, once", seconds(lambda: check_language([sentence], "en", ""), 1)
@@ -95,9 +102,7 @@ def costs(folder: Path) -> Iterator[tuple[str, str]]:
             "reading without the checks": lambda: read_text([path], replace(options, checked=False)),
             "reading with the checks": lambda: read_text([path], options),
             "finding the pairs that hold one of 500": lambda: holding(pairs[500:], pairs[:500]),
-            "reading, checking and exporting": lambda: dap.adapt(
-                path, "en-de", engine="any", out=Path(tempfile.mkdtemp(dir=scratch), "export")
-            ),
+            "reading, checking and exporting": lambda: export(path),
         }
         for step, work in steps.items():
             yield f"{TIMED} pairs: {step}", seconds(work)
