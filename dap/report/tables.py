@@ -100,7 +100,7 @@ def schedule(answer: Answer) -> Table | None:
             rows.append([name, when, f"{step.sentences:,}", metric.gain(gain.value), metric.gain_range(gain)])
     if len(rows) == 1:
         return None
-    legend = f"gain: in {metric} over the system as it is; later steps are provisional, and stop at the largest size measured"
+    legend = f"gain: in {metric} over the system as it is; later steps are provisional, and end with the sizes measured"
     return Table("When to adapt", _filled(rows), legend, 1 + (len(answer.lines) > 1))
 
 

@@ -11,7 +11,7 @@ from dap.research.evaluation.tables import read_curves
 
 ROOT = Path(__file__).parent.parent.parent
 RESULTS = ROOT / "results"
-SCRIPTS = sorted({file.stem for file in ROOT.glob("experiments/*.py")} - {"replay_3322402"})  # that runs in its release
+SCRIPTS = sorted(file.stem for file in ROOT.glob("experiments/*.py"))
 
 
 @pytest.fixture
