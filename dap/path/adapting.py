@@ -139,10 +139,7 @@ def adapt(project: Project, line: Line, wanted: Adapting, has_page: bool = False
         _check_translated(replace(stock.text, warnings=warnings), line)
         warnings += (said for each in named for said in each.warnings)
         warnings += choices.glossary.warnings if choices.glossary else []
-        try:
-            pairs, tests = _divided(stock, named, warnings)
-        except DapError as error:  # the cause may be what was left out
-            raise DapError(f"{error.marked}. {' '.join(warnings[:2])}".rstrip(". ")) from error
+        pairs, tests = _divided(stock, named, warnings)
 
         training = [stock.text.unit(source).with_variables for source, _ in pairs.training]
         facts = {"domain": line.name if project.plan else None, "test_copies": pairs.copies}
