@@ -55,6 +55,8 @@ class Evidence:
             raise DapError("⟦engine_output⟧ is for an engine that DaP cannot run; name it with ⟦engine⟧, without ⟦url⟧")
         if (self.pilot or self.rehearse) and not (baseline.is_named or baseline.system):
             raise DapError("a scored sample needs a system to translate it; name yours with ⟦model⟧ or ⟦engine⟧")
+        if self.rehearse and baseline.system and baseline.system.own:
+            baseline.system.own.check_adapts()
         if self.rehearse and not baseline.can_rehearse:
             raise DapError(
                 "DaP cannot fine-tune an ⟦engine⟧, or by another toolkit's recipe; leave ⟦rehearse⟧ out and give your "

@@ -209,3 +209,19 @@ def test_a_bank_takes_no_anchor_of_a_system_that_has_changed(dap, files):
     assert ran.status == 2
     assert "a gain over another system would be false" in ran.err
     assert len(Bank.open(Path("bank")).anchors()) == 1
+
+
+def test_a_forecast_rehearses_it_if_it_can_adapt_and_a_plan_file_cannot_name_it(dap, files):
+    toy_text.write_pairs(Path("sample.tsv"), [(source, f"Also: {target}") for source, target in PAIRS])
+    Path("text.txt").write_text("\n".join(source for source, _ in toy_text.pairs(900)[200:]))
+    Path("fixed.py").write_text("from toy_systems import Learner\nclass Fixed(Learner):\n    adapt = None\n")
+    command = "forecast text.txt --pair en-de --pilot sample.tsv --rehearse --json --system"
+    assert "no method adapt" in dap(f"{command} fixed.py:Fixed").refusal
+    assert dap(f"{command} mine.py:Mine").json["model"] == "Mine"
+    assert len(asked()) == 2 * len(PAIRS)
+    plan = 'budget = 900\nsource = "en"\ntargets = ["de"]\n[rates]\nword = 0.2\n[domains.toy]\nfiles = ["text.txt"]\n'
+    Path("plan.toml").write_text(f'{plan}pilot = "sample.tsv"\n')
+    assert dap("plan --system mine.py:Mine --rehearse").status == 0
+    assert len(asked()) == 2 * len(PAIRS)
+    Path("plan.toml").write_text(f'system = "mine.py:Mine"\n{plan}')
+    assert "command line" in dap("plan").refusal
