@@ -157,7 +157,7 @@ def _files(lesson: Lesson, tests: Sequence[TestSet], before: Result, after: Resu
 
 
 def _warnings(lesson: Lesson, after: Result) -> list[str]:
-    warnings = list(after.conditions.warnings)
+    warnings = [*after.conditions.warnings, *after.warnings]
     training = after.conditions.training.cut
     tested = sum(each.output.cut for each in after.tests)
     if lesson.system.is_local and (training or tested):
@@ -243,4 +243,4 @@ def adapt_into(
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
     named = [(test.name, proof) for test, proof in zip(tests, proofs, strict=True)]
-    return Kept(record, named, warnings + _warnings(lesson, after))
+    return Kept(record, named, warnings + before.warnings + _warnings(lesson, after))

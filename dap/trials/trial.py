@@ -13,7 +13,7 @@ from dap.adaptation.finetuning import FineTuned
 from dap.adaptation.matches import conversations
 from dap.adaptation.ways import adapt, way_of
 from dap.metrics.chrf import chrf
-from dap.progress import Task, say, working
+from dap.progress import Task, working
 from dap.systems import Checkpoint, System, hub
 from dap.systems.device import enough_memory
 from dap.systems.endpoint import Endpoint
@@ -62,12 +62,17 @@ class Tested:
     output: Output
     chrf: np.ndarray  # [segments], and NaN where the system gave no translation
     seconds: float  # of translating
+    warnings: Sequence[str] = ()  # of what was left out or taken off
 
 
 @dataclass(frozen=True)
 class Result:
     tests: list[Tested]  # in the trial's order
     conditions: Conditions
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for tested in self.tests for warning in tested.warnings]
 
 
 def chrf_of(texts: Sequence[str | None], references: Sequence[str]) -> np.ndarray:
@@ -76,35 +81,30 @@ def chrf_of(texts: Sequence[str | None], references: Sequence[str]) -> np.ndarra
     return np.where([text is None for text in texts], np.nan, scores)
 
 
-def _checked(output: Output, system: System, test: Pairs) -> Output:
-    """A local model is scored on its very words, however bad, as the banks' models were.
-
-    So is the user's own system, but for what only a fault around it can have written.
-    """
-    if system.is_local:
-        return output
+def _checked(texts: Sequence[str | None], system: System, test: Pairs) -> CheckedOutput:
+    """The user's own system is scored on its very words, but for what only a fault around it can have written."""
     sources = [source for source, _ in test]
     references = [reference for _, reference in test]
-    if system.own:
-        name = f"the translations of {system.model}"
-        causes = failures([normalise(text or "") for text in output.texts], references, sources)
-        faults = {row: cause for row, cause in causes.items() if cause in _FAULTS}
-        checked = CheckedOutput(name, list(output.texts), {}, []).without(faults)
-        sound = check_output(checked.texts, references, sources, name=name, origin=Origin.MODEL)
-        checked = replace(sound, warnings=checked.warnings)
-    else:
-        name = f"the replies of {system.model}"
-        checked = check_output(output.texts, references, sources, name=name, origin=Origin.ENDPOINT)
-    for warning in checked.warnings:
-        say(f"dap: warning: {warning}")
-    return replace(output, texts=checked.texts, cut=len(checked.causes))
+    if not system.own:
+        return check_output(texts, references, sources, name=f"the replies of {system.model}", origin=Origin.ENDPOINT)
+    name = f"the translations of {system.model}"
+    causes = failures([normalise(text or "") for text in texts], references, sources)
+    sound = CheckedOutput(name, list(texts), {}, []).without({at: why for at, why in causes.items() if why in _FAULTS})
+    checked = check_output(sound.texts, references, sources, name=name, origin=Origin.MODEL)
+    return replace(checked, warnings=sound.warnings)
 
 
 def _tested(adapted: Adapted, lesson: Lesson, test: Pairs) -> Tested:
+    """A local model has earned its score however bad, as the banks' models did."""
     began = time.monotonic()
-    output = _checked(adapted.translate(test), lesson.system, test)
+    output = adapted.translate(test)
+    warnings: list[str] = []
+    if not lesson.system.is_local:
+        checked = _checked(output.texts, lesson.system, test)
+        output = replace(output, texts=checked.texts, cut=len(checked.causes))
+        warnings = checked.warnings
     scores = chrf_of(output.texts, [reference for _, reference in test])
-    return Tested(output, scores, time.monotonic() - began)
+    return Tested(output, scores, time.monotonic() - began, warnings)
 
 
 @enough_memory()

@@ -167,9 +167,10 @@ def run_here(steps: Sequence[Loaded], listener: Listener, device: str | None = N
             for _ in _claim(step.bank, f"{job.run.domain}-{job.run.name}", wait):
                 if job.run in step.left():
                     checkpoint = step.checkpoint(job)
-                    outcome = job.outcome(run_trial(job.trial, checkpoint, task))
+                    result = run_trial(job.trial, checkpoint, task)
+                    listener.warn(result.warnings)
                     with part_of(task, 0):
-                        recorder.record(step, outcome, checkpoint)
+                        recorder.record(step, job.outcome(result), checkpoint)
 
         for step, job in left:
             measure(step, job, wait=False)

@@ -92,7 +92,10 @@ def translate(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Seque
     """A pilot's sources, as the system translates them at size 0. None stands for a failure."""
     trial = Trial(_unadapted(system, pair, recipe, pairs), [pairs])
     with working("Translating the pilot", trial.effort) as task:
-        return run_trial(trial, task=task).tests[0].output.texts
+        result = run_trial(trial, task=task)
+    for warning in result.warnings:
+        say(f"dap: warning: {warning}")
+    return result.tests[0].output.texts
 
 
 def _parts(role: str, lesson: Lesson, pairs: Pairs, places: list[int]) -> Iterator[_Part]:
@@ -238,6 +241,8 @@ def rehearse(
     after = gathered("after", "chrf", blank)
     with_glossary = gathered("with_glossary", "chrf", before)
     scored = np.isfinite(before + after + with_glossary)
+    if lost := int((np.isfinite(before) & ~scored).sum()):
+        say(f"dap: warning: The rehearsal leaves out {lost:,} more of the segments, which got no translation in it.")
     sentences = len(parts[-1].trial.lesson.pairs)
     rehearsal = Rehearsal(sentences, before[scored], after[scored], held_out=held_out)
     if any(part.role == "with_glossary" for part in parts):
