@@ -57,11 +57,16 @@ def languages_of(account: Account) -> tuple[str | None, str | None]:
     return sources.pop() if len(sources) == 1 else None, targets.pop() if len(targets) == 1 else None
 
 
-def new_order(books: Books, account: Account, job: Job, out: Path | None = None, first: int = 0, **facts: Any) -> Order:
-    """Under a name that no order and no file in `out` has. Its segments are numbered on from `first` more."""
-    project = books.project
+def next_name(books: Books, account: Account, out: Path | None = None) -> str:
+    """For an order: one that no other has, and no file in `out`."""
     orders = [file.stem for folder in books.shelf.folders for file in folder.glob("*.json")]
-    name = _free_name((each for each in _numbered(account) if each not in orders), [out, project.returned])
+    return _free_name((each for each in _numbered(account) if each not in orders), [out, books.project.returned])
+
+
+def new_order(books: Books, account: Account, job: Job, out: Path | None = None, first: int = 0, **facts: Any) -> Order:
+    """Under the next name. Its segments are numbered on from `first` more."""
+    project = books.project
+    name = next_name(books, account, out)
     start = len(account.returned) + account.out + first + 1
     numbered = [*enumerate(job.batch, start), *enumerate(job.test, 1)]
     return Order(

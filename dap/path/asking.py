@@ -17,10 +17,12 @@ from dap.forecasting.observed import observations
 from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.request import Evidence, Request, check_source
 from dap.observations.pilots.reading import PILOT_PAIRS, PilotText, read_pilot
-from dap.path.stock import Stock, going_on, read_sample, stock_of
+from dap.path.engine_sheet import filled_columns
+from dap.path.stock import Stock, going_on, read_sample, returned_sample, stock_of
 from dap.path.systems import Systems, opened_systems
 from dap.progress import tracked
 from dap.project import Line, Project
+from dap.project.project import slow_settings
 from dap.text.readers import ReadOptions
 from dap.text.readers.formats import format_by_name
 
@@ -40,6 +42,13 @@ class Asked:
         cases = [replace(case, line=line) for case, line in zip(self.cases, project.lines, strict=True)]
         return decide(project, cases, self.books.totals())
 
+    def serves(self, project: Project) -> bool:
+        """Whether `answer` can take this project, if the files are as they were."""
+        asked = self.books.project
+        if any(account.unrecorded for account in self.books.accounts):  # those count as spent at the rates
+            return project == asked
+        return slow_settings(project) == slow_settings(asked)
+
 
 def _engine_output(books: Books, line: Line, baseline: Baseline) -> tuple[_Output | None, list[str]]:
     """With the warnings of reading it."""
@@ -52,6 +61,9 @@ def _engine_output(books: Books, line: Line, baseline: Baseline) -> tuple[_Outpu
     is_lines = not isinstance(first, Path) or not (first.is_dir() or format_by_name(first.name) not in (None, "text"))
     if len(given) == 1 and (is_lines or (line.pilot is not None and first.is_file() and not books.project.plan)):
         return first, []
+    if columns := filled_columns(line):
+        unfilled = [] if baseline.name in columns else [f"{first} has no filled column for {baseline.name}."]
+        return columns.get(baseline.name), unfilled
     by_source, warnings = books.ledgers[line.pair].engine_output(given)
     if not by_source and len(books.project.pairs) == 1:
         warnings.append("⟦engine_output⟧ holds no translations with their sources; give files such as the batches.")
@@ -83,13 +95,10 @@ def _given_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> 
 
 
 def _returned_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:
-    """The random segments that came back or, where the batches were chosen, the test set."""
     account = stock.account
     if not account or stock.line.pilot is not None:
         return None
-    pairs = sorted(pair for pair in account.returned.items() if pair[0] not in account.chosen)
-    if account.returned and not pairs:
-        pairs = sorted(pair for pair in account.text.translated.items() if pair[0] in account.test)
+    pairs = returned_sample(account)
     if baseline.system and len(pairs) >= PILOT_PAIRS[0]:
         return read_pilot(pairs, None, ReadOptions(stock.line.pair), post_edited=stock.post_edited)
     return _translated(pairs, stock, baseline, outputs) if isinstance(outputs, Mapping) else None

@@ -54,6 +54,14 @@ def read_sample(line: Line, engine_output: Path | Sequence[str] | None = None, e
     )
 
 
+def returned_sample(account: Account) -> list[tuple[str, str]]:
+    """The random segments that came back or, where the batches were chosen, the test set."""
+    pairs = sorted(pair for pair in account.returned.items() if pair[0] not in account.chosen)
+    if account.returned and not pairs:
+        return sorted(pair for pair in account.text.translated.items() if pair[0] in account.test)
+    return pairs
+
+
 def _check_own(file: Path, result: Result, books: Books, account: Account) -> None:
     """A gain on one text says little of another."""
     line = account.line

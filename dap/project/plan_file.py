@@ -170,15 +170,16 @@ def read_plan(plan: Path, flags: Mapping[str, Any] | None = None) -> Project:
     return project_of(read_toml(plan), plan, flags)
 
 
-def _written(name: str, value: Any, folder: Path) -> Any:
+def as_stored(name: str, value: Any, folder: Path) -> Any:
+    """A setting's value as a plan in this folder holds it."""
     import tomlkit
 
     if isinstance(value, tuple):
-        items = [_written(name, each, folder) for each in value]
+        items = [as_stored(name, each, folder) for each in value]
         return items[0] if name == "engine" and len(items) == 1 else items
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update({str(key): _written(name, each, folder) for key, each in value.items()})
+        table.update({str(key): as_stored(name, each, folder) for key, each in value.items()})
         return table
     if isinstance(value, Path) or (name == "model" and isinstance(value, str) and Path(value).is_dir()):
         return relative_name(Path(value), folder)
@@ -197,7 +198,7 @@ def _by_language(lines: Sequence[Line], names: Collection[str], folder: Path) ->
         agree = len(values) == len(lines) and all(each == values[lines[0].pair.target] for each in values.values())
         if values:
             is_shared = agree and (name != "observed" or len(lines) == 1)
-            table[name] = _written(name, values[lines[0].pair.target] if is_shared else values, folder)
+            table[name] = as_stored(name, values[lines[0].pair.target] if is_shared else values, folder)
     return table
 
 
@@ -209,7 +210,7 @@ def as_toml(project: Project, plan: Path) -> str:
     if project.budget is None or any(line.rate is None or not line.files for line in project.lines):
         raise DapError("a plan needs files, a ⟦budget⟧ and a ⟦rate⟧; give them")
     stored: Table = {"source": project.pairs[0].source, "targets": [pair.target for pair in project.pairs]}
-    stored |= {name: _written(name, value, folder) for name, value in project.given(Purchase).items()}
+    stored |= {name: as_stored(name, value, folder) for name, value in project.given(Purchase).items()}
     names = dict.fromkeys(line.name for line in project.lines)
     by_domain = {name: [line for line in project.lines if line.name == name] for name in names}
     domains = {name: _by_language(lines, LINE_KEYS, folder) for name, lines in by_domain.items()}
@@ -221,7 +222,7 @@ def as_toml(project: Project, plan: Path) -> str:
     rates = {}
     for line in by_domain[project.lines[0].name]:
         own = {line.rate_unit: line.rate} | {name: each for name, each in line.given().items() if name in _OF_RATES}
-        rates[line.pair.target] = {name: _written(name, each, folder) for name, each in own.items()}
+        rates[line.pair.target] = {name: as_stored(name, each, folder) for name, each in own.items()}
     shared, *other_rates = rates.values()
     stored["rates"] = shared if all(each == shared for each in other_rates) else rates
     return tomlkit.dumps(stored | {"domains": domains})

@@ -129,3 +129,11 @@ class Project(Purchase):
         if nearest is None and (pair or len(self.pairs) > 1):
             raise DapError(f"⟦pair⟧ must be one of the pairs of {self.plan}: {', '.join(map(str, self.pairs))}")
         return next(line for line in self.lines if domain in (None, line.name) and nearest in (None, line.pair))
+
+
+def slow_settings(project: Project) -> list[dict[str, Any]]:
+    """Those that a forecast rests on, of the whole and of each line. The others bear only on the decision."""
+    quick = {"budget", "volume", *Prices.model_fields, *Stakes.model_fields, *Question.model_fields}
+    quick.remove("test_sentences")
+    found = [project.given(), *({"name": line.name} | line.given() for line in project.lines)]
+    return [{name: value for name, value in each.items() if name not in quick} for each in found]

@@ -8,6 +8,7 @@ import numpy as np
 from dap.errors import DapError
 from dap.progress import say
 from dap.systems.base import Conversation, Replies, System
+from dap.systems.consent import Requests, ask_consent
 from dap.systems.paid import PaidReply, ReplyStore
 from dap.systems.protocol import about_tokens, context_overrun, failure
 from dap.systems.replies import translation
@@ -63,6 +64,7 @@ class Endpoint:
                 f"Requests to send to {self.url}: {len(new):,}, with about {asked:,} tokens in and {replied:,} out; "
                 "a model that thinks first writes many more."
             )
+            ask_consent(Requests(self.url, len(new), asked, replied))
         return new
 
     def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> Replies:

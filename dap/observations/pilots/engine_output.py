@@ -86,7 +86,7 @@ def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[li
     raise DapError(f"cannot tell the sources and the engine's translations in {path}; {_FORMS}")
 
 
-def _column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
+def engine_column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
     """The sources, each with its cell in the column that is headed with the engine's name. Empty if there is none."""
     if not engine or engine.isdecimal() or format_by_name(path.name) not in _TABLES:
         return []
@@ -111,7 +111,7 @@ def kept_in_pilot(
     pilot: Path, units: Sequence[Unit], options: ReadOptions, engine: str, fewest: int
 ) -> tuple[dict[str, str] | None, list[str]]:
     """An engine's translations by source, from its column or from a CAT tool's record; None if there are too few."""
-    if rows := _column(pilot, options, engine):
+    if rows := engine_column(pilot, options, engine):
         return _first_of_each(rows), []
     kept = [unit for unit in units if unit.is_translated and unit.engine_output]
     # Tools write names such as "MT / DeepL Pro", or none.
@@ -145,7 +145,7 @@ def read_output(
         rows = _by_line(_from_memory(given), units, name)
     elif _is_lines(given, plain):
         rows = _by_line(read_lines(given, plain), units, name)
-    elif not (rows := _column(given, options, engine)):
+    elif not (rows := engine_column(given, options, engine)):
         rows, warnings = _bilingual(given, pilot, options)
     found = _first_of_each(rows)
     wanted = dict.fromkeys(unit.source for unit in units if unit.source and unit.is_translated)
