@@ -10,7 +10,7 @@ ABLATIONS := dap-no-difficulty dap-no-corpus dap-no-encoder
 FEWER_DOMAINS := domains-2 domains-4 domains-8 domains-16
 CORPORA ?= corpora
 
-.PHONY: install demo test lint tables predictor refit refit-default refit-across refit-rivals refit-selection results bench picture settings
+.PHONY: install app demo test lint tables predictor refit refit-default refit-across refit-rivals refit-selection results bench picture settings
 
 install: .venv/installed
 
@@ -21,6 +21,11 @@ install: .venv/installed
 .venv/installed-dev: pyproject.toml
 	tools/install.sh dev
 	touch $@ .venv/installed
+
+# FOLDER holds the project.
+app: FOLDER ?= project
+app: .venv/installed
+	$(BIN)/dap serve "$(FOLDER)"
 
 demo: .venv/installed
 	mkdir -p demo

@@ -10,6 +10,7 @@ from dap.errors import DapError
 
 # Each is a module of dap.cli with `configure(parser)` and `run(args)`, imported only when it is called.
 FOR_BUYERS = {
+    "serve": "do the whole job in a browser, from your files to a proven gain",
     "forecast": "forecast the learning curve of a source text, and what it costs",
     "plan": "plan a whole purchase across domains and languages, and write its batches",
     "inspect": "show what DaP reads from your files",

@@ -1,0 +1,251 @@
+"""Taking in files. Each is read before it joins the project, so a bad one changes nothing."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from dap.app.desk import Desk
+from dap.app.folder import files_in
+from dap.app.plan import Place, Table, put, put_listed, value_at
+from dap.app.uploads import Upload
+from dap.errors import DapError
+from dap.project import Line, Project
+from dap.project.project import domain_name
+
+DEMO = "python-docs"
+_DEMO_FIGURES = {
+    ("budget",): 5000,
+    ("rates", "word"): 0.12,
+    ("words_per_year",): 1_000_000,
+    ("fixed_cost",): 300,
+    ("engine",): "demo-engine",
+}
+
+
+def _files(upload: Upload, field: str = "files") -> list[Path]:
+    if field not in upload.files:
+        raise DapError("no file was chosen; choose one, or drop it here")
+    return upload.files[field]
+
+
+def one_file(upload: Upload, field: str = "files") -> Path:
+    first, *others = _files(upload, field)
+    if others:
+        raise DapError("this takes one file; choose just one")
+    return first
+
+
+def _take(desk: Desk, upload: Upload, home: Path, check: Callable[[Path], object], joined: Callable[[], object]) -> str:
+    """Keeps the files that `check` passes, together or else one by one, and then refuses the others."""
+    from dap.report.wording import counted
+
+    files = _files(upload)
+    stage = files[0].parent
+    refusals = []
+    try:
+        check(stage)
+    except DapError:
+        for file in files:
+            try:
+                check(file)
+            except DapError as error:
+                refusals.append(error.marked.rstrip(". "))
+                file.unlink()
+        if not (files := list(filter(Path.exists, files))):
+            raise DapError(". ".join(refusals[:5])) from None
+        check(stage)
+    kept = [desk.folder.keep(file, home) for file in files]
+    joined()
+    new = [path for path, file in zip(kept, files, strict=True) if not file.exists()]
+    said = f"Added {counted(len(new), 'file')}." if new else "That is here already, so nothing was added."
+    if namesakes := [path.name for path in new if path.parent != home]:
+        said += f" There are now two versions of {', '.join(namesakes)}; remove the older one if it no longer holds."
+    if refusals:
+        raise DapError(
+            f"{said} {counted(len(refusals), 'other was', 'others were')} refused: {'. '.join(refusals[:5])}"
+        )
+    return said
+
+
+def text(desk: Desk, upload: Upload) -> str:
+    from dap.text.readers import check_language, read_text
+
+    project = desk.plan.project()
+    typed = domain_name(upload.fields.get("domain", "").strip() or "documents")
+    name = next((each.name for each in project.lines if each.files and each.name.lower() == typed.lower()), typed)
+    line = next((each for each in project.lines if each.name == name), project.lines[0])
+    home = desk.folder.text / name
+
+    def check(path: Path) -> None:
+        found = read_text([path], line.read_options(line.pair))
+        names = ", ".join(file.name for file in found.files[:3])
+        check_language([*found.untranslated, *found.translated], line.pair.source, f"the source text of {names}")
+
+    def edit(document: Table) -> None:
+        put_listed(document, ("domains", name, "files"), desk.folder.name(home))
+        for key in ("words_per_year", "max_cost_per_point", "volume"):  # they are for every line or for none
+            if getattr(line, key) and key not in document and key not in document["domains"][name]:
+                put(document, ("domains", name, key), round(getattr(line, key)) or getattr(line, key))
+
+    return _take(desk, upload, home, check, lambda: desk.plan.change(edit))
+
+
+def memory(desk: Desk, upload: Upload) -> str:
+    from dap.books.deliveries import read_memory
+
+    project = desk.plan.project()
+    home = desk.folder.memory
+
+    def check(path: Path) -> None:
+        read = [read_memory([path], project, pair) for pair in project.pairs]
+        if not any(unit.is_translated for files, _ in read for units in files.values() for unit in units):
+            pairs = " or ".join(map(str, project.pairs))
+            said = " ".join(read[0][1][:1])
+            raise DapError(f"{path} holds no finished translations for {pairs}; give a bilingual file. {said}")
+
+    def edit(document: Table) -> None:
+        put_listed(document, ("memory",), desk.folder.name(home))
+
+    return _take(desk, upload, home, check, lambda: desk.plan.change(edit))
+
+
+def deliveries(desk: Desk, upload: Upload) -> str:
+    from dap.books.deliveries import read_returned
+
+    project = desk.plan.project()
+    assert project.returned is not None
+
+    def check(path: Path) -> None:
+        read = [read_returned(project.changed(returned=path), pair) for pair in project.pairs]
+        if not any(unit.target for files, _ in read for units in files.values() for unit in units):
+            said = " ".join(read[0][1][:1])
+            raise DapError(f"{path} holds no translations for this plan; give the file as it came back. {said}")
+
+    return _take(desk, upload, project.returned, check, lambda: None)
+
+
+def _replace(desk: Desk, file: Path, home: Path, place: Place, check: Callable[[Project], object]) -> None:
+    """The file takes the place of the one at that key, once the plan has been seen to work with it."""
+    folder = desk.folder
+    check(desk.plan.tried(lambda document: put(document, place, folder.name(file)))[0])
+    kept = folder.keep(file, home)
+    desk.plan.change(lambda document: put(document, place, folder.name(kept)))
+    folder.remove([each for each in files_in(home) if each != kept])
+
+
+def glossary(desk: Desk, upload: Upload) -> str:
+    from dap.adaptation.glossary import read_glossary
+
+    file = one_file(upload)
+
+    def check(project: Project) -> None:
+        for pair in project.pairs:
+            read_glossary(file, pair)
+
+    _replace(desk, file, desk.folder.evidence / "glossary", ("glossary",), check)
+    return "Added the glossary."
+
+
+def _of_line(desk: Desk, line: Line, key: str) -> Place:
+    document = desk.plan.document()
+    place = ("domains", line.name, key)
+    targets = list(map(str, document["targets"]))
+    if len(targets) == 1:
+        return place
+    return (*place, targets[desk.plan.project().pairs.index(line.pair)])
+
+
+def _evidence(desk: Desk, file: Path, line: Line, key: str, kind: str, check: Callable[[Project], object]) -> None:
+    home = desk.folder.evidence / f"{line.name}.{line.pair}" / kind
+    _replace(desk, file, home, _of_line(desk, line, key), check)
+
+
+def sample(desk: Desk, upload: Upload, line: Line) -> str:
+    from dap.path.asking import ask
+
+    _evidence(desk, one_file(upload), line, "pilot", "sample", ask)
+    return "Added the sample."
+
+
+def sheet(desk: Desk, upload: Upload, line: Line) -> str:
+    from dap.path.asking import ask
+
+    file = one_file(upload)
+
+    def check(project: Project) -> None:
+        forecasts = ask(project).cases[project.lines.index(project.line(line.name, line.pair))].forecasts
+        if not any(each.pilot for each in forecasts):
+            raise DapError(
+                f"{file} holds too few of the engine's translations of the sample; fill the column that is headed "
+                "with the engine's name, and leave the sources as they are"
+            )
+
+    _evidence(desk, file, line, "engine_output", "engines", check)
+    return "The engine's translations are scored."
+
+
+def _naming(table: Table, name: str, place: Place = ()) -> Sequence[Place]:
+    """The places whose whole value is this file or folder."""
+    found: list[Place] = []
+    for key, value in table.items():
+        if isinstance(value, dict):
+            found += _naming(value, name, (*place, key))
+        elif value in (name, [name]):
+            found.append((*place, key))
+    return found
+
+
+def is_removable(desk: Desk, project: Project, path: Path) -> bool:
+    """Only what lies where the app puts files."""
+    folder = desk.folder
+    homes = (folder.text, folder.memory, folder.evidence, project.returned)
+    return path.is_file() and any(home and home.resolve() in path.resolve().parents for home in homes)
+
+
+def remove(desk: Desk, name: str) -> str | None:
+    """The plan lets go of it first. A domain goes with its last file."""
+    folder = desk.folder
+    path = folder.root / name
+    if not is_removable(desk, desk.plan.project(), path):
+        return None
+
+    def edit(document: Table) -> None:
+        emptied = [each for each in path.parents if folder.text in each.parents and list(files_in(each)) == [path]]
+        for place in [place for each in (path, *emptied) for place in _naming(document, folder.name(each))]:
+            if value_at(document, place) is not None:
+                put(document, place[:2] if place[2:3] == ("files",) else place, None)
+
+    desk.plan.change(edit)
+    folder.remove([path])
+    return f"Moved {path.name} to the folder “{folder.removed.name}”."
+
+
+def demo(desk: Desk) -> None:
+    from dap.storage.writing import write_bytes
+    from dap.text.demo import sentences
+
+    if desk.plan.path.exists():
+        return
+    home = desk.folder.inside(desk.folder.text / DEMO)
+    write_bytes(home / f"{DEMO}.txt", "".join(f"{sentence}\n" for sentence in sentences()).encode())
+
+    def edit(document: Table) -> None:
+        for place, value in _DEMO_FIGURES.items():
+            put(document, place, value)
+        put(document, ("domains", DEMO, "files"), [desk.folder.name(home)])
+
+    desk.plan.change(edit)
+
+
+def is_demo(project: Project) -> bool:
+    return all(line.name == DEMO for line in project.lines)
+
+
+def clear_demo(desk: Desk) -> None:
+    """With all that was tried on it."""
+    folder = desk.folder
+    project = desk.plan.project()
+    if is_demo(project):
+        made = [project.books, folder.text / DEMO, folder.evidence]
+        for home in (folder.batches, project.returned, folder.adapted, folder.proofs):
+            made += home.glob(f"{DEMO}.*") if home else []
+        folder.remove([folder.plan, *made])
