@@ -200,9 +200,12 @@ def _several(typed: str) -> list[str]:
     return [each.strip() for each in re.split("[,;]", typed) if each.strip()]
 
 
-def _code(typed: str) -> str:
-    is_code = re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", typed)
-    return typed if is_code else (language_of(typed) or typed).replace("_", "-")
+def _code(setting: str, typed: str) -> str:
+    if re.fullmatch(r"(?i)[a-z]{2,3}([-_][a-z0-9]+)*", typed):
+        return typed
+    if not (code := language_of(typed)):
+        raise DapError(f"⟦{setting}⟧: DaP knows no language called {typed!r}; give its code, like de or pt-BR")
+    return code.replace("_", "-")
 
 
 def _stored(field: Field, typed: str) -> Any:
@@ -213,9 +216,9 @@ def _stored(field: Field, typed: str) -> Any:
     if not typed:
         return None
     if setting == "source":
-        return _code(typed)
+        return _code(setting, typed)
     if setting == "targets":
-        return list(map(_code, _several(typed)))
+        return [_code(setting, each) for each in _several(typed)]
     group = next(each for each in _GROUPS if setting in each.model_fields)
     checked = group.of({setting: _several(typed) if setting == "engine" else typed})
     return as_stored(setting, getattr(checked, setting), Path())

@@ -46,7 +46,8 @@ _ACTIONS = {
     ),
     "rehearse": _Action("Rehearsing", lambda desk, job, form: doing.rehearse(desk)),
     "adapt": _Action(
-        "Adapting", lambda desk, job, form: doing.adapt(desk, form["line"], form["into"], form["engine"], form["way"])
+        "Adapting",
+        lambda desk, job, form: doing.adapt(desk, form["line"], form["into"], form.get("engine", ""), form["way"]),
     ),
 }
 _UPLOADS: dict[str, Callable[[Desk, Upload], str]] = {
@@ -103,7 +104,7 @@ def save_settings(desk: Desk, name: str, form: _Form) -> None:
         desk.plan.change(edit, lambda project: _check_settings(desk, project, changed))
     except DapError as error:
         named = [field for setting in error.settings for field in changed if field.setting == setting]
-        beside = (named or (changed if len(changed) == 1 else [])) if is_checking else changed[-1:]
+        beside = (named or changed) if is_checking else changed[-1:]
         desk.notices[name] = Notice(error.marked, True, beside[0].name if beside else "", typed)
 
 

@@ -49,8 +49,6 @@ class Next:
 
 
 def _next_steps(answer: "Answer") -> Iterator[Next]:
-    if answer.still_out:
-        yield Next("orders", "Send out the batches, and bring back the translations.", "Go to the orders")
     for line, step in answer.steps:
         if step.kind == "score":
             yield Next("results", "Have the old and the adapted engine translate the test set.", "Prove the gain")
@@ -61,6 +59,8 @@ def _next_steps(answer: "Answer") -> Iterator[Next]:
         elif step.kind == "order" and (line.order_sentences or line.order_test_sentences):
             what = "the translations" if line.order_sentences else "the test set"
             yield Next("orders", f"Order {what}. You see the price before you confirm.", "Review the order")
+    if answer.still_out:
+        yield Next("orders", "Send out the batches, and bring back the translations.", "Go to the orders")
     if any(step.month for _, step in answer.steps):
         yield Next("start", "Add your post-edits as a translation memory, as they come in.", "Add post-edits")
     yield Next("results", "There is nothing to order now. Take the answer to whoever signs.", "Get the page")
@@ -111,8 +111,8 @@ def _batches(desk: Desk, order: str) -> list[Path]:
 
 def _places(estimates: list[Estimate]) -> list[tuple[float, float, float]]:
     """Each range's low end, value and high end, in per cent of one axis for them all."""
-    low = min(each.low for each in estimates)
-    width = max(each.high for each in estimates) - low or 1
+    low = min(0, *(each.low for each in estimates))
+    width = 1.2 * max(each.high for each in estimates) - low or 1
     return [
         (100 * (each.low - low) / width, 100 * (each.value - low) / width, 100 * (each.high - low) / width)
         for each in estimates
@@ -199,6 +199,7 @@ def rendered(desk: Desk, screen: str) -> str:
             desk.notices.pop(form, None)
     job = desk.worker.current
     values |= {"screen": screen, "screens": SCREENS, "folder": desk.folder, "notices": notices, "job": job}
+    values["untold"] = dict(notices)  # each form takes its own from here, and the rest go at the top
     with spelling(fields.label):
         return _templates().get_template("layout.html").render(**values, is_busy=bool(was_busy or job or is_lacking))
 

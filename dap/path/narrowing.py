@@ -11,7 +11,7 @@ from dap.path.asking import Asked
 class Narrowing:
     """In chrF. Each pair is from the source text alone, and then with the evidence."""
 
-    size: int  # in all, at which the gains are compared
+    size: int  # of the batch whose gains are compared
     gain: tuple[Estimate, Estimate]
     today: tuple[Estimate, Estimate] | None  # None where only the gain can be forecast
 
@@ -25,5 +25,5 @@ def narrowings(asked: Asked, answer: Answer) -> list[Narrowing]:
         after = forecast.chrf.after(0)
         size = line.next_evidence.at
         today = (before.score(0), after.score(0)) if before.has_level and after.has_level else None
-        found.append(Narrowing(size, (before.gain(size), after.gain(size)), today))
+        found.append(Narrowing(size, (forecast.prior.gain(size), forecast.chrf.gain(size)), today))
     return found
