@@ -1,15 +1,17 @@
 """Taking in files. Each is read before it joins the project, so a bad one changes nothing."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dap.app.desk import Desk
 from dap.app.folder import files_in
-from dap.app.plan import Place, Table, put, put_listed, value_at
+from dap.app.plan import Place, Table, forget, paths_of, put, put_listed
 from dap.app.uploads import Upload
 from dap.errors import DapError
 from dap.project import Line, Project
 from dap.project.project import domain_name
+from dap.text.languages import Pair, english_name
 
 DEMO = "python-docs"
 _DEMO_FIGURES = {
@@ -123,40 +125,49 @@ def deliveries(desk: Desk, upload: Upload) -> str:
     return _take(desk, upload, project.returned, check, lambda: None)
 
 
-def _replace(desk: Desk, file: Path, home: Path, place: Place, check: Callable[[Project], object]) -> None:
-    """The file takes the place of the one at that key, once the plan has been seen to work with it."""
+def _put_in_place(desk: Desk, file: Path, home: Path, places: Sequence[Place]) -> None:
+    """The file takes the place of those that the plan had there."""
     folder = desk.folder
-    check(desk.plan.tried(lambda document: put(document, place, folder.name(file)))[0])
     kept = folder.keep(file, home)
-    desk.plan.change(lambda document: put(document, place, folder.name(kept)))
-    folder.remove([each for each in files_in(home) if each != kept])
+
+    def edit(document: Table) -> None:
+        for place in places:
+            put(document, place, folder.name(kept))
+
+    desk.plan.change(edit)
+    named = set(paths_of(desk.plan.project()))
+    folder.remove([each for each in files_in(home) if each not in named])
+
+
+def _codes(desk: Desk) -> dict[Pair, str]:
+    """Each target as the plan spells it."""
+    return dict(zip(desk.plan.project().pairs, map(str, desk.plan.document()["targets"]), strict=True))
 
 
 def glossary(desk: Desk, upload: Upload) -> str:
+    """For those of the plan's languages that it has terms in."""
     from dap.adaptation.glossary import read_glossary
 
     file = one_file(upload)
-
-    def check(project: Project) -> None:
-        for pair in project.pairs:
+    codes = []
+    errors = []
+    for pair, code in _codes(desk).items():
+        try:
             read_glossary(file, pair)
-
-    _replace(desk, file, desk.folder.evidence / "glossary", ("glossary",), check)
-    return "Added the glossary."
-
-
-def _of_line(desk: Desk, line: Line, key: str) -> Place:
-    document = desk.plan.document()
-    place = ("domains", line.name, key)
-    targets = list(map(str, document["targets"]))
-    if len(targets) == 1:
-        return place
-    return (*place, targets[desk.plan.project().pairs.index(line.pair)])
+            codes.append(code)
+        except DapError as error:
+            errors.append(error)
+    if not codes:
+        raise errors[0]
+    _put_in_place(desk, file, desk.folder.evidence / "glossary", [("glossary", code) for code in codes])
+    return f"Added the glossary, for {', '.join(map(english_name, codes))}."
 
 
 def _evidence(desk: Desk, file: Path, line: Line, key: str, kind: str, check: Callable[[Project], object]) -> None:
-    home = desk.folder.evidence / f"{line.name}.{line.pair}" / kind
-    _replace(desk, file, home, _of_line(desk, line, key), check)
+    """It joins the plan once that has been seen to work with it."""
+    place = ("domains", line.name, key, _codes(desk)[line.pair])
+    check(desk.plan.tried(lambda document: put(document, place, desk.folder.name(file)))[0])
+    _put_in_place(desk, file, desk.folder.evidence / f"{line.name}.{line.pair}" / kind, [place])
 
 
 def sample(desk: Desk, upload: Upload, line: Line) -> str:
@@ -183,17 +194,6 @@ def sheet(desk: Desk, upload: Upload, line: Line) -> str:
     return "The engine's translations are scored."
 
 
-def _naming(table: Table, name: str, place: Place = ()) -> Sequence[Place]:
-    """The places whose whole value is this file or folder."""
-    found: list[Place] = []
-    for key, value in table.items():
-        if isinstance(value, dict):
-            found += _naming(value, name, (*place, key))
-        elif value in (name, [name]):
-            found.append((*place, key))
-    return found
-
-
 def is_removable(desk: Desk, project: Project, path: Path) -> bool:
     """Only what lies where the app puts files."""
     folder = desk.folder
@@ -204,17 +204,13 @@ def is_removable(desk: Desk, project: Project, path: Path) -> bool:
 def remove(desk: Desk, name: str) -> str | None:
     """The plan lets go of it first. A domain goes with its last file."""
     folder = desk.folder
-    path = folder.root / name
-    if not is_removable(desk, desk.plan.project(), path):
+    path = folder.root / os.path.normpath(name)
+    project = desk.plan.project()
+    if not is_removable(desk, project, path):
         return None
-
-    def edit(document: Table) -> None:
-        emptied = [each for each in path.parents if folder.text in each.parents and list(files_in(each)) == [path]]
-        for place in [place for each in (path, *emptied) for place in _naming(document, folder.name(each))]:
-            if value_at(document, place) is not None:
-                put(document, place[:2] if place[2:3] == ("files",) else place, None)
-
-    desk.plan.change(edit)
+    emptied = [each for each in path.parents if folder.root in each.parents and list(files_in(each)) == [path]]
+    emptied = [each for each in emptied if each != project.returned]
+    desk.plan.change(lambda document: forget(document, [folder.name(each) for each in (path, *emptied)]))
     folder.remove([path])
     return f"Moved {path.name} to the folder “{folder.removed.name}”."
 
@@ -223,8 +219,9 @@ def demo(desk: Desk) -> None:
     from dap.storage.writing import write_bytes
     from dap.text.demo import sentences
 
-    if desk.plan.path.exists():
+    if desk.plan.project().lines[0].files:
         return
+    desk.folder.remove([desk.plan.path])
     home = desk.folder.inside(desk.folder.text / DEMO)
     write_bytes(home / f"{DEMO}.txt", "".join(f"{sentence}\n" for sentence in sentences()).encode())
 
@@ -245,7 +242,8 @@ def clear_demo(desk: Desk) -> None:
     folder = desk.folder
     project = desk.plan.project()
     if is_demo(project):
-        made = [project.books, folder.text / DEMO, folder.evidence]
+        made = [project.books, folder.text / DEMO, *set(project.memory) & {folder.memory}]
+        made += [path for path in paths_of(project) if folder.evidence in path.parents]
         for home in (folder.batches, project.returned, folder.adapted, folder.proofs):
             made += home.glob(f"{DEMO}.*") if home else []
         folder.remove([folder.plan, *made])

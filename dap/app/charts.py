@@ -89,7 +89,7 @@ def curve(answer: Answer, line: LineAnswer) -> Chart:
         traces.append(_line(beyond, scale, dash="dash") | {"name": "Extrapolated"})
     if line.target:
         level = [line.target.gain * scale] * 2
-        dotted = {"color": _ORANGE, "dash": "dot", "width": 1.5}
+        dotted: dict[str, Any] = {"color": _ORANGE, "dash": "dot", "width": 1.5}
         traces.append(_line((band[0], band[-1]), **dotted) | {"y": level, "name": "Target"})
     traces.append(_points(answer, points, "", _BLUE, 8) | {"showlegend": False})
     if batch.sentences:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from dap.app.folder import Folder, Stamps
@@ -65,6 +66,13 @@ def _consent(job: Job, requests: "Requests") -> None:
         f"{requests.tokens_in:,} tokens in and {requests.tokens_out:,} out, which the service may charge for."
     )
     job.confirm(Question(text, f"Send {requests.count:,} requests"))
+
+
+def _with_consent(work: Callable[[Job], str | None], job: Job) -> str | None:
+    from dap.systems.consent import asking_first
+
+    with asking_first(partial(_consent, job)):
+        return work(job)
 
 
 class Desk:
@@ -137,15 +145,6 @@ class Desk:
             return True
         return False
 
-    def _job(self, title: str, key: Hashable, work: Callable[[Job], str | None], ended: Callable, **more: bool) -> None:
-        def guarded(job: Job) -> str | None:
-            from dap.systems.consent import asking_first
-
-            with asking_first(lambda requests: _consent(job, requests)):
-                return work(job)
-
-        self.worker.submit(Job(title, key, guarded, ended, **more))
-
     def start(
         self,
         form: str,
@@ -163,7 +162,7 @@ class Desk:
                 self.notices[form] = Notice(outcome)
             tidy()
 
-        self._job(title, (form, key), work, ended)
+        self.worker.submit(Job(title, (form, key), partial(_with_consent, work), ended))
 
     def _work_out(self, project: Project, stamps: Stamps, wants_answer: bool) -> None:
         def work(_: Job) -> None:
@@ -180,9 +179,8 @@ class Desk:
             if wants_answer:
                 self.folder.rehearsed.unlink(missing_ok=True)
 
-        self._job(
-            "Working out the answer" if wants_answer else "Reading your files", None, work, ended, is_automatic=True
-        )
+        title = "Working out the answer" if wants_answer else "Reading your files"
+        self.worker.submit(Job(title, None, partial(_with_consent, work), ended, is_automatic=True))
 
     def try_again(self) -> None:
         self._failed.clear()

@@ -173,7 +173,9 @@ def _of_lines(document: Table, setting: str) -> Iterator[Field]:
     for name, target in lines:
         if setting in domains[name] or (setting == "words_per_year" and len(lines) > 1):
             whose = name if len(targets) == 1 else f"{name}, {target}"
-            yield _field(document, setting, ("domains", name, setting, target), whose)
+            place = ("domains", name, setting)
+            is_plain = len(targets) == 1 and not _by_language(document, place)
+            yield _field(document, setting, place if is_plain else (*place, target), whose)
 
 
 def _by_language(document: Table, place: Place) -> bool:

@@ -1,5 +1,6 @@
 """What the pages' forms do. Each leads back to a screen, which tells how it ended beside the form."""
 
+import re
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from dap.errors import DapError
 from dap.project import Line, Project
 
 _Form = Mapping[str, str]
+_MAY_HOLD_A_KEY = re.compile(r"//.*[@?#]")  # such an address is not shown again
 _QUICK = 0.2  # seconds, within which a job shows no progress
 
 
@@ -102,7 +104,9 @@ def save_settings(desk: Desk, name: str, form: _Form) -> None:
     try:
         desk.plan.project()
         desk.plan.change(edit, lambda project: _check_settings(desk, project, changed))
-    except DapError as error:
+    except (DapError, OSError) as failure:
+        error = failure if isinstance(failure, DapError) else DapError(str(failure))
+        typed = {key: value for key, value in typed.items() if not _MAY_HOLD_A_KEY.search(value)}
         named = [field for setting in error.settings for field in changed if field.setting == setting]
         beside = (named or changed) if is_checking else changed[-1:]
         desk.notices[name] = Notice(error.marked, True, beside[0].name if beside else "", typed)

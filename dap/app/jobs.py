@@ -127,7 +127,7 @@ class Worker:
                 job = self._changed.wait_for(lambda: self._jobs)[0]
             try:
                 job.ended(job, job.outcome())
-            except OSError:
+            except Exception:  # the next job must still run
                 logging.getLogger(__name__).exception("%s did not end well", job.title)
             with self._changed:
                 self._jobs.remove(job)

@@ -1,7 +1,7 @@
 """Reading and changing the folder's plan file. A change is checked before it is saved, and comments are kept."""
 
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +84,22 @@ def put_listed(document: Table, place: Place, name: str) -> None:
         put(document, place, [*names, name])
 
 
+def forget(table: Table, names: Collection[str]) -> None:
+    """Takes these files and folders out, wherever they are named. A domain goes with the last of its own."""
+    for key, value in list(table.items()):
+        if isinstance(value, MutableMapping):
+            had_files = "files" in value
+            forget(value, names)
+            if not value or (had_files and "files" not in value):
+                del table[key]
+        elif isinstance(value, list) and any(each in names for each in value):
+            table[key] = [each for each in value if each not in names]
+            if not table[key]:
+                del table[key]
+        elif isinstance(value, str) and value in names:
+            del table[key]
+
+
 def drop_languages(table: Table, gone: Sequence[str]) -> None:
     """Takes out what is given for languages that have left the plan."""
     for key, value in list(table.items()):
@@ -99,7 +115,7 @@ def paths_of(project: Project) -> Iterator[Path]:
     """Every file and folder that the plan names."""
     for settings in (project, *project.lines):
         for name, value in settings.given().items():
-            if name == "model" and Path(value).expanduser().exists():
+            if name == "model" and isinstance(value, str) and Path(value).expanduser().exists():
                 yield Path(value).expanduser()
             yield from (each for each in (value if isinstance(value, tuple) else (value,)) if isinstance(each, Path))
 

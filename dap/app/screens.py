@@ -68,7 +68,7 @@ def _next_steps(answer: "Answer") -> Iterator[Next]:
 
 def _listed(desk: Desk, view: View, paths: list[Path], counts: dict[Path, int] | None) -> list[Listed]:
     """A zip counts what its members hold."""
-    found = []
+    found: list[Listed] = []
     for path in dict.fromkeys(paths):
         for file in files_in(path):
             if len(found) == _MOST_LISTED:
@@ -149,6 +149,7 @@ def _of_answer(view: View) -> dict[str, Any]:
 
     assert view.answer is not None
     assert view.known is not None
+    assert view.known.asked is not None
     values: dict[str, Any] = {name: import_module(f"dap.report.{name}") for name in _REPORT}
     values |= {"charts": charts, "quote": quote, "narrowings": partial(narrowings, view.known.asked, view.answer)}
     return values | {"next": next(_next_steps(view.answer))}
