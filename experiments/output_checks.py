@@ -2,19 +2,22 @@
 
 python experiments/output_checks.py CORPORA TRANSLATIONS POSTEDITS
 
-CORPORA and TRANSLATIONS are as for pilot_checks.py, and no model is run. POSTEDITS is MTPEdocs as one table, with the
-columns source, deepl, deepl_edited, and likewise google and textra.
+TRANSLATIONS is from quick_translations.py, and no model is run. POSTEDITS is MTPEdocs as one table, with the
+columns source, deepl, deepl_edited, and likewise google and textra. It also writes post_edits.csv beside its table: the
+verdict on each engine beside each other, with either's post-edits as references, with the third's, and with both.
 """
 
 import argparse
 import lzma
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import combinations, product
 from pathlib import Path
 
 from banks import RESULTS
 from pilot_checks import GLOSSARY_PAIRS, read, word_for_word
 
+import dap
 from dap.errors import DapError
 from dap.storage.writing import write_csv
 from dap.text.checks.outputs import Origin, check_output
@@ -40,15 +43,27 @@ def corpora(folder: Path, translations: Path) -> Iterator[Case]:
             yield "t5-small", domain, sources, references, kept.read_text(encoding="utf-8").split("\n")[:SIZE]
 
 
-def post_edits(path: Path) -> Iterator[Case]:
+def read_table(path: Path) -> dict[str, list[str]]:
     with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
         header, *rows = ([normalise(cell) for cell in line.split("\t")] for line in file)
-    for start in range(0, len(rows) - SIZE + 1, SIZE):
-        table = dict(zip(header, map(list, zip(*rows[start : start + SIZE], strict=True)), strict=True))
-        for engine in ENGINES:
-            for edited in ENGINES:
-                kind = "production, own post-edits" if engine == edited else "production, another's post-edits"
-                yield kind, f"{engine} {edited} {start}", table["source"], table[f"{edited}_edited"], table[engine]
+    return dict(zip(header, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def post_edits(table: dict[str, list[str]]) -> Iterator[Case]:
+    for start in range(0, len(table["source"]) - SIZE + 1, SIZE):
+        part = {name: column[start : start + SIZE] for name, column in table.items()}
+        for engine, edited in product(ENGINES, repeat=2):
+            kind = "production, own post-edits" if engine == edited else "production, another's post-edits"
+            yield kind, f"{engine} {edited} {start}", part["source"], part[f"{edited}_edited"], part[engine]
+
+
+def verdicts(table: dict[str, list[str]]) -> Iterator[list[object]]:
+    for baseline, engine in combinations(ENGINES, 2):
+        for edited in (*ENGINES, "each"):
+            own = {"baseline_references": table[f"{baseline}_edited"]} if edited == "each" else {}
+            test = list(zip(table["source"], table[f"{engine if own else edited}_edited"], strict=True))
+            found = dap.score(table[engine], test, "ja-en", baseline=table[baseline], **own).to_dict()
+            yield [baseline, engine, edited, round(found["gain"], 1), found["verdict"], found["left_out"]]
 
 
 def spoilt(case: Case) -> Iterator[Case]:
@@ -60,17 +75,16 @@ def spoilt(case: Case) -> Iterator[Case]:
         yield f"spoilt: a third is {kind}", name, sources, references, mixed
 
 
-def counts(case: Case) -> Counter[str]:
+def counts(case: Case, has_sources: bool) -> Counter[str]:
     kind, name, sources, references, outputs = case
     is_sound = not kind.startswith("spoilt")
+    sources = sources if has_sources else [""] * len(sources)
     try:
         checked = check_output(outputs, references, sources, name=name, origin=Origin.FILE)
     except DapError as error:
         if is_sound:
             print(f"{kind}: {error}", flush=True)
         return Counter(outputs=1, refused=1)
-    if is_sound and checked.causes:
-        print(f"{kind}, {name}: {dict(Counter(map(str, checked.causes.values())))}", flush=True)
     bared, _ = unwrapped(outputs, references, sources, name)
     return Counter(
         outputs=1,
@@ -87,13 +101,16 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     parser.add_argument("--out", type=Path, default=RESULTS / "tables/output_checks.csv")
     args = parser.parse_args()
-    found: dict[str, Counter[str]] = defaultdict(Counter)
-    for case in [*post_edits(args.postedits), *corpora(args.corpora, args.translations)]:
+    table = read_table(args.postedits)
+    found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for case in [*post_edits(table), *corpora(args.corpora, args.translations)]:
         is_spoilt_too = case[0] in ("t5-small", "production, own post-edits")
-        for each in [case, *spoilt(case)] if is_spoilt_too else [case]:
-            found[each[0]] += counts(each)
-    rows = [[kind, *(totals[column] for column in COLUMNS)] for kind, totals in sorted(found.items())]
-    write_csv(args.out, [["case", *COLUMNS], *rows])
+        for each, has_sources in product([case, *spoilt(case)] if is_spoilt_too else [case], (True, False)):
+            found[each[0], "yes" if has_sources else "no"] += counts(each, has_sources)
+    rows = [[*key, *(totals[column] for column in COLUMNS)] for key, totals in sorted(found.items())]
+    write_csv(args.out, [["case", "sources", *COLUMNS], *rows])
+    header = ["baseline", "engine", "post_edits_of", "gain", "verdict", "left_out"]
+    write_csv(args.out.with_name("post_edits.csv"), [header, *verdicts(table)])
 
 
 if __name__ == "__main__":

@@ -4,12 +4,14 @@ python experiments/pilot_checks.py CORPORA TRANSLATIONS
 
 TRANSLATIONS keeps t5-small's translations of each en-de domain's first 300 training pairs, as DOMAIN.txt. A second,
 much worse engine translates every domain of every pair: word for word, from a glossary that it draws from other pairs.
+Its pilots are spoilt for every fourth corpus.
 """
 
 import argparse
 import lzma
 import math
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
@@ -96,7 +98,8 @@ def verdict(pairs: Pairs, outputs: list[str], case: str) -> tuple[bool, bool, bo
         pilot = PilotText(list(pairs), outputs, [], list(range(len(pairs))))
         return False, bool(check_pilot(pilot, outputs, Origin.FILE).warnings), False
     except DapError as error:
-        return True, False, not case.startswith("sound") and str(error).startswith("the engine") == ("output" in case)
+        blames_pilot = re.search("translations look|copies of their source|are the same", str(error)) is not None
+        return True, False, not case.startswith("sound") and blames_pilot != ("output" in case)
 
 
 def main() -> None:
@@ -108,7 +111,7 @@ def main() -> None:
     args = parser.parse_args()
     found: dict[tuple[str, str, int], list[tuple[bool, bool, bool]]] = defaultdict(list)
     texts, pilots = {}, {}
-    for path in sorted(args.corpora.glob("*/*.train.tsv.xz")):
+    for number, path in enumerate(sorted(args.corpora.glob("*/*.train.tsv.xz"))):
         pair, domain = path.parent.name, path.name.partition(".")[0]
         train = read(path, max(SIZES) + GLOSSARY_PAIRS)
         pilot, sources = train[: max(SIZES)], [source for source, _ in train[: max(SIZES)]]
@@ -117,8 +120,9 @@ def main() -> None:
         if pair == "en-de" and (kept.exists() or not args.only_kept):
             engines["t5-small"] = by_model(sources, kept)
         for engine, outputs in engines.items():
+            count = None if engine == "t5-small" or number % 4 == 0 else 1
             for size in SIZES:
-                for case, references, given in cases(pilot[:size], outputs[:size]):
+                for case, references, given in islice(cases(pilot[:size], outputs[:size]), count):
                     result = verdict(list(zip(sources, references, strict=False)), given, case)
                     found[case, engine, size].append(result)
                     if case == "sound" and any(result):

@@ -25,6 +25,7 @@ from dap.storage.writing import write_bytes, write_json
 from dap.systems import default_recipe, known_model
 from dap.systems.recipe import MATCHES, Recipe, checked_prompt
 from dap.text.checks.outputs import Origin, check_output
+from dap.text.languages import Pair
 from dap.text.segments import normalise
 from dap.trials.trial import Result, Trial, announce, run_trial
 
@@ -61,6 +62,10 @@ class Kept:
     warnings: list[str]
 
 
+def _provenance(system: str, pair: Pair, way: str, size: int, test: TestSet, facts: Mapping[str, Any]) -> Provenance:
+    return Provenance(system, pair, way, size, facts.get("domain"), facts.get("held_out"), test.post_edited)
+
+
 def _record(provenance: Provenance, segments: int, facts: Mapping[str, Any]) -> dict[str, Any]:
     return {"format": FORMAT, **provenance.fields(), "segments": segments, **facts}
 
@@ -76,7 +81,7 @@ def _export(
     pair = baseline.pair
     request = choices.request and checked_prompt(choices.request)
     upload = export.upload(pairs, pair, baseline.product, choices.least_pairs)
-    provenance = Provenance(baseline.name, pair, "external", len(upload.training))
+    provenance = _provenance(baseline.name, pair, "external", len(upload.training), tests[0], facts)
     record = _record(provenance, len(tests[0].pairs), {"validation": len(upload.validation), **facts})
     files: dict[str, bytes] = {}
     for number, test in enumerate(tests):
@@ -216,7 +221,7 @@ def adapt_into(
     base = known if choices.is_loaded else system.model
     lesson = Lesson(system, baseline.pair, recipe, pairs, choices.seed, glossary=choices.glossary, is_kept=True)
     way = OWN if system.own else recipe.method
-    provenance = Provenance(known or base or UNNAMED, lesson.pair, way, len(pairs))
+    provenance = _provenance(known or base or UNNAMED, lesson.pair, way, len(pairs), tests[0], facts or {})
 
     say(f"Adapting {provenance.system} on {len(pairs):,} pairs" + ("." if system.own else f": {recipe}."))
     before, after, adapted, checkpoint = _before_and_after(lesson, tests, out)

@@ -17,6 +17,7 @@ class Favoured(StrEnum):
     BASELINE = "baseline"
     SYSTEM = "system"
     BOTH = "both"  # they may be of either
+    ANOTHER = "another"  # a third system's, which favours whichever of the two is more like it
     EACH = "each"  # each system is scored against post-edits of its own output, which is fair
 
 

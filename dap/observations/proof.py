@@ -122,7 +122,6 @@ class Proof:
     documents: Sequence[str] = ()
     near_copies: Sequence[bool] | None = None  # whether each segment has one in training
     favoured: Favoured = Favoured.NEITHER
-    post_edited: bool = False  # of some system's output, which may be neither of these
     left_out: int = 0
     test_set: str | None = None  # the digest of all its sources, even those that were left out
     comparisons: int = 1  # that are made at once; each p is multiplied by it, after Bonferroni
@@ -160,7 +159,7 @@ class Proof:
             left_out=self.left_out,
             documents=len(set(self.documents)),
             by_document=self.groups is not None,
-            post_edited=self.post_edited or self.favoured is not Favoured.NEITHER,
+            post_edited=self.favoured is not Favoured.NEITHER,
             favoured=self.favoured,
             after=self._figures(self.after),
             rows=tuple(self._rows()),

@@ -47,10 +47,12 @@ class Entry:
     references: Sequence[str] = ()  # post-edits of this output, where the test set's are of another
 
 
-def _favoured(baseline: bool, system: bool) -> Favoured:
+def _favoured(baseline: bool, system: bool, any_output: bool) -> Favoured:
     if baseline:
         return Favoured.BOTH if system else Favoured.BASELINE
-    return Favoured.SYSTEM if system else Favoured.NEITHER
+    if system:
+        return Favoured.SYSTEM
+    return Favoured.ANOTHER if any_output else Favoured.NEITHER
 
 
 def _check_own_references(systems: Sequence[Scored]) -> None:
@@ -72,7 +74,8 @@ def prove(
 ) -> list[Proof]:
     """A proof for each entry but the baseline, which is the first. A single entry gets its scores alone.
 
-    Where the user named no baseline, it is the first entry that the references do not favour.
+    Where the user named no baseline, it is the entry that the references are post-edits of, as only a comparison with
+    that one can have a verdict.
     """
     count = len(test.references)
     rows = [row for row in range(count) if all(row not in each.output.causes for each in entries)]
@@ -106,8 +109,7 @@ def prove(
         seed,
         documents=kept(test.documents),
         near_copies=None if test.near_copies is None else kept(test.near_copies),
-        favoured=_favoured(False, edited[0]),
-        post_edited=any(edited),
+        favoured=_favoured(False, edited[0], False),
         left_out=count - len(rows),
         test_set=digest_of_test_set(test.sources) if all(test.sources) else None,
         comparisons=max(1, len(entries) - 1),
@@ -117,9 +119,9 @@ def prove(
     if entries[0].references:
         _check_own_references(systems)
         return [replace(alone, before=systems[0], after=systems[1], favoured=Favoured.EACH)]
-    base = 0 if has_baseline or all(edited) else edited.index(False)
+    base = 0 if has_baseline or not any(edited) else edited.index(True)
     return [
-        replace(alone, before=systems[base], after=system, favoured=_favoured(edited[base], edited[at]))
+        replace(alone, before=systems[base], after=system, favoured=_favoured(edited[base], edited[at], any(edited)))
         for at, system in enumerate(systems)
         if at != base
     ]

@@ -31,6 +31,7 @@ class Provenance:
     trained_on: int | None = None  # pairs in all
     domain: str | None = None  # as a plan names it
     held_out: str | None = None  # documents or neighbours, for a test set that was set aside from a memory
+    test_post_edited: bool | None = None  # as the user or the files said of the test set when it was set aside
 
     def fields(self) -> dict[str, Any]:
         return vars(self) | {"pair": str(self.pair) if self.pair else None}
@@ -88,7 +89,10 @@ def _checked(stored: Mapping[str, Any], rules: dict[str, Rule], path: Path, need
 
 
 def read_provenance(path: Path) -> Provenance:
-    return Provenance(**_checked(_stored(path), _NAMES | _SIZE, path, needed=False))
+    stored = _stored(path)
+    said = stored.get("test_post_edited")
+    values = _checked(stored, _NAMES | _SIZE, path, needed=False)
+    return Provenance(**values, test_post_edited=said if isinstance(said, bool) else None)
 
 
 def read_result(path: Path) -> Result:

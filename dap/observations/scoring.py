@@ -108,8 +108,19 @@ def _entries(
 def score_outputs(request: ScoreRequest) -> Scoring:
     """Raises `DapError` for a mistake in the input, and for an output that can prove nothing."""
     wanted = References(request.references, request.options)
-    has_own = request.baseline is not None and request.baseline.references is not None
-    post_edited = has_own or stated(request.post_edited, wanted.units)
+    folder = None
+    is_own_run = False
+    known = Provenance()
+    post_edited = stated(request.post_edited, wanted.units)
+    if request.baseline:
+        given = [request.systems[0].output, request.references, request.baseline.output]
+        if folder := adapted_folder(request.folder, given, wanted):
+            known = read_provenance(folder / RECORD)
+            is_own_run = known.adaptation != "external" and is_output_of(folder, given)
+            post_edited = known.test_post_edited if post_edited is None else post_edited
+        post_edited = request.baseline.references is not None or post_edited
+    known = replace(known, **{name: value for name, value in vars(request.stated).items() if value is not None})
+    entries, metric = _entries(request, wanted, post_edited, Origin.MODEL if is_own_run else Origin.FILE)
     test = HeldOut(
         wanted.sources,
         wanted.texts,
@@ -118,14 +129,6 @@ def score_outputs(request: ScoreRequest) -> Scoring:
         engine_outputs=[unit.engine_output for unit in wanted.units],
         skipped=wanted.skipped,
     )
-    folder = None
-    if request.baseline:
-        given = [request.systems[0].output, request.references, request.baseline.output]
-        folder = adapted_folder(request.folder, given, wanted)
-    known = read_provenance(folder / RECORD) if folder else Provenance()
-    known = replace(known, **{name: value for name, value in vars(request.stated).items() if value is not None})
-    is_own_run = folder is not None and known.adaptation != "external" and is_output_of(folder, given)
-    entries, metric = _entries(request, wanted, post_edited, Origin.MODEL if is_own_run else Origin.FILE)
     training: list[str] = []
     if folder:
         entries[1:] = [replace(each, is_newer=True) for each in entries[1:]]

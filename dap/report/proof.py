@@ -108,7 +108,7 @@ def verdict(found: Findings) -> str:
         case Verdict.DEFECTIVE:
             return f"The score is higher, but the translations break more.{hold}"
         case Verdict.LOSS:
-            return f"Adapting did harm, by more than chance ({_p(compared.p_no_loss)}); keep the baseline.{at_least}"
+            return f"The loss is more than chance ({_p(compared.p_no_loss)}); keep the baseline.{at_least}"
         case Verdict.SAME:
             return f"The two score the same, so there is no gain to prove.{hold}"
         case Verdict.BIASED:
@@ -141,7 +141,7 @@ def remarks(found: Findings) -> Iterator[str]:
         yield _post_edits(names)
     compared = found.comparison
     if compared and compared.near_copies:
-        copies = f"{compared.near_copies:,} of the test segments have a near copy among the training pairs."
+        copies = f"The training pairs hold a near copy of {compared.near_copies:,} of the test segments."
         elsewhere = compared.gain_elsewhere
         yield f"{copies} On the others the gain is {_gain(found, elsewhere)}." if elsewhere else copies
 
@@ -166,6 +166,10 @@ def score_rows(found: Findings) -> list[list[str]]:
     return rows
 
 
+def _groups(found: Findings) -> str:
+    return "runs of neighbours" if found.provenance.held_out == "neighbours" else "documents"
+
+
 def _notes(found: Findings) -> Iterator[str]:
     yield f"Signatures: chrF {found.chrf_signature}, BLEU {found.bleu_signature}"
     if "tok:char" in found.bleu_signature:
@@ -174,10 +178,11 @@ def _notes(found: Findings) -> Iterator[str]:
         yield f"Lines left out for a blank or unfinished reference: {found.skipped:,}."
     if found.left_out:
         yield f"Segments left out of every score, as an output has no translation of them: {found.left_out:,}."
+    groups = f"{found.documents:,} {_groups(found)}"
     if found.comparison and found.by_document:
-        yield f"The range and p come from resampling the {found.documents:,} documents."
+        yield f"The range and p come from resampling the {groups}."
     elif found.comparison and 1 < found.documents < found.segments:
-        yield f"The range and p hold for these {found.documents:,} documents, which are too few to stand for others."
+        yield f"The range and p hold for these {groups}, which are too few to stand for others."
 
 
 def text(found: Findings) -> str:
@@ -276,7 +281,7 @@ def page(found: Findings, expectation: Expectation, warnings: list[str]) -> byte
         expectation,
         beside=_beside(compared.gain.value, expectation.gain) if expectation.gain else "",
         by=compared.by,
-        resampled="documents" if found.by_document else "segments",
+        resampled=_groups(found) if found.by_document else "segments",
         counts={"better": compared.better, "worse": compared.worse, "the same": compared.same},
         changes={"gained": compared.gained, "lost": compared.lost},
         warnings=list(map(spelled, warnings)),

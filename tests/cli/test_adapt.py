@@ -68,11 +68,11 @@ def test_an_engines_gain_is_resampled_by_the_documents_of_its_test_set(dap):
     pairs = toy_text.pairs(120, seed=1)
     for at in range(30):
         toy_text.write_pairs(Path(f"tests/{at}.tsv"), pairs[at::30])
-    command = re.search(r"dap (score .*) > result.json", dap(f"{ENGINE} --test tests").out)[1]
+    command = re.search(r"dap (score .*)", dap(f"{ENGINE} --test tests").out)[1]
     references = lines("upload/test/reference.txt")
     Path("before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
     Path("after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
-    assert dap(command).json["resampled"] == "documents"
+    assert dap(f"{command} --json").json["resampled"] == "documents"
 
 
 def test_a_marked_test_set_among_the_files_is_the_test_set(dap):

@@ -60,7 +60,7 @@ def test_what_can_be_taken_off_is_and_the_score_is_the_bare_translations(spoil, 
 
 def test_the_outputs_of_another_test_set_are_refused():
     other = toy_text.flawed([target for _, target in toy_text.pairs(100, seed=9)], 0.4)
-    with pytest.raises(DapError, match="the baseline's list looks (out of order|unrelated)"):
+    with pytest.raises(DapError, match=r"the baseline's list looks (out of order|unrelated)"):
         package.score(POOR, PAIRS, baseline=other)
 
 
@@ -148,6 +148,12 @@ def test_several_outputs_give_one_table_whose_p_allows_for_their_number(dap):
     assert "better" in dap("score a.txt b.txt c.txt ref.txt").out
 
 
+def test_post_edits_of_a_third_system_give_no_verdict_between_two_others():
+    table = package.score({"good": GOOD, "edited": EDITED_GOOD}, PAIRS, baseline=POOR)
+    assert table.evaluations["good"].verdict == "biased"
+    assert table.evaluations["good"].to_dict()["favoured"] == "another"
+
+
 def test_a_gain_in_one_document_of_ten_is_not_proved_for_documents():
     after = GOOD[:10] + POOR[10:]
     documents = [str(at // 10) for at in range(100)]
@@ -167,3 +173,14 @@ def test_near_copies_stay_in_the_gain_and_the_other_segments_get_their_own():
     gains = chrfs(GOOD) - chrfs(POOR)
     assert found.near_copies == 30
     assert [found.gain.value, found.gain_elsewhere.value] == pytest.approx([gains.mean(), gains[30:].mean()])
+
+
+def test_an_engines_folder_remembers_that_its_test_set_is_of_post_edits(dap):
+    toy_text.write_pairs(Path("memory.tsv"), toy_text.pairs(200))
+    assert dap("adapt memory.tsv --pair en-de --engine acme --out upload --post-edited").status == 0
+    references = Path("upload/test/reference.txt").read_text("utf-8").splitlines()
+    write("before.txt", toy_text.flawed(references, 0.1))
+    write("after.txt", toy_text.flawed(references, 0.5))
+    command = "score after.txt upload/test/test.tmx --baseline before.txt --json"
+    assert dap(command).json["verdict"] == "biased"
+    assert dap(f"{command} --no-post-edited").json["verdict"] == "loss"

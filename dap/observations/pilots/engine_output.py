@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from dap.errors import DapError, settings_in
@@ -87,12 +88,13 @@ def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[li
 
 
 def engine_column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
-    """The sources, each with its cell in the column that is headed with the engine's name. Empty if there is none."""
-    if not engine or engine.isdecimal() or format_by_name(path.name) not in _TABLES:
+    """The sources, each with its cell in the column that is headed with the engine's name, or else its vendor's."""
+    if not engine or format_by_name(path.name) not in _TABLES:
         return []
-    for source_column in dict.fromkeys([options.source_column, None]):
+    headings = [name for name in dict.fromkeys([engine, re.split("[- ]", engine)[0]]) if not name.isdecimal()]
+    for heading, source_column in product(filter(None, headings), dict.fromkeys([options.source_column, None])):
         try:
-            walk = Walk([path], replace(options, source_column=source_column, target_column=engine, checked=False))
+            walk = Walk([path], replace(options, source_column=source_column, target_column=heading, checked=False))
             rows = [(unit.source, unit.target) for unit, _ in walk]
         except DapError as error:
             if _OWN_SETTINGS.issuperset(error.settings):

@@ -22,7 +22,7 @@ def _entry(pilot: PilotText, sources: Sequence[str]) -> Entry:
 
 
 def compare_engines(pilots: Sequence[PilotText], pair: Pair, seed: int = 0) -> list[Findings]:
-    """Each engine beside the first whose output the translations are not post-edits of, on the pairs that all have."""
+    """Each engine beside the one that was post-edited, or else the first, on the pairs that all have."""
     first = pilots[0]
     shared = set(first.pairs).intersection(*(each.pairs for each in pilots))
     if len(shared) < PILOT_PAIRS[0]:
@@ -30,6 +30,7 @@ def compare_engines(pilots: Sequence[PilotText], pair: Pair, seed: int = 0) -> l
     rows = [row for row, each in enumerate(first.pairs) if each in shared]
     sources, references = zip(*(first.pairs[row] for row in rows), strict=True)
     recorded = [first.recorded[row] for row in rows]
-    test = HeldOut(sources, references, post_edited=first.said_post_edited, engine_outputs=recorded)
+    documents = [first.documents[row] for row in rows]
+    test = HeldOut(sources, references, documents, post_edited=first.said_post_edited, engine_outputs=recorded)
     entries = [_entry(each, sources) for each in pilots]
     return [proof.findings for proof in prove(test, entries, Provenance(pair=pair), seed=seed, has_baseline=False)]

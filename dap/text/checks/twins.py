@@ -13,6 +13,7 @@ from dap.text.segments import normalise
 
 _FEWEST = 5  # differing segments; fewer can settle nothing
 _MOSTLY = 0.9
+_MOVED = 1 / 3  # of the differing segments
 _ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp850", "cp437", "mac-roman")  # that UTF-8 is taken for
 
 Texts = dict[int, str]  # by row
@@ -24,6 +25,8 @@ def _moved(own: Texts, other: Texts, references: Sequence[str]) -> list[int]:
     for row, text in other.items():
         homes[text].add(references[row])
     rows = [row for row, text in own.items() if homes[text] - {references[row]}]
+    if len(rows) < _MOVED * len(own):  # two systems can agree by chance, on sources that mean the same
+        return []
     wanted = [references[row] for row in rows]
     lead = overlaps([other[row] for row in rows], wanted) - overlaps([own[row] for row in rows], wanted)
     return rows if lead.sum() > 0 else []

@@ -30,11 +30,11 @@ def test_engines_are_compared_on_the_pairs_that_all_have_translated():
     assert found.comparison.gain.value == pytest.approx(sum(gains) / 58)
 
 
-def test_the_engine_that_was_post_edited_gets_no_verdict_and_is_not_the_yardstick():
-    edited = [REFERENCES[at] if at % 2 else text for at, text in enumerate(GOOD)]
-    ours, good = compared(ours=edited, poor=POOR, good=GOOD)
-    assert (ours.favoured, ours.comparison.verdict) == (Favoured.SYSTEM, Verdict.BIASED)
-    assert (good.comparison.before.name, good.comparison.verdict) == ("poor", Verdict.GAIN)
+def test_the_engine_that_was_post_edited_is_the_yardstick_and_cannot_be_proved_better():
+    edited = [REFERENCES[at] if at % 4 == 0 else text for at, text in enumerate(toy_text.flawed(REFERENCES, 0.5, 2))]
+    poor, good = compared(poor=POOR, ours=edited, good=GOOD)
+    assert (poor.favoured, poor.comparison.verdict) == (Favoured.BASELINE, Verdict.BIASED)
+    assert (good.comparison.before.name, good.comparison.verdict) == ("ours", Verdict.GAIN)
 
 
 def test_a_broken_output_is_named():

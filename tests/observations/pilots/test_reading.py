@@ -49,7 +49,7 @@ def test_a_thousand_distinct_pairs_come_in_random_order_with_their_rows():
     assert [source for source, _ in pilot.pairs] == shuffled(dict(pairs))[:1000]
     assert [pairs[row] for row in pilot.rows] == pilot.pairs and pilot.outputs is None
     assert pilot.owned == pairs
-    assert read_pilot(iter(pairs), None, OPTIONS) == pilot
+    assert replace(read_pilot(iter(pairs), None, OPTIONS), documents=pilot.documents) == pilot
 
 
 def test_a_pilot_in_memory_takes_a_line_for_each_item():
@@ -176,13 +176,13 @@ DRAFTS = {"DeepL": toy_text.flawed(LINES, 0.2), "Google": toy_text.flawed(LINES,
 
 
 @pytest.mark.parametrize("is_apart", [True, False])
-@pytest.mark.parametrize("engine", ["deepl", "Google"])
+@pytest.mark.parametrize("engine", ["deepl", "Google", "Google-custom-model"])
 def test_a_sheet_has_a_column_for_each_engine_beside_the_pilot_or_in_it(engine, is_apart):
     rows = map("\t".join, zip(ROWS, *DRAFTS.values(), strict=True))
     sheet = file("sheet.tsv", ["source\ttarget\tDeepL\tGoogle", *rows])
     given = (file("pilot.tsv", ROWS), None, OPTIONS, sheet) if is_apart else (sheet, None, OPTIONS)
     pilot = read_pilot(*given, engine=engine)
-    assert pilot.outputs == [DRAFTS[engine.replace("deepl", "DeepL")][row] for row in pilot.rows]
+    assert pilot.outputs == [DRAFTS["DeepL" if engine == "deepl" else "Google"][row] for row in pilot.rows]
     assert sorted(pilot.pairs) == sorted(PAIRS)
     assert read_pilot(sheet, None, OPTIONS, engine="acme").outputs is None
 
@@ -195,3 +195,19 @@ def test_a_pilot_is_of_post_edits_by_the_users_word_or_by_the_long_segments_left
     assert not read_pilot(pairs, None, OPTIONS, edited, post_edited=False).post_edited
     assert not read_pilot(pairs, None, OPTIONS, drafts).post_edited
     assert read_pilot(pairs, None, OPTIONS, drafts, post_edited=True).post_edited
+
+
+def test_a_cat_tools_file_is_a_whole_pilot_for_the_engine_that_it_names():
+    def unit(at):
+        match = f'<alt-trans origin="machine-trans"><target>{DRAFTS["DeepL"][at]}</target></alt-trans>'
+        source, target = PAIRS[at]
+        return (
+            f'<trans-unit id="{at}"><source>{source}</source><target>{target}</target>{match * (at < 30)}</trans-unit>'
+        )
+
+    body = "".join(map(unit, range(40)))
+    xliff = f'<xliff version="1.2"><file source-language="en" target-language="de"><body>{body}</body></file></xliff>'
+    pilot = read_pilot(file("job.xlf", [xliff]), None, OPTIONS, engine="DeepL")
+    assert pilot.outputs == [DRAFTS["DeepL"][row] for row in pilot.rows]
+    assert (len(pilot.pairs), len(pilot.owned), pilot.post_edited) == (30, 40, True)
+    assert read_pilot(Path("job.xlf"), None, OPTIONS).outputs is None
