@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from dap.errors import DapError, settings_in
@@ -86,13 +87,14 @@ def _bilingual(path: Path, pilot: Path | None, options: ReadOptions) -> tuple[li
     raise DapError(f"cannot tell the sources and the engine's translations in {path}; {_FORMS}")
 
 
-def _column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
-    """The sources, each with its cell in the column that is headed with the engine's name. Empty if there is none."""
-    if not engine or engine.isdecimal() or format_by_name(path.name) not in _TABLES:
+def engine_column(path: Path, options: ReadOptions, engine: str | None) -> list[tuple[str, str]]:
+    """The sources, each with its cell in the column that is headed with the engine's name, or else its vendor's."""
+    if not engine or format_by_name(path.name) not in _TABLES:
         return []
-    for source_column in dict.fromkeys([options.source_column, None]):
+    headings = [name for name in dict.fromkeys([engine, re.split("[- ]", engine)[0]]) if not name.isdecimal()]
+    for heading, source_column in product(filter(None, headings), dict.fromkeys([options.source_column, None])):
         try:
-            walk = Walk([path], replace(options, source_column=source_column, target_column=engine, checked=False))
+            walk = Walk([path], replace(options, source_column=source_column, target_column=heading, checked=False))
             rows = [(unit.source, unit.target) for unit, _ in walk]
         except DapError as error:
             if _OWN_SETTINGS.issuperset(error.settings):
@@ -111,7 +113,7 @@ def kept_in_pilot(
     pilot: Path, units: Sequence[Unit], options: ReadOptions, engine: str, fewest: int
 ) -> tuple[dict[str, str] | None, list[str]]:
     """An engine's translations by source, from its column or from a CAT tool's record; None if there are too few."""
-    if rows := _column(pilot, options, engine):
+    if rows := engine_column(pilot, options, engine):
         return _first_of_each(rows), []
     kept = [unit for unit in units if unit.is_translated and unit.engine_output]
     # Tools write names such as "MT / DeepL Pro", or none.
@@ -145,7 +147,7 @@ def read_output(
         rows = _by_line(_from_memory(given), units, name)
     elif _is_lines(given, plain):
         rows = _by_line(read_lines(given, plain), units, name)
-    elif not (rows := _column(given, options, engine)):
+    elif not (rows := engine_column(given, options, engine)):
         rows, warnings = _bilingual(given, pilot, options)
     found = _first_of_each(rows)
     wanted = dict.fromkeys(unit.source for unit in units if unit.source and unit.is_translated)
