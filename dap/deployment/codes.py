@@ -1,8 +1,8 @@
 """Translating segments so that each keeps its placeholders and tags, whatever the system does to them.
 
 A system is first shown a segment as a proof shows it: with its variables, and without the formatting that a file holds
-as inline tags. If it loses any code, it is asked again with a stand-in for each variable. Whatever then has no place in
-the translation goes beside the words that correspond to its neighbours in the source.
+as inline tags. If it loses any code, it is asked again with a stand-in for each variable. A pair of tags goes around
+the translation of the words that it held. Any other code goes beside the words that correspond to its neighbours.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import count, groupby
+from itertools import accumulate, count, groupby
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ _TOKEN = re.compile(rf"\s+|[{UNSPACED}]|[^\W{UNSPACED}]+|.")
 _BREAK = re.compile(r"(\s*[\n\t]\s*)")
 _FILLED_IN_ORDER = re.compile(r"%[-+#,]?\d*(?:\.\d+)?[A-Za-z@]{1,3}|\{\}")  # as %s is, and unlike %1$s or {name}
 _STAND_IN = "X{}"
+_ALIKE = 75  # percent; from there, words in a translation are taken for a phrase that was translated alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Code:
 
 Piece = str | Code
 Segment = Sequence[Piece]
+Outputs = Mapping[str, str | None]  # by what the system was shown
 Translate = Callable[[Sequence[str]], Sequence[str | None]]  # None where the system gave no translation
 
 
@@ -132,7 +134,35 @@ def _counterparts(sources: Sequence[Piece], targets: Sequence[Piece]) -> np.ndar
     return found
 
 
-def _places(source: list[Piece], target: list[Piece]) -> Iterator[tuple[int, Code]]:
+def _enclosed(source: Segment, placed: Segment = ()) -> Iterator[tuple[Code, str, Code]]:
+    """Each phrase that lies between two tags which are still to be placed."""
+    for start, phrase, end in zip(source, source[1:], source[2:], strict=False):
+        if not (isinstance(start, Code) and isinstance(phrase, str) and isinstance(end, Code)):
+            continue
+        is_open = not any(tag.is_variable or _is_space(tag) or tag in placed for tag in (start, end))
+        if is_open and phrase == normalise(phrase) != shown(source, {}) and is_translatable(phrase):
+            yield start, phrase, end
+
+
+def _around_phrases(source: Segment, target: list[Piece], outputs: Outputs) -> dict[Code, int]:
+    """The token that each tag goes before, where the target has the phrase, or that phrase's own translation."""
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    texts = [each.lower() if isinstance(each, str) else each.shown for each in target]
+    ends = list(accumulate(map(len, texts)))
+    whole = "".join(texts)
+    places = {}
+    for start, phrase, end in _enclosed(source, target):
+        wanted = phrase if phrase.lower() in whole else outputs.get(phrase) or phrase
+        if found := partial_ratio_alignment(wanted.lower(), whole, score_cutoff=_ALIKE):
+            within = [at for at, last in enumerate(ends) if found.dest_start < last < found.dest_end + len(texts[at])]
+            if words := [at for at in within if not _is_space(target[at])]:
+                places[start] = words[0]
+                places[end] = words[-1] + 1
+    return places
+
+
+def _places(source: list[Piece], target: list[Piece], known: Mapping[Code, int]) -> Iterator[tuple[int, Code]]:
     """Each code that the target's tokens lack, with the one that it goes before. Their order stays the same."""
     lacking = set(_codes(source)) - set(_codes(target))
     words = [each for each in source if each not in lacking and not _is_space(each)]
@@ -147,7 +177,9 @@ def _places(source: list[Piece], target: list[Piece]) -> Iterator[tuple[int, Cod
             follows_word = not _is_space(token)
             passed += follows_word
             continue
-        if passed == len(words):
+        if token in known:
+            place = max(place, known[token])
+        elif passed == len(words):
             place = len(target)
         elif passed > placed and follows_word:  # at least one word stays between a pair of tags
             following = min((start for start in starts if start >= place), default=starts[-1])
@@ -163,12 +195,12 @@ def _is_word(tokens: Sequence[Piece]) -> bool:
     return any(each.is_variable if isinstance(each, Code) else each.isalnum() for each in tokens)
 
 
-def _completed(source: Segment, target: Segment) -> list[Piece]:
+def _completed(source: Segment, target: Segment, outputs: Outputs) -> list[Piece]:
     """The target with all the source's code, and with the spaces that the source has at its ends."""
     sources = _tokens(source)
     tokens = _tokens(target)
     added = defaultdict(list)
-    for place, code in _places(sources, tokens):
+    for place, code in _places(sources, tokens, _around_phrases(source, tokens, outputs)):
         added[place].append(code)
     pieces: list[Piece] = []
     for place in range(len(tokens) + 1):
@@ -198,7 +230,7 @@ def _needs_translating(segment: Segment) -> bool:
     return is_translatable(shown(segment, {}))
 
 
-def _mended_part(part: Segment, outputs: Mapping[str, str | None]) -> Segment | None:
+def _mended_part(part: Segment, outputs: Outputs) -> Segment | None:
     if not _needs_translating(part):
         return part
     stand_ins = _stand_ins(part)
@@ -206,13 +238,13 @@ def _mended_part(part: Segment, outputs: Mapping[str, str | None]) -> Segment | 
     if not output:
         return None
     pieces = [each for each in _recognised(output, stand_ins) if each not in stand_ins.values()]
-    pieces = _completed(part, pieces if shown(pieces) else [output])
+    pieces = _completed(part, pieces if shown(pieces) else [output], outputs)
     fixed = _in_fixed_order(part)
     in_order = iter(fixed)
     return [next(in_order) if each in fixed else each for each in pieces]
 
 
-def _outputs(texts: Sequence[str], translate: Translate) -> dict[str, str | None]:
+def _outputs(texts: Sequence[str], translate: Translate) -> Outputs:
     distinct = list(dict.fromkeys(texts))
     outputs = translate(distinct) if distinct else []
     return {text: output and normalise(output) for text, output in zip(distinct, outputs, strict=True)}
@@ -223,6 +255,7 @@ def translated(segments: Sequence[Segment], translate: Translate) -> list[Transl
     texts = {at: shown(each) for at, each in enumerate(segments) if _needs_translating(each)}
     outputs = _outputs(list(texts.values()), translate)
     found: list[Translation | None] = [Translation(each) for each in segments]
+    whole = {}
     broken = {}
     for at, text in texts.items():
         found[at] = None
@@ -231,11 +264,17 @@ def translated(segments: Sequence[Segment], translate: Translate) -> list[Transl
         if list(segments[at]) == [text]:
             found[at] = Translation([output])
         elif pieces := _if_whole(segments[at], output):
-            found[at] = Translation(_completed(segments[at], pieces))
+            whole[at] = pieces
         else:
             broken[at] = _parts(segments[at])
     again = [part for parts in broken.values() for part in parts if _needs_translating(part)]
-    outputs = _outputs([shown(part, _stand_ins(part)) for part in again], translate)
+    asked = [shown(part, _stand_ins(part)) for part in again]
+    asked += [phrase for part in again for _, phrase, _ in _enclosed(part)]
+    for at, pieces in whole.items():
+        asked += [phrase for _, phrase, _ in _enclosed(segments[at], pieces) if phrase not in shown(pieces)]
+    outputs = _outputs(asked, translate)
+    for at, pieces in whole.items():
+        found[at] = Translation(_completed(segments[at], pieces, outputs))
     for at, parts in broken.items():
         mended = [_mended_part(part, outputs) for part in parts]
         if None not in mended:

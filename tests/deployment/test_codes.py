@@ -9,7 +9,7 @@ from dap.deployment.codes import Code, pieces_of, translated, typed
 
 
 def through(text, answers):
-    [found] = translated([pieces_of(text)], lambda segments: [answers[each] for each in segments])
+    [found] = translated([pieces_of(text)], lambda segments: list(map(answers.get, segments)))
     return found and (typed(found.pieces), found.is_mended)
 
 
@@ -42,6 +42,14 @@ def test_formatting_follows_a_name_that_moves():
     source = ["Ask ", Code("<"), "Acme", Code(">"), " for parts A, B and C."]
     [found] = translated([source], lambda _: ["Die Teile A, B und C hat Acme."])
     assert typed(found.pieces) == "Die Teile A, B und C hat <Acme>."
+
+
+def test_formatting_goes_around_the_translation_of_its_words():
+    source = ["Read the ", Code("<"), "terms of use", Code(">"), " before you sign."]
+    answers = {"terms of use": "Nutzungsbedingung"}
+    whole = "Lesen Sie vor der Unterschrift die Nutzungsbedingungen durch."
+    [found] = translated([source], lambda segments: [answers.get(each, whole) for each in segments])
+    assert typed(found.pieces) == "Lesen Sie vor der Unterschrift die <Nutzungsbedingungen> durch."
 
 
 def test_a_segment_without_a_translation_gets_none():
