@@ -21,7 +21,7 @@ TABLES = {
     "Ablations": ("dap", "dap-no-difficulty", "dap-no-corpus", "dap-no-encoder"),
 }
 SEEDS = range(5)
-SECONDS_A_PAIR = 200  # of one core; docs/evaluation.md has the measurement
+SECONDS_A_PAIR = 190  # of one core; docs/evaluation.md has the measurement
 
 
 def fits() -> list[tuple[str, int]]:
