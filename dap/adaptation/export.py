@@ -158,6 +158,19 @@ def _for_validation(pairs: Pairs, least: int, product: Product | None) -> np.nda
     return np.zeros(len(pairs), bool)
 
 
+def _least(product: Product | None, least_pairs: int | None) -> int:
+    return max(least_pairs or 1, product.least_pairs if product else 1)
+
+
+def check_enough(count: int, product: Product | None, least_pairs: int | None, too_long: int = 0) -> None:
+    if count < (least := _least(product, least_pairs)):
+        others = f", and {too_long:,} more that exceed {product.length_limit}" if product and too_long else ""
+        raise DapError(
+            f"{product.title if product else 'the engine'} needs at least {counted(least, 'pair')} beside the test "
+            f"set, and there are {count:,}{others}; add translations, or choose another ⟦engine⟧"
+        )
+
+
 def upload(pairs: Pairs, pair: Pair, product: Product | None = None, least_pairs: int | None = None) -> Upload:
     """Refuses too few pairs, or a language that the product lacks. `least_pairs` is the user's own limit."""
     _codes(pair, product)
@@ -165,15 +178,9 @@ def upload(pairs: Pairs, pair: Pair, product: Product | None = None, least_pairs
     if product and product.length_limit:
         fitting = list(compress(pairs, (product.fits(*each) for each in _plain(pairs))))
     too_long = len(pairs) - len(fitting)
-    least = max(least_pairs or 1, product.least_pairs if product else 1)
-    if len(fitting) < least:
-        others = f", and {too_long:,} more that exceed {product.length_limit}" if product and too_long else ""
-        raise DapError(
-            f"{product.title if product else 'the engine'} needs at least {counted(least, 'pair')}, but beside the "
-            f"test set there are {len(fitting):,}{others}; add translations, or choose another ⟦engine⟧"
-        )
+    check_enough(len(fitting), product, least_pairs, too_long)
     if product and product.most_pairs and len(fitting) > product.most_pairs:
         kept = list(compress(fitting, _drawn(fitting, product.most_pairs)))
         return Upload(pair, product, kept, [], too_long, len(fitting) - len(kept))
-    held_out = _for_validation(fitting, least, product)
+    held_out = _for_validation(fitting, _least(product, least_pairs), product)
     return Upload(pair, product, list(compress(fitting, ~held_out)), list(compress(fitting, held_out)), too_long)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from dap.adaptation.export import check_enough
 from dap.adaptation.glossary import read_glossary
 from dap.adaptation.saving import check_new_folder
 from dap.books import jobs
@@ -139,6 +140,8 @@ def adapt(project: Project, line: Line, wanted: Adapting, has_page: bool = False
         _check_translated(replace(stock.text, warnings=warnings), line)
         warnings += (said for each in named for said in each.warnings)
         warnings += choices.glossary.warnings if choices.glossary else []
+        if is_export:  # first, as a test set would ask for fewer than the engine does
+            check_enough(len(stock.text.translated), baseline.product, line.least_pairs)
         pairs, tests = _divided(stock, named, warnings)
 
         training = [stock.text.unit(source).with_variables for source, _ in pairs.training]

@@ -75,6 +75,12 @@ def test_an_engines_gain_is_resampled_by_the_documents_of_its_test_set(dap):
     assert dap(f"{command} --json").json["resampled"] == "documents"
 
 
+def test_too_few_pairs_for_a_product_are_refused_with_its_own_least(dap):
+    toy_text.write_pairs(Path("memory.tsv"), PAIRS[:6])
+    assert "at least 10,000 pairs" in dap(ENGINE.replace("acme", "azure-custom-translator")).refusal
+    assert not Path("upload").exists()
+
+
 def test_a_marked_test_set_among_the_files_is_the_test_set(dap):
     rows = "".join(f'{at},"{source}","{target}",a\n' for at, (source, target) in enumerate(PAIRS[:9]))
     Path("batch.test.csv").write_text(f"id,source,target,origin\n{rows}", encoding="utf-8")
