@@ -10,7 +10,7 @@ from dap.adaptation.termbases import markup, tables
 from dap.adaptation.termbases.entries import Status
 from dap.adaptation.terms import forms, words_of
 from dap.errors import DapError
-from dap.text.checks.likeness import bare, is_ended, length
+from dap.text.checks.likeness import bare, length
 from dap.text.languages import Pair
 from dap.text.readers import ReadOptions, read_pairs
 from dap.text.readers.aligned import single_file
@@ -18,7 +18,8 @@ from dap.text.readers.aligned import single_file
 Term = tuple[str, str]  # and its translation
 
 _MOST_TERMS = 20  # in one prompt
-_LONGEST_TERM = 40  # letters. Anything longer is a sentence, and so is half as much with a full stop.
+_LONGEST_TERM = 40  # letters; anything longer is a sentence
+_FULL_STOPS = tuple(".!?。！？؟।")
 _LONGEST_ACRONYM = 5  # letters, on average
 _READERS = {".tbx": markup.read, ".xml": markup.read}
 _READERS |= dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), tables.read)
@@ -43,7 +44,8 @@ def _is_typed_in_capitals(terms: Sequence[Term]) -> bool:
 
 
 def _is_sentence(text: str) -> bool:
-    return length(text) > (_LONGEST_TERM / 2 if is_ended(text) else _LONGEST_TERM)
+    """Two words and a full stop may be an abbreviation."""
+    return length(text) > _LONGEST_TERM or (text.endswith(_FULL_STOPS) and len(words_of(text)) > 2)
 
 
 class Glossary:

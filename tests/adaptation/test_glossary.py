@@ -56,6 +56,8 @@ def test_a_scored_segment_is_not_shown_its_own_translation_though_new_text_is():
     assert glossary.terms_in("Close the valve!", "Ventil zu!") == [valve]
     assert glossary.terms_in(f"Wait. {sentence[0]}", f"Warten Sie. {sentence[1]}") == []
     assert glossary.segments_shown([sentence, whole]) == 1
+    long = ("pressure reducing valve (PRV)", "Druckminderer")
+    assert Glossary([long]).terms_in(f"Fit a {long[0]}.", "Einen Druckminderer einbauen.") == [long]
 
 
 @pytest.mark.parametrize(

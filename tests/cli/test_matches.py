@@ -64,6 +64,14 @@ def test_a_pilots_corrections_make_a_glossary_whose_worth_is_measured(dap, ask):
         assert dap(f"{ask} --url {server.url} --rehearse --glossary terms.csv").json["rehearsal"]["glossary_gain"] > 3
 
 
+def test_a_glossary_of_the_scored_segments_themselves_measures_nothing(dap, ask):
+    toy_text.write_pairs(Path("terms.tsv"), PILOT)
+    with engine(reads_prompt=True) as server:
+        answer = dap(f"{ask} --url {server.url} --rehearse --glossary terms.tsv").json
+    assert answer["rehearsal"]["glossary_gain"] is None
+    assert not any(" = " in str(body) for body in server.requests)
+
+
 def test_too_many_requests_are_refused_before_any_is_sent(dap, ask):
     with engine(reads_prompt=True) as server:
         assert "--max-requests" in dap(f"{ask} --url {server.url} --rehearse --max-requests 300").refusal
