@@ -26,7 +26,7 @@ TRAINING = "train.tmx"
 SOURCES = "test/source.txt"
 REFERENCES = "test/reference.txt"
 TEST = "test/test.tmx"
-BEFORE = "test/before.txt"  # a model's translations
+BEFORE = "test/before.txt"  # the system's translations
 AFTER = "test/after.txt"
 
 _VALIDATION_SHARE = 0.1

@@ -107,8 +107,9 @@ def evaluation_of(proof: "Proof", outcome: "Outcome", shown: Proving, line: Line
     from dap.path.outcome import payback_of
     from dap.report.proof import Expectation, page
 
-    payback = payback_of(proof, line, outcome.spent if shown.spent is None else shown.spent, outcome.warnings)
-    expectation = Expectation(outcome.expected, payback, currency, outcome.record)
+    spent = outcome.spent if shown.spent is None else shown.spent
+    payback = payback_of(proof, line, spent, outcome.warnings)
+    expectation = Expectation(outcome.expected, payback, currency, outcome.record, is_spent=spent is not None)
     if shown.report:
         write_bytes(shown.report, page(proof.findings, expectation, outcome.warnings))
     return Evaluation(proof.findings, expectation, outcome.warnings)

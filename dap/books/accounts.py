@@ -25,6 +25,7 @@ from dap.text.writers import Entry
 
 _Record = TypeVar("_Record", bound=Record)
 _WITNESSES = 40
+_ENOUGH_TESTED = 100  # segments
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ class Account:
     @property
     def has_test(self) -> bool:
         return bool(self.test) or any(each.order.test for each in self.orders)
+
+    @property
+    def lacks_test(self) -> bool:
+        """Whether too little of its test set has a translation. Results are comparable, so it is never replaced."""
+        found = sum(source in self.text.translated for source in self.test)
+        return bool(self.test) and found < min(max(2, len(self.test) / 2), _ENOUGH_TESTED)
 
     @property
     def witnesses(self) -> list[str]:
@@ -125,7 +132,8 @@ class Ledger:
         self._domains = [_read_domain(line, project) for line in project.lines if line.pair == pair and line.has_text]
         self._holders = self._first_holders()
         memory, of_memory = read_memory(project.memory, project, pair)
-        returned, of_returned = read_returned(project, pair)
+        returned, self.empty_files, of_returned = read_returned(project, pair)
+        self.returned_files = list(returned)
         among_text = {name: units for each in self._domains for name, units in each.origins.batches.items()}
         among_text = {name: units for name, units in among_text.items() if any(unit.target for unit in units)}
 
@@ -273,6 +281,8 @@ class Ledger:
 
         sold = _sources([*self.orders, *self._elsewhere]).union(self._unordered, self._disputed)
         barred = text.overlap.paid_for(text.untranslated, sold, recut=self._recut(sold))
+        if owned := {key for order in (*self.orders, *self._elsewhere) for key in order.owned}:
+            barred.update(source for source in text.untranslated if digest(source) in owned)
         barred.update(source for source in text.untranslated if self._holders[source] != name)
         known = {source: translations[source].target for source in batch & translations.keys()}
         known |= {source: text.translated[source] for source in batch & text.translated.keys()}

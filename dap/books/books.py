@@ -1,6 +1,6 @@
 """The books of a whole project: every account, what is spent and what is still out. They need no forecast."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -83,14 +83,26 @@ class Books:
             ),
             spent=money(sum(prices) + _unrecorded_price(account)),
             waiting=line.have is None and any(each.waiting for each in account.orders),
+            awaits_test=line.have is None and account.lacks_test and any(each.test for each in account.orders),
             has_test=account.has_test,
             next_folder=next(folder for folder in folders if not folder.exists()),
         )
+
+    def _unread(self) -> Iterator[str]:
+        ledgers = [self.ledgers[pair] for pair in self.project.pairs]
+        empty = {name for each in ledgers for name in each.empty_files}
+        for name in sorted(empty.difference(*(each.returned_files for each in ledgers))):
+            yield f"Skipped {name}, which holds no translations."
+        for account in self.accounts:
+            if account.adaptations and account.lacks_test:
+                folder = account.adaptations[-1].path
+                yield f"The translations that {folder} was made from are missing here; add their files."
 
     def totals(self) -> Totals:
         project = self.project
         warnings = [*self.shelf.warnings]
         warnings += (said for pair in project.pairs for said in self.ledgers[pair].warnings)
+        warnings += self._unread()
         spent = 0
         if project.plan:
             spent = sum(millionths(each.order.cost or 0) for each in self.orders)
@@ -108,6 +120,9 @@ class Books:
 def read_books(project: Project, out: Path | None = None) -> Books:
     """`out` is a folder that batches are about to go to, and may say where more books are."""
     shelf = read_shelf(project, out)
+    beside = [books for books in shelf.folders if books.name == project.books.name and books.is_dir()]
+    if beside and not project.plan:
+        project = project.changed(found_books=beside[0])
     left = [order.pair for order in shelf.own if order.pair and not project.pair_for(order.target)]
     # Files in a language that has left the plan are still in that language.
     known = project.changed(lines=(*project.lines, *(Line(pair=Pair.stored(pair)) for pair in dict.fromkeys(left))))

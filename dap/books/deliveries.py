@@ -91,21 +91,25 @@ def read_memory(paths: Sequence[Path], project: Project, pair: Pair | None) -> t
     return own, _not_about({file.name for file, _ in files} - own.keys(), warnings)
 
 
-def read_returned(project: Project, pair: Pair | None) -> tuple[Files, list[str]]:
-    """A returned file is of one language: the one in its batch's name, the one that it states, or the one it is in."""
+def read_returned(project: Project, pair: Pair | None) -> tuple[Files, list[str], list[str]]:
+    """The files of the pair's language, those without translations into it, and warnings.
+
+    A returned file is of one language: the one in its batch's name, the one that it states, or the one it is in.
+    """
     if not (project.returned and pair):
-        return {}, []
+        return {}, [], []
     # A batch from en-US still counts once the plan says en-GB.
     source = pair.source if pair.base.source == pair.base.target else base_language(pair.source)
     files, warnings = _read(_Inbox, [project.returned], project, Pair(source, pair.target))
     own = {}
+    empty = []
     skipped = []
     for file, units in files:
         if ".owned-" in file.name:
             skipped.append(f"Skipped {file.name}, which is an engine's to translate; list it under engine_output.")
         elif not any(unit.target or unit.role for unit in units):
             if not file.target_languages or pair in map(project.pair_for, file.target_languages):
-                skipped.append(f"Skipped {file.name}, which holds no translations.")
+                empty.append(file.name)
         elif codes := _TARGET_IN_NAME.findall(file.name) or file.target_languages:
             if pair in map(project.pair_for, codes):
                 own[file.name] = units
@@ -115,7 +119,7 @@ def read_returned(project: Project, pair: Pair | None) -> tuple[Files, list[str]
         elif pair in pairs:
             own[file.name] = units
     warnings = [each for each in warnings if "copies of their source" not in each]  # `delivered` counts them
-    return own, _not_about({file.name for file, _ in files} - own.keys(), warnings) + skipped
+    return own, empty, _not_about({file.name for file, _ in files} - own.keys(), warnings) + skipped
 
 
 def _squeezed(source: str) -> str:

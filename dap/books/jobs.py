@@ -165,7 +165,7 @@ def record_adaptation(
     folder: Path,
     facts: Mapping[str, Any],
     results: Mapping[str, Any],
-) -> None:
+) -> Adaptation:
     """With the test set that was set aside for it. `facts` are those of the folder's own record."""
     home = books.project.books
     with locked(home):
@@ -174,10 +174,12 @@ def record_adaptation(
             folder=relative_name(folder, home.parent),
             system=facts["system"],
             trained_on=facts["trained_on"],
+            spent=books.standing(account).spent or None,
             results=dict(results),
         )
         files = fixed_test(books, account, aside) | signpost(folder, home) | {record.file: record.content()}
         write_together(files)
+    return record
 
 
 def record_result(record: Adaptation, metric: str, result: Mapping[str, Any]) -> None:

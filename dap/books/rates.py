@@ -11,7 +11,7 @@ from dap.text.segments import count_characters, count_words
 
 REPETITIONS = "repetitions"
 NO_MATCH = "no match"
-FROM_SCRATCH = "no match, from scratch"  # of a test set whose batch is post-edited
+FROM_SCRATCH = "from scratch"  # of a test set whose batch is post-edited
 _MILLION = 10**6
 _COUNTERS = {"word": count_words, "character": count_characters}
 _AT_ONCE = 5000  # segments matched before the money is counted again

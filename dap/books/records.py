@@ -76,6 +76,7 @@ class Order(Record):
     chosen: int = Field(0, ge=0)  # the last so many of the batch were no random draw
     have: int = 0  # the size that the forecast counted from
     forecast: Estimate | None = None  # of the batch's gain, in chrF
+    owned: list[str] = []  # digests of a scored sample's sources, which later orders must not hold either
     draw: dict[str, Any] | None = None  # what `dap sample` was asked for, by which it knows the same request again
     entries: list[Entry]  # format 1 kept none, so there they are those that could be `recovered`
 
@@ -124,6 +125,7 @@ class Adaptation(OfText):
     folder: str  # as seen from the folder that holds the books
     system: str | None
     trained_on: int
+    spent: float | None = None  # on its line until then; None if nothing was bought at a known price
     results: dict[str, dict[str, Any]] = {}  # by metric, as `dap score --json` prints them
 
     @property

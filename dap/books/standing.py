@@ -42,6 +42,7 @@ class Standing:
     adaptations: tuple[AdaptationStanding, ...] = ()
     spent: float = 0  # with what came back without an order
     waiting: bool = False  # for an order of which nothing is delivered
+    awaits_test: bool = False  # too little of an ordered test set is delivered to measure anything
     has_test: bool = False  # a test set is ordered or fixed, so no other is to be bought
     next_folder: Path = Path("adapted")  # a free name for the next adaptation
 

@@ -8,7 +8,7 @@ from operator import add
 
 from dap.answer import Answer, Band, Curves, LineAnswer, Payback, Recommendation, Scores, TargetAnswer
 from dap.books.rates import millionths, money
-from dap.books.standing import Totals
+from dap.books.standing import Standing, Totals
 from dap.decision import Case, kept_with_forecast
 from dap.decision.basis import basis_of, next_evidence
 from dap.decision.options import choose, with_leads
@@ -139,13 +139,19 @@ def _total(costs: Sequence[float | None]) -> float | None:
     return None if None in costs else money(sum(millionths(each or 0) for each in costs))
 
 
+def _standing_for(forecast: CurveForecast, standing: Standing) -> Standing:
+    """What another system gained says nothing of this one."""
+    own = (each for each in standing.adaptations if forecast.baseline.is_called(each.system))
+    return replace(standing, adaptations=tuple(own))
+
+
 def decide(project: Project, cases: Sequence[Case], totals: Totals) -> Answer:
     limit = money_left(project.budget, totals.spent)
     weighings = []
     choices = []
     for case in cases:
         goal = goal_of(project, case.line)
-        own = [Weighing(case.line, each, case.standing, goal, limit, at == 0) for at, each in enumerate(case.forecasts)]
+        own = [Weighing(case.line, each, _standing_for(each, case.standing), goal, limit) for each in case.forecasts]
         own = with_leads(own)
         at, options = choose(own)
         weighings.append(own[at])

@@ -58,7 +58,6 @@ class Weighing:
     standing: Standing
     goal: Goal | None
     limit: float  # in millionths: all that is left of the budget
-    in_use: bool = True
     lead: float = 0  # chrF, today, over the system in use
 
     @property
@@ -78,9 +77,7 @@ class Weighing:
         """The pairs that the system is adapted on. A bare count of what is owned is taken to be of those."""
         forecast = self.forecast
         holdings = forecast.request.holdings
-        tried = max((row.size for row in forecast.evidence.observed), default=0)
-        if self.in_use:
-            tried = max(tried, holdings.measured)
+        tried = forecast.evidence.tried
         if not tried and holdings.have is not None and not forecast.untried:
             return self.have
         return min(self.have, forecast.memory.counted(tried) if forecast.memory else tried)
@@ -178,6 +175,7 @@ class Weighing:
         elif math.isinf(self.limit):
             wanted = max(self.line.sentences or (0,)) or None
         is_out = any(each.missing for each in self.standing.orders)
+        is_too_little = is_out and self._on_hand < WORTH_TRYING <= self.have
         return Choices(
             quote=self.quote,
             schedules=Schedules(self.savings, self._pace, self._pairs.start, self._pairs.stop - 1),
@@ -188,7 +186,9 @@ class Weighing:
             barred=self._barred,
             untried=self.forecast.untried,
             unused=any(each.sentences > each.missing and each.have >= self.deployed for each in self.standing.orders),
-            waiting=self.standing.waiting or (is_out and self._on_hand < WORTH_TRYING <= self.have),
+            waiting=self.standing.waiting
+            or is_too_little
+            or (self.standing.awaits_test and self._on_hand > self.deployed),
         )
 
     @property

@@ -45,6 +45,11 @@ class Baseline:
     def is_named(self) -> bool:
         return self.is_engine or self.name != UNKNOWN
 
+    def is_called(self, name: str | None) -> bool:
+        """Whether a record of a system by this name may be of this one."""
+        names = {Path(each).name.casefold() for each in (self.name, self.system.model if self.system else "")}
+        return not (name and self.is_named) or Path(name).name.casefold() in names
+
     @property
     def calibrated(self) -> bool:
         """Whether a bank holds runs of this very system, pair and recipe."""

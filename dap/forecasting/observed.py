@@ -77,8 +77,7 @@ def _misfit(file: Path, result: Result, metric: Metric, baseline: Baseline) -> s
         return f"{file} is in {scale}, and this forecast in {metric}; give ⟦metric={result.metric}⟧"
     if result.pair and result.pair.base != baseline.pair.base:
         return f"{file} is a result for {result.pair}, not {baseline.pair}; correct ⟦pair⟧ or ⟦observed⟧"
-    names = {Path(name).name for name in (baseline.name, baseline.system.model if baseline.system else "")}
-    if result.system and baseline.is_named and Path(result.system).name not in names:
+    if not baseline.is_called(result.system):
         return f"{file} is a result of {result.system}, not {baseline.name}; name that system, or leave it out"
     way = MATCHES if result.adaptation == MATCHES else FINETUNE
     if result.adaptation and way != baseline.way:

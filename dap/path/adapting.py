@@ -59,7 +59,7 @@ def _check_own_test(stock: Stock, pairs: OwnedPairs, warnings: list[str]) -> Non
         cause = f". Broken translations were left out ({len(faults):,}): {faults[0].where} is {faults[0].fault}"
     fixed = account.test
     found = [source for source, _ in pairs.test if source in fixed]
-    if fixed and len(found) < min(max(2, len(fixed) / 2), 5 * FEWEST_HELD_OUT):
+    if account.lacks_test:
         orders = [each.order.name for each in account.orders if each.test]
         origin = f"of the order {orders[0]}" if orders else "that the books have fixed"
         raise DapError(
@@ -150,12 +150,11 @@ def adapt(project: Project, line: Line, wanted: Adapting, has_page: bool = False
         kept = adapt_into(baseline, training, tests, wanted.out, choices, facts)
         results = {"chrf": kept.proofs[0][1].fields() | kept.record} if kept.proofs else {}
         tested = list(named[0].translated) if named else [source for source, _ in pairs.test]
-        jobs.record_adaptation(books, stock.account, pairs.aside, tested, wanted.out, kept.record, results)
+        record = jobs.record_adaptation(books, stock.account, pairs.aside, tested, wanted.out, kept.record, results)
 
         expected = None
         if has_page:  # a memory counts by its relevance, as in a forecast
             partition = stock.partition
             size = round(len(training) * partition.relevant / max(len(partition.memory), 1))
             expected = forecast_gain(baseline, [*partition.domain, *tested], size, project.seed, warnings)
-    spent = books.standing(stock.account).spent if project.plan else None
-    return Adapted(expected, spent, None, warnings + kept.warnings, kept)
+    return Adapted(expected, record.spent, None, warnings + kept.warnings, kept)

@@ -38,7 +38,7 @@ class Asked:
 
     def answer(self, project: Project | None = None) -> Answer:
         """`project` may differ from the one that was asked in its prices, stakes and question."""
-        project = project or self.books.project
+        project = (project or self.books.project).changed(found_books=self.books.project.found_books)
         cases = [replace(case, line=line) for case, line in zip(self.cases, project.lines, strict=True)]
         return decide(project, cases, self.books.totals())
 

@@ -24,7 +24,7 @@ from dap.text.segments import count_words
 @dataclass(frozen=True)
 class Outcome:
     expected: Estimate | None  # the gain that the sources alone foretold, if that was asked for
-    spent: float | None  # on this line, by a plan's books
+    spent: float | None  # on this line, if the books know
     record: Path | None  # of the adaptation, if a result was added to it
     warnings: list[str]
 

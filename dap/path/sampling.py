@@ -113,6 +113,7 @@ def _check(path: Path, project: Project, force: bool, text: Stock | None = None)
 def _attempt(project: Project, sentences: int, out: Path | None, force: bool) -> Draw | None:
     [line] = project.lines
     books = read_books(project, out.parent if out else None)
+    project = books.project
     parent = AdaptedFolder.at(Path(line.model)) if isinstance(line.model, str) else None
     stock = going_on(stock_of(books, line), parent)
     account = stock.account
@@ -135,7 +136,9 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     orders = [earlier] if earlier else []
     if is_new:
         facts = _forecast(books, len(draw.batch))
-        orders.append(jobs.new_order(books, account, job, None, draw.bought, draw=_request(project), **facts))
+        orders.append(
+            jobs.new_order(books, account, job, None, draw.bought, draw=_request(project), owned=stock.sampled, **facts)
+        )
         records[orders[-1].file] = orders[-1].content()
     batch = [entry for order in orders for entry in order.part(order.batch)]
     test = [entry for order in orders for entry in order.part(order.test)]

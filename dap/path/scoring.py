@@ -41,8 +41,8 @@ def _check(project: Project, line: Line, wanted: Scoring, of_proof: dict[str, An
         raise DapError("give the human translations after the outputs, or a ⟦plan⟧ whose books have the test set")
 
 
-def _of_plan(project: Project, line: Line, wanted: Scoring) -> tuple[Scoring, float]:
-    """With the line's last adaptation and its test set, and what the line has cost."""
+def _of_plan(project: Project, line: Line, wanted: Scoring) -> Scoring:
+    """With the line's last adaptation and its test set."""
     books = read_books(project)
     standing = books.standing(books.account(line))
     folders = [each.folder for each in standing.adaptations if wanted.engine in (None, each.system)]
@@ -50,7 +50,7 @@ def _of_plan(project: Project, line: Line, wanted: Scoring) -> tuple[Scoring, fl
         raise DapError(f"the books have no adaptation for {line.name}, {line.pair}; run 'dap adapt' with ⟦plan⟧ first")
     folder = wanted.trained_on if isinstance(wanted.trained_on, Path) else folders[-1]
     references = folder / "test" / "test.tmx" if wanted.references is None else wanted.references
-    return wanted.changed(references=references, trained_on=folder), standing.spent
+    return wanted.changed(references=references, trained_on=folder)
 
 
 def _request(project: Project, line: Line, wanted: Scoring) -> ScoreRequest:
@@ -76,9 +76,8 @@ def _request(project: Project, line: Line, wanted: Scoring) -> ScoreRequest:
 def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Scored:
     """`of_proof` are the settings that were given for a single comparison, such as its `report`."""
     _check(project, line, wanted, of_proof)
-    spent = None
     if project.plan:
-        wanted, spent = _of_plan(project, line, wanted)
+        wanted = _of_plan(project, line, wanted)
     found = score_outputs(_request(project, line, wanted))
     warnings = list(found.warnings)
     proof = found.proofs[0]
@@ -93,4 +92,6 @@ def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Sco
         [baseline] = SystemOptions(engine=known.system).baselines(known.pair)
         sources = [*found.training_sources, *proof.sources]
         expected = forecast_gain(baseline, sources, known.trained_on, project.seed, warnings)
-    return Scored(expected, spent, record.file if record else None, warnings, found.proofs)
+    if record is None:
+        return Scored(expected, None, None, warnings, found.proofs)
+    return Scored(expected, record.spent, record.file, warnings, found.proofs)

@@ -9,7 +9,7 @@ from pathlib import Path
 from dap.adaptation.folder import AdaptedFolder
 from dap.books.accounts import Account
 from dap.books.books import Books
-from dap.books.records import Adaptation
+from dap.books.records import Adaptation, digest
 from dap.errors import DapError
 from dap.forecasting.observed import Runs
 from dap.observations.pilots.checks import unlike_text
@@ -39,6 +39,13 @@ class Stock:
     def partition(self) -> Partition | None:
         """Shared by all the line's forecasts, as the memory's relevance takes time."""
         return Partition(self.text, self.seed, self.account.aside) if self.text and self.account else None
+
+    @property
+    def sampled(self) -> list[str]:
+        """Digests of the sources that only the scored sample translates."""
+        if not (self.text and self.account):
+            return []
+        return sorted(map(digest, self.text.translated.keys() - self.account.text.translated.keys()))
 
     @property
     def post_edited(self) -> bool | None:

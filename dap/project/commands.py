@@ -170,7 +170,7 @@ class Proving(Settings):
 
     report: Path | None = setting("Write the result beside its forecast, as one .html page.", shown="FILE")
     spent: Fee | None = setting(
-        "What the translations cost. The default is what a plan has spent, or else their words at the rate.",
+        "What the translations cost. The default is what the books say was spent, or else their words at the rate.",
         shown="MONEY",
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from dap.adaptation.export import AFTER, BEFORE, TEST
 from dap.errors import as_flag
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.project import EvidenceSettings, Line, Prices, Project, Reading, Source, SystemSettings
@@ -61,8 +62,9 @@ def order_command(project: Project, line: Line, sentences: int, test_sentences: 
 def score_command(project: Project, line: Line, folder: Path) -> str:
     """For an engine's translations of the test set in `folder`, from after adapting and before."""
     if project.plan:
-        return command("score", "after.txt", baseline="before.txt", plan=project.plan, domain=line.name, pair=line.pair)
-    return command("score", "after.txt", folder / "test" / "test.tmx", baseline="before.txt", pair=line.pair)
+        named = {"plan": project.plan, "domain": line.name, "pair": line.pair}
+        return command("score", folder / AFTER, baseline=folder / BEFORE, **named)
+    return command("score", folder / AFTER, folder / TEST, baseline=folder / BEFORE, pair=line.pair)
 
 
 def adapt_command(project: Project, line: Line, out: Path, **system: Any) -> str:

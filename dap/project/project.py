@@ -87,6 +87,7 @@ class Project(Purchase):
 
     lines: tuple[Line, ...]  # by domain, and within a domain by language
     plan: Path | None = None  # the file that it was read from
+    found_books: Path = BOOKS  # without a plan, those beside the text or its batches if the working folder has none
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -109,7 +110,7 @@ class Project(Purchase):
     @property
     def books(self) -> Path:
         """Beside the plan file, or else in the working folder."""
-        return self.plan.with_suffix(".orders") if self.plan else BOOKS
+        return self.plan.with_suffix(".orders") if self.plan else self.found_books
 
     @property
     def pairs(self) -> list[Pair]:

@@ -172,6 +172,8 @@ def _in_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
         subject = "the net saving is"
         if len(chosen.schedule) > 1 and not chosen.now.sentences:
             subject = f"the {len(chosen.schedule)} steps of the schedule net"
+        elif chosen.adapt_first and chosen.schedule[0].sentences < line.basis.relevant:
+            subject = "the net saving, once the whole order is back and adapted on, is"
         if not is_told:
             yield from payback.sentences(found, answer.currency, subject)
     if chosen.later and not chosen.now.sentences:

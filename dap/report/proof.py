@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dap.adaptation.export import SOURCES
+from dap.adaptation.export import AFTER, BEFORE, SOURCES
 from dap.answer import Payback
 from dap.errors import spelled
 from dap.estimates import Estimate
@@ -51,6 +51,7 @@ class Expectation:
     payback: Payback | None = None  # of the measured gain; None without prices
     currency: str = ""
     record: Path | None = None  # in the books, to which the result was added
+    is_spent: bool = True  # and not only what the pairs would cost at the rate
 
     @property
     def recorded(self) -> str:
@@ -60,7 +61,8 @@ class Expectation:
     def in_money(self) -> str:
         if not self.payback:
             return ""
-        cost = f"It cost {money(self.payback.cost, self.currency)}."
+        opening = "It cost" if self.is_spent else "Bought at the rate, its pairs would cost"
+        cost = f"{opening} {money(self.payback.cost, self.currency)}."
         assumed = payback.editing(self.payback.assumed, self.currency)
         return spelled(" ".join([cost, *payback.sentences(self.payback, self.currency), *assumed]))
 
@@ -344,9 +346,9 @@ def next_steps(folder: Path, record: dict[str, Any], scoring: str) -> str:
         f"{validation}, and {record['segments']:,} test segments to {folder / 'test'}."
     )
     steps = [
-        f"1. Have {record['system']} translate {folder / SOURCES} as it is now, into before.txt.",
+        f"1. Have {record['system']} translate {folder / SOURCES} as it is now, into {folder / BEFORE}.",
         "2. Adapt it on one of the training files, and on nothing else that holds the test segments.",
-        "3. Have it translate the same file again, into after.txt.",
+        f"3. Have it translate the same file again, into {folder / AFTER}.",
         f"4. {scoring}",
     ]
     return "\n".join([written, *lines, *steps])

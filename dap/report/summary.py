@@ -79,7 +79,11 @@ def _in_money(answer: Answer) -> Iterator[str]:
 
 def paragraphs(answer: Answer) -> list[list[str]]:
     """The answer itself. The first sentence of each paragraph can stand alone."""
-    spent = [f"{money(answer.spent, answer.currency)} is spent already."] if answer.spent else []
+    spent = (
+        [f"{money(answer.spent, answer.currency)} is spent already, and is in no saving but the statement's."]
+        if answer.spent
+        else []
+    )
     if len(answer.lines) == 1:
         *earlier, last = advice.paragraphs(answer, answer.lines[0])
         return [*earlier, [*last, *spent]]

@@ -53,8 +53,8 @@ def test_an_engine_gets_the_same_pairs_in_three_formats_and_none_like_the_test_s
 def test_the_printed_command_proves_an_engines_gain_and_knows_the_size(dap):
     command = re.search(r"dap (score .*)", dap(ENGINE).out)[1]
     references = lines("upload/test/reference.txt")
-    Path("before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
-    Path("after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
+    Path("upload/test/before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
+    Path("upload/test/after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
     Path("result.json").write_text(dap(f"{command} --json").out)
     found = read_result(Path("result.json"))
     assert (found.system, found.adaptation, found.segments) == ("acme", "external", 30)

@@ -50,7 +50,7 @@ def translate_test_set(folder):
     references = [line.split() for line in lines(f"{folder}/test/reference.txt")]
     for name, dropped in (("before.txt", (1, 3)), ("after.txt", (1,))):
         texts = (" ".join("so" if at in dropped else word for at, word in enumerate(words)) for words in references)
-        Path(name).write_text("\n".join(texts), "utf-8")
+        Path(folder, "test", name).write_text("\n".join(texts), "utf-8")
 
 
 def give_all_back(folder="out"):
@@ -67,7 +67,8 @@ def test_a_scored_sample_is_owned_and_the_printed_order_holds_none_of_it(dap):
     assert dap(order).status == 0
     sold = vendor.sources(*Path().glob("*.xlf"))
     assert len(sold) > 500
-    assert set(sold).isdisjoint(dict(PAIRS[:300]))
+    assert dap("sample farm.txt --pair en-de --sentences 150 --out later.xlf").status == 0
+    assert set(sold + vendor.sources("later.xlf")).isdisjoint(dict(PAIRS[:300]))
 
 
 def test_a_text_that_is_all_in_the_sample_has_nothing_to_sell(dap):
@@ -126,6 +127,7 @@ def test_the_ordered_test_set_stays_the_test_set_in_whatever_file_it_returns(dap
 def test_a_test_set_that_is_still_out_is_not_replaced(dap):
     dap("sample farm.txt --pair en-de --sentences 400 --out out/b.xlf")
     vendor.give_back("out/b.xlf")
+    assert dap(f"forecast farm.txt returned {ENGINE} --json").json["recommendation"]["waits_for"] == "order"
     assert "test set of the order farm.en-de.1" in dap(f"adapt returned {ENGINE} --out upload").refusal
 
 
@@ -189,7 +191,9 @@ def result(dap):
     toy_text.write_pairs(Path("memory.tsv"), PAIRS[:600])
     dap(f"adapt memory.tsv {ENGINE} --out upload")
     translate_test_set("upload")
-    found = dap("score after.txt upload/test/test.tmx --baseline before.txt --pair en-de --json").json
+    found = dap(
+        "score upload/test/after.txt upload/test/test.tmx --baseline upload/test/before.txt --pair en-de --json"
+    ).json
     Path("result.json").write_text(json.dumps(found))
     return found
 
@@ -199,6 +203,33 @@ def test_a_run_counts_once_however_often_it_is_named(dap, result):
     unnamed = dap(ask).json
     assert unnamed["steps"][1]["chrf"] == pytest.approx(result["score"], abs=1.5)
     assert dap(f"{ask} --observed result.json --observed ./result.json").json == unnamed
+
+
+def test_another_engine_has_no_part_in_this_ones_result(dap, result):
+    answer = dap("forecast farm.txt memory.tsv --pair en-de --engine other --rate 0.1 --budget 500 --json").json
+    assert answer["statement"] is None
+    assert answer["recommendation"]["adapt_first"]
+
+
+def test_a_proof_and_the_statement_count_the_same_cost(dap):
+    dap("sample farm.txt --pair en-de --sentences 300 --rate 0.1 --minimum 700 --out out/b.xlf")
+    give_all_back()
+    [scoring] = printed(dap(f"adapt farm.txt returned {ENGINE} --out upload"), "score")
+    translate_test_set("upload")
+    stakes = "--rate 0.1 --words-per-year 900000 --json"
+    proved = dap(f"{scoring} {stakes}").json["payback"]
+    stated = dap(f"forecast farm.txt returned {ENGINE} {stakes}").json["statement"]["payback"]
+    assert proved["cost"] == stated["cost"] == 700
+    assert proved["net"] == pytest.approx(stated["net"], rel=0.01)
+    assert "upload was made from are missing" in dap(f"forecast farm.txt {ENGINE}").err
+
+
+def test_an_order_from_another_folder_goes_to_the_books_beside_the_text(dap, monkeypatch):
+    dap("sample farm.txt --sentences 30 --out a.xlf")
+    Path("sub").mkdir()
+    monkeypatch.chdir("sub")
+    assert "../dap.orders/farm.2.json" in dap("sample ../farm.txt --sentences 40 --out b.xlf").out
+    assert not Path("dap.orders").exists()
 
 
 def test_a_result_of_another_text_or_off_the_scale_is_refused(dap, result):
