@@ -103,12 +103,11 @@ class Books:
         warnings = [*self.shelf.warnings]
         warnings += (said for pair in project.pairs for said in self.ledgers[pair].warnings)
         warnings += self._unread()
-        spent = 0
-        if project.plan:
-            spent = sum(millionths(each.order.cost or 0) for each in self.orders)
-            spent += sum(map(_unrecorded_price, self.accounts))
-            if unpriced := [each.order.name for each in self.orders if each.order.cost is None]:
-                warnings.append(f"Ordered without a rate, and so not counted as spent: {', '.join(unpriced)}.")
+        spent = sum(millionths(each.order.cost or 0) for each in self.orders)
+        spent += sum(map(_unrecorded_price, self.accounts))
+        unpriced = [each.order.name for each in self.orders if each.order.cost is None]
+        if unpriced and project.budget is not None:
+            warnings.append(f"Ordered without a rate, and so not counted as spent: {', '.join(unpriced)}.")
         if unrecorded := sum(len(account.unrecorded) for account in self.accounts):
             warnings.append(
                 f"{counted(unrecorded, 'returned segment')} are in no order of {project.books}, "

@@ -51,6 +51,6 @@ class Standing:
 class Totals:
     """Of all the books, with the orders of domains and languages that have left the plan."""
 
-    spent: float = 0  # from a plan's budget. It is 0 without a plan, as a forecast's budget is for what comes next.
+    spent: float = 0  # of the budget
     still_out: tuple[OrderStanding, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -59,5 +59,9 @@ def run(arguments: Sequence[str]) -> None:
             module = importlib.import_module(f"dap.cli.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(arguments or ["--help"])
+    args, rest = parser.parse_known_args(arguments or ["--help"])
+    if rest and ("files" not in args or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:  # a file that was added to the end of an earlier command
+        args.files += rest
     args.run(args)

@@ -1,5 +1,6 @@
 """What a line has cost, what was forecast for that at the time, and what was measured."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, fields
 from statistics import NormalDist
 from typing import Literal, NamedTuple
@@ -12,7 +13,7 @@ from dap.estimates import Estimate
 from dap.metrics.scale import CHRF
 from dap.metrics.score import SIGNIFICANCE
 from dap.model.curve import RANGE
-from dap.observations.results import Result
+from dap.observations.results import Result, from_the_start
 
 
 def order_of(standing: OrderStanding) -> Order:
@@ -28,17 +29,22 @@ class _Run(NamedTuple):
     on_new_documents: bool
     post_edited: bool = False
     defective: bool = False
+    is_behind: bool = False  # an earlier adaptation scored as much on the same test set
 
     @classmethod
-    def of(cls, result: Result) -> "_Run":
+    def of(cls, result: Result, earlier: Sequence[Result]) -> "_Run":
         gain = result.score - result.baseline
         is_new = result.held_out == "documents"
-        return cls(result.trained_on, gain, result.gain_error, is_new, result.post_edited, result.defective)
+        rivals = [
+            each.score for each in earlier if each.test_set == result.test_set and each.trained_on < result.trained_on
+        ]
+        is_behind = result.score <= max(rivals, default=-1)
+        return cls(result.trained_on, gain, result.gain_error, is_new, result.post_edited, result.defective, is_behind)
 
     @property
     def verdict(self) -> Literal["deploy", "keep", "unclear"]:
         """Post-edits flatter the old system, so they can show a gain, and never a loss."""
-        if self.defective or (self.gain <= 0 and not self.post_edited):
+        if self.defective or self.is_behind or (self.gain <= 0 and not self.post_edited):
             return "keep"
         return "deploy" if self.gain > NormalDist().inv_cdf(1 - SIGNIFICANCE) * self.error else "unclear"
 
@@ -46,7 +52,8 @@ class _Run(NamedTuple):
 def _last_run(weighing: Weighing) -> _Run | None:
     """The largest, and of equals the newest."""
     forecast = weighing.forecast
-    runs = [_Run.of(each.result) for each in weighing.standing.adaptations if each.result]
+    results = from_the_start([each.result for each in weighing.standing.adaptations if each.result])
+    runs = [_Run.of(each, results) for each in results]
     if not runs and forecast.metric == CHRF:
         rows = forecast.evidence.observed
         is_new = forecast.is_on_new_documents

@@ -1,7 +1,7 @@
 """The scores of a user's own runs as observations: typed by size, or the results of `dap adapt` and `dap score`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
 from dap.metrics.scale import Metric
 from dap.observations import rows
-from dap.observations.results import Result
+from dap.observations.results import Result, from_the_start
 from dap.observations.rows import FINETUNE, MATCHES, ROUNDING_NOISE, RUN_NOISE, Observation, Task
 
 
@@ -56,12 +56,7 @@ def _typed(scores: Mapping[int, float], metric: Metric, tested: int) -> list[Obs
     return rows.of_scores(Task("", ""), points, max(RUN_NOISE * room, ROUNDING_NOISE), tested)
 
 
-def _stored(result: Result, metric: Metric, others: Sequence[Result]) -> list[Observation]:
-    """A result that starts where another one ended is the further gain over that adaptation."""
-    for earlier in others:
-        is_smaller = earlier.test_set == result.test_set and earlier.trained_on < result.trained_on
-        if is_smaller and earlier.baseline != result.baseline == earlier.score:
-            result = replace(result, baseline=earlier.baseline, baseline_error=earlier.baseline_error)
+def _stored(result: Result, metric: Metric) -> list[Observation]:
     start = metric.points(result.baseline)
     error = float(np.hypot(result.gain_error / metric.point, RUN_NOISE))
     return [
@@ -111,8 +106,8 @@ def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> l
         if not baseline.is_named:  # the system that was adapted last stands for the one that is not named
             recorded = [each for each in recorded if each[1].system == recorded[-1][1].system]
         results = [each for each in (*runs.given, *recorded) if not _misfit(*each, metric, baseline)]
-        fair = [result for _, result in results if not result.post_edited]
-        own = [*typed, *(row for result in fair for row in _stored(result, metric, fair))]
+        fair = from_the_start([result for _, result in results if not result.post_edited])
+        own = [*typed, *(row for result in fair for row in _stored(result, metric))]
         sizes = [*(row.size for row in typed), *(result.trained_on for _, result in results)]
         warnings = [
             f"The result in {file} is against post-edits, which flatter the system that they began with, so it was "
@@ -121,6 +116,6 @@ def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> l
             if result.post_edited
         ]
         distinct = {(row.size, round(row.score, 3)): row for row in own}
-        is_new = bool(fair) and max(fair, key=lambda result: result.trained_on).held_out == "documents"
+        is_new = bool(fair) and fair[-1].held_out == "documents"
         found.append(Observed(list(distinct.values()), max(sizes, default=0), is_new, warnings))
     return found

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,23 @@ class Result:
     test_set: str | None = None  # from `digest_of_test_set`
     post_edited: bool = False  # its references were, so neither score nor the gain is an unbiased observation
     defective: bool = False  # the adapted system scores higher, but breaks more placeholders or numbers
+
+
+def from_the_start(results: Sequence[Result]) -> list[Result]:
+    """By size, each over the unadapted system. A later round may have been scored against the round before it."""
+    found: list[Result] = []
+    for result in sorted(results, key=lambda each: each.trained_on):
+        same = [each for each in found if (each.system, each.test_set) == (result.system, result.test_set)]
+        smaller = [each for each in same if each.trained_on < result.trained_on and each.test_set]
+        for earlier in smaller[::-1]:
+            if abs(result.baseline - earlier.score) < abs(result.baseline - earlier.baseline):
+                error = math.hypot(result.gain_error, earlier.gain_error)
+                result = replace(
+                    result, baseline=earlier.baseline, baseline_error=earlier.baseline_error, gain_error=error
+                )
+                break
+        found.append(result)
+    return found
 
 
 def digest_of_test_set(sources: Iterable[str]) -> str:

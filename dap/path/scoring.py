@@ -84,6 +84,8 @@ def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Sco
     known = proof.provenance
     record = adaptation_in(found.folder, project.books) if found.folder and len(found.proofs) == 1 else None
     if record and (known.system, known.trained_on) == (record.system, record.trained_on):
+        if (earlier := record.results.get(proof.metric)) and earlier["gain"] != proof.fields()["gain"]:
+            warnings.append(f"This result takes the place of an earlier one, with a gain of {earlier['gain']:+.2f}.")
         jobs.record_result(record, proof.metric, proof.fields())
     else:
         record = None

@@ -66,7 +66,8 @@ class Purchase(Settings):
     """The whole purchase"""
 
     budget: Fee | None = setting(
-        "The most to spend, test sets included. A plan's budget includes what is spent already.", shown="MONEY"
+        "The most to spend, test sets included. It includes the orders of this text that are in the books.",
+        shown="MONEY",
     )
     currency: str = setting("A label for amounts, such as EUR.", "", "NAME")
     metric: Annotated[Any, checked_by(_metric)] = setting(

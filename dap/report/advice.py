@@ -176,6 +176,8 @@ def _in_money(answer: Answer, line: LineAnswer) -> Iterator[str]:
             subject = "the net saving, once the whole order is back and adapted on, is"
         if not is_told:
             yield from payback.sentences(found, answer.currency, subject)
+        if chosen.total.sentences and found.chance is not None and found.chance < 0.5:
+            yield "It is a gamble: it pays on average, but is more likely to lose a little than to gain."
     if chosen.later and not chosen.now.sentences:
         cost = "" if chosen.later.cost is None else f" for {money(chosen.later.cost, answer.currency)}"
         more = counted(chosen.later.sentences, "more segment")

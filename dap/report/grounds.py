@@ -89,7 +89,7 @@ def _owned(answer: Answer, line: LineAnswer) -> Iterator[str]:
     said = f"You own {counted(memory.owned, 'translation')}"
     if memory.gives_test:
         parts = {"a test set of {:,}": memory.test, "a slice of {:,} to score": memory.pilot}
-        said += f", which give {listed([part.format(size) for part, size in parts.items() if size])} for nothing"
+        said += f", which give {listed([part.format(size) for part, size in parts.items() if size])}"
     if memory.harmful:
         yield f"{said}. Those from outside this text lowered the score: leave them out of training."
     elif memory.relevant < memory.training:

@@ -45,7 +45,11 @@ def _adapting(answer: Answer, line: LineAnswer, step: Step) -> Iterator[NextStep
         yield NextStep(f"Write the training files{whose}, and adapt {system.title} on them.", step.command)
     elif step.is_due:
         yield NextStep(f"Adapt{whose}, which also measures the gain, and then ask again.", step.command)
-    elif step.month and not line.recommendation.now.sentences and len(answer.lines) == 1:
+    elif (
+        step.month
+        and not (line.recommendation.now.sentences or line.recommendation.adapt_first)
+        and len(answer.lines) == 1
+    ):
         yield NextStep("Add the post-edits to your files, and ask again when you have enough.")
     elif line.recommendation.action == "pilot" and answer.is_single:
         yield NextStep("When it is back, add it to your files and ask again, to measure what it gains.")

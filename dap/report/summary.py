@@ -80,7 +80,7 @@ def _in_money(answer: Answer) -> Iterator[str]:
 def paragraphs(answer: Answer) -> list[list[str]]:
     """The answer itself. The first sentence of each paragraph can stand alone."""
     spent = (
-        [f"{money(answer.spent, answer.currency)} is spent already, and is in no saving but the statement's."]
+        [f"{money(answer.spent, answer.currency)} is spent already; only the statement counts that."]
         if answer.spent
         else []
     )

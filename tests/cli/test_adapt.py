@@ -70,8 +70,8 @@ def test_an_engines_gain_is_resampled_by_the_documents_of_its_test_set(dap):
         toy_text.write_pairs(Path(f"tests/{at}.tsv"), pairs[at::30])
     command = re.search(r"dap (score .*)", dap(f"{ENGINE} --test tests").out)[1]
     references = lines("upload/test/reference.txt")
-    Path("before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
-    Path("after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
+    Path("upload/test/before.txt").write_text("\n".join(toy_text.flawed(references, 0.5)), encoding="utf-8")
+    Path("upload/test/after.txt").write_text("\n".join(toy_text.flawed(references, 0.1)), encoding="utf-8")
     assert dap(f"{command} --json").json["resampled"] == "documents"
 
 

@@ -224,6 +224,29 @@ def test_a_proof_and_the_statement_count_the_same_cost(dap):
     assert "upload was made from are missing" in dap(f"forecast farm.txt {ENGINE}").err
 
 
+def test_a_budget_includes_what_is_ordered_without_a_plan_too(dap):
+    dap("sample farm.txt --pair en-de --sentences 300 --rate 0.1 --minimum 700 --out out/b.xlf")
+    give_all_back()
+    answer = dap(f"forecast farm.txt {ENGINE} --rate 0.1 --budget 1200 --observed 0=50,300=56 --json returned").json
+    assert answer["memory"] is not None
+    assert 495 < answer["recommendation"]["total_cost"] <= 500
+
+
+@pytest.mark.parametrize(("kept", "verdict"), [(0, "deploy"), (2, "keep")])
+def test_a_second_round_that_is_scored_against_the_first_is_stated_from_the_start(dap, result, kept, verdict):
+    toy_text.write_pairs(Path("memory.tsv"), PAIRS[:1200])
+    [scoring] = printed(dap(f"adapt memory.tsv {ENGINE} --out second"), "score")
+    shutil.copy("upload/test/after.txt", "second/test/before.txt")
+    worse = zip(lines("upload/test/before.txt"), lines("upload/test/after.txt"), strict=True)
+    better = zip(lines("upload/test/after.txt"), lines("upload/test/reference.txt"), strict=True)
+    texts = [one if at % 4 else other for at, (one, other) in enumerate(worse if kept else better)]
+    Path("second/test/after.txt").write_text("\n".join(texts), "utf-8")
+    second = dap(f"{scoring} --no-post-edited --json").json
+    stated = dap(f"forecast farm.txt memory.tsv {ENGINE} --json").json["statement"]
+    assert stated["measured"] == pytest.approx(second["score"] - result["baseline"], abs=0.01)
+    assert stated["verdict"] == verdict
+
+
 def test_an_order_from_another_folder_goes_to_the_books_beside_the_text(dap, monkeypatch):
     dap("sample farm.txt --sentences 30 --out a.xlf")
     Path("sub").mkdir()
