@@ -1,6 +1,8 @@
 """The one way of showing what long work is doing, and how far it is. A listener that raises cancels the work."""
 
+import shutil
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -52,29 +54,61 @@ class _StandardError:
     """A terminal has one line, which is redrawn. A log gets a line now and then."""
 
     def __init__(self) -> None:
-        self._open: dict[str, float] = {}  # the tasks under way, with the time that each began
+        self._open: dict[str, Progress] = {}  # the tasks under way, the outermost first
+        self._began = 0.0
         self._logged = 0.0
         self._width = 0
+        self._lock = threading.RLock()
+        self._timer: threading.Timer | None = None  # for work that cannot report as it goes, such as an import
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         if self._width:
             print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
             self._width = 0
 
+    def _draw(self) -> None:
+        with self._lock:
+            if self._open:
+                room = shutil.get_terminal_size().columns - 1  # a line that wraps cannot be redrawn
+                line = str(next(reversed(self._open.values())))[-room:]
+                print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
+                self._width = len(line)
+
+    def say(self, line: str) -> None:
+        with self._lock:
+            self._clear()
+            print(line, file=sys.stderr, flush=True)
+
+    def _begin(self) -> None:
+        self._began = time.monotonic()
+        if sys.stderr.isatty():
+            self._timer = threading.Timer(_QUIET, self._draw)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _end(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._clear()
+
     def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
-        if progress.finished:
-            self._open.pop(progress.task, None)
-            self.clear()
-            return
-        self._open.setdefault(progress.task, now)
-        waited = now - min(self._open.values())
-        if sys.stderr.isatty() and waited >= _QUIET:
-            print(f"\r{progress!s:{self._width}}", end="", file=sys.stderr, flush=True)
-            self._width = len(str(progress))
-        elif waited >= _FIRST_LOGGED and now - self._logged >= _LOGGED and progress.seconds_left is not None:
-            print(f"{progress}.", file=sys.stderr, flush=True)
-            self._logged = now
+        with self._lock:
+            if progress.finished:
+                self._open.pop(progress.task, None)
+            else:
+                if not self._open:
+                    self._begin()
+                self._open[progress.task] = progress
+            now = time.monotonic()
+            waited = now - self._began
+            is_due = waited >= _FIRST_LOGGED and now - self._logged >= _LOGGED
+            if not self._open:
+                self._end()
+            elif sys.stderr.isatty() and waited >= _QUIET:
+                self._draw()
+            elif is_due and progress.seconds_left is not None:
+                self.say(f"{progress}.")
+                self._logged = now
 
 
 _STANDARD_ERROR = _StandardError()
@@ -98,8 +132,7 @@ def say(message: str) -> None:
     """A line that stays, such as what is about to be paid for."""
     listener = _listener.get()
     if listener is _STANDARD_ERROR:
-        _STANDARD_ERROR.clear()
-        print(spelled(message), file=sys.stderr, flush=True)
+        _STANDARD_ERROR.say(spelled(message))
     elif listener:
         listener(Progress(spelled(message), finished=True))
 

@@ -40,7 +40,8 @@ def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny
     assert dap(f"{ask} default").json == answer
     monkeypatch.setattr("dap.forecasting.features.load_translator", lambda *_: pytest.fail("the cache was not used"))
     assert dap(f"{ask} default").json == answer
-    assert "Removed 5 entries" in dap("cache clear").out and not cache.entries()
+    count = len(cache.entries())
+    assert f"Removed {count} entries" in dap("cache clear").out and not cache.entries()
 
 
 @pytest.mark.real_models

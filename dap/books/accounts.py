@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
@@ -9,14 +10,17 @@ from dap.books.deliveries import Files, Matcher, delivered, read_memory, read_re
 from dap.books.origins import Origins
 from dap.books.records import Adaptation, OfText, Order, Record, digest, recovered
 from dap.books.shelf import Shelf
+from dap.progress import tracked
 from dap.project import Line, Project
 from dap.selection.aside import Aside
 from dap.selection.random import shuffled
 from dap.text.in_memory import read_either
 from dap.text.languages import Pair, base_language
+from dap.text.matching import Memory
 from dap.text.readers import Text
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.overlap import Overlap, spelling
+from dap.text.readers.recent import read_once
 from dap.text.readers.text import settled
 from dap.text.readers.versions import Versions
 from dap.text.segments import FEWEST_SEGMENTS
@@ -57,6 +61,7 @@ class Account:
     aside: Aside | None  # how that was set aside, if it is from translations on hand
     unrecorded: list[str]  # sources that came back, or are in a file that did, but are in no order
     chosen: set[str]  # sources of its batches that were no random draw
+    shared: Memory  # the sources of the project's memory, which is indexed once for all its lines
 
     @property
     def has_test(self) -> bool:
@@ -68,7 +73,7 @@ class Account:
         found = sum(source in self.text.translated for source in self.test)
         return bool(self.test) and found < min(max(2, len(self.test) / 2), _ENOUGH_TESTED)
 
-    @property
+    @cached_property
     def witnesses(self) -> list[str]:
         """By these a record knows the text again."""
         text = self.text
@@ -87,9 +92,15 @@ class _Domain:
 
 
 def _read_domain(line: Line, project: Project) -> _Domain:
-    origins = Origins()
     options = line.read_options(line.pair)
-    text = read_either(list(map(str, line.files)), line.segments, options, line.targets, origins)
+    files = list(map(str, line.files))
+
+    def read() -> tuple[Text, Origins]:
+        origins = Origins()
+        return read_either(files, line.segments, options, line.targets, origins), origins
+
+    only_files = line.segments is None and line.targets is None
+    text, origins = read_once(Text, files, options, read) if only_files else read()
     if project.plan or len(project.lines) > 1:
         text = replace(text, name=line.name)
     if len(project.pairs) > 1 and not reads_as(list(text.translated.values()), line.pair.target):
@@ -149,6 +160,9 @@ class Ledger:
         self._matcher = Matcher(self.orders, self._holders)
         self._memory = _units(memory, self._matcher)
         self._remembered = Versions(self._memory)
+        self._shared = Memory(self._remembered.standing)
+        self._marked = {unit.source for unit in self._memory if unit.role == "test"}
+        self._cut = [unit for unit in self._memory if unit.within]
         returned = {name: self._matcher.matched(units, split=True) for name, units in returned.items()}
         among_text = {name: self._matcher.matched(units, split=True) for name, units in among_text.items()}
         self._delivered, self._disputed, undelivered = delivered(among_text | returned)
@@ -247,18 +261,14 @@ class Ledger:
         return {unit.source: unit.target for unit in _units(found, self._matcher) if unit.target}, warnings
 
     def accounts(self) -> list[Account]:
-        return [self._account(each) for each in self._domains]
+        return [self._account(each) for each in tracked(self._domains, "Finding what is translated")]
 
-    def _account(
-        self,
-        domain: _Domain,
-    ) -> Account:
-        remembered = self._remembered.standing
+    def _account(self, domain: _Domain) -> Account:
         name = domain.line.name
         orders = [each for each in self.outstanding if self._owner(each.order) == name]
         unrecorded = [source for source in self._unordered if self._holders.get(source) == name]
 
-        marked = {unit.source for unit in chain(self._memory, self._unordered.values()) if unit.role == "test"}
+        marked = self._marked | {unit.source for unit in self._unordered.values() if unit.role == "test"}
         test = {entry.source for each in orders for entry in each.order.part(each.order.test)}
         test |= {source for source in marked if self._holders.get(source) == name} | domain.text.test
         if fixed := next((each for each in self._tests if self._is_of(each, domain)), None):
@@ -269,15 +279,15 @@ class Ledger:
         foreign = marked.union(*(each.test for each in self._tests))
         foreign.update(entry.source for order in self.orders for entry in order.part(order.test))
         foreign -= test
-        own = batch | test | domain.held
-        translations = {source: unit for source, unit in remembered.items() if source not in foreign}
+        own = (batch | test | domain.held) if self._delivered else set()
+        translations = dict(self._remembered.standing)
+        for source in foreign:
+            translations.pop(source, None)
         translations |= {source: unit for source, unit in self._delivered.items() if source in own}
         text = _untranslated(domain.text, self._disputed)
         if translations or batch or test:
-            for unit in self._memory:
-                if unit.within and unit.source in translations:
-                    text.overlap.note(unit)
-            text = settled(text, translations, batch, test)
+            overlap = text.overlap.plus(unit for unit in self._cut if unit.source in translations)
+            text = settled(replace(text, overlap=overlap), translations, batch, test)
 
         sold = _sources([*self.orders, *self._elsewhere]).union(self._unordered, self._disputed)
         barred = text.overlap.paid_for(text.untranslated, sold, recut=self._recut(sold))
@@ -301,6 +311,7 @@ class Ledger:
             aside=fixed.aside(text.translated) if fixed else None,
             unrecorded=unrecorded,
             chosen={entry.source for entry in chain(*chosen)},
+            shared=self._shared,
         )
 
     def _recut(self, sold: set[str]) -> set[str]:

@@ -22,9 +22,8 @@ def _unrecorded_price(account: Account) -> int:
     """Of what came back without an order, at today's rates."""
     if not account.unrecorded:
         return 0
-    rates = Rates(account.line)
-    earlier = rates.memory(account.text.translated.keys() - account.unrecorded - account.text.test)
-    return rates.job(account.unrecorded, [], earlier).price
+    earlier = account.shared.changed_to(account.text.translated.keys() - account.unrecorded - account.text.test)
+    return Rates(account.line).job(account.unrecorded, [], earlier).price
 
 
 def _of_order(out: Outstanding) -> OrderStanding:

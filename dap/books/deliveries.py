@@ -13,6 +13,7 @@ from dap.text.readers import ReadOptions, check_language
 from dap.text.readers.document import Document, NotSourceTextError, Unit, counted, rejoined
 from dap.text.readers.files.own_files import OWN
 from dap.text.readers.overlap import spelling
+from dap.text.readers.recent import read_once
 from dap.text.readers.walk import FileReport, Walk
 from dap.text.writers import Entry
 
@@ -58,11 +59,16 @@ def _read(
     kind: type[Walk], paths: Sequence[Path], project: Project, pair: Pair
 ) -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
     filled = [path for path in paths if path.is_file() or (path.is_dir() and any(path.iterdir()))]
-    walk = kind(filled, ReadOptions(pair, project.lines[0].encoding, names=_NO_SETTINGS))
-    found = defaultdict(list)
-    for unit, _ in walk.units():
-        found[len(walk.files)].append(unit)
-    return [(file, found[at]) for at, file in enumerate(walk.files)], walk.warnings
+    options = ReadOptions(pair, project.lines[0].encoding, names=_NO_SETTINGS)
+
+    def read() -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
+        walk = kind(filled, options)
+        found = defaultdict(list)
+        for unit, _ in walk.units():
+            found[len(walk.files)].append(unit)
+        return [(file, found[at]) for at, file in enumerate(walk.files)], walk.warnings
+
+    return read_once(kind, filled, options, read)
 
 
 def _languages_read_as(units: Sequence[Unit], project: Project) -> list[Pair]:
@@ -191,7 +197,7 @@ class Matcher:
                 return unit.source
             return self._by_spelling.get(_squeezed(unit.source), unit.source)
 
-        return [unit._replace(source=source_of(unit)) for unit in units]
+        return [unit if (source := source_of(unit)) == unit.source else unit._replace(source=source) for unit in units]
 
 
 def delivered(files: Files) -> tuple[dict[str, Unit], set[str], list[str]]:

@@ -1,6 +1,6 @@
 """A vendor's rates, and what a job costs at them. Prices are whole millionths of the currency, so sums are exact."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -66,10 +66,6 @@ class Rates:
 
     def price(self, segment: str, band: str = NO_MATCH) -> int:
         return self.count(segment) * self.by_band[band]
-
-    def memory(self, sources: Iterable[str]) -> Memory:
-        """To match against. It is empty, and so quick to make, where matches earn no discount."""
-        return Memory(sources if self.prices.matches else ())
 
     def bands(self, segments: Sequence[str], memory: Memory, most: float = float("inf")) -> dict[str, str]:
         """For the distinct segments of one file, in order. It stops soon after their price passes `most`."""

@@ -21,6 +21,7 @@ from dap.decision.statement import order_of, statement_of
 from dap.decision.steps import order_command, steps_of
 from dap.decision.weighing import Weighing
 from dap.forecasting.pipeline import CurveForecast
+from dap.progress import tracked
 from dap.project import Project, flags
 from dap.text.languages import english_name
 
@@ -149,7 +150,7 @@ def decide(project: Project, cases: Sequence[Case], totals: Totals) -> Answer:
     limit = money_left(project.budget, totals.spent)
     weighings = []
     choices = []
-    for case in cases:
+    for case in tracked(cases, "Pricing what could be bought"):
         goal = goal_of(project, case.line)
         own = [Weighing(case.line, each, _standing_for(each, case.standing), goal, limit) for each in case.forecasts]
         own = with_leads(own)

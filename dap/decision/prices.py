@@ -166,7 +166,7 @@ def _bands(
     rates = Rates(Prices.of(kinds | {"post_editing": 1 if post_edited else None}))
     segments = _segments(forecast, is_test)[:most]
     find = rates.test_bands if is_test else rates.bands
-    found = find(segments, rates.memory(forecast.memory.partition.memory))
+    found = find(segments, forecast.memory.partition.to_match)
     return [found[each] for each in segments] if found else []
 
 

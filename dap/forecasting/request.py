@@ -9,11 +9,11 @@ from dap.errors import DapError
 from dap.forecasting.baseline import Baseline
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.model.probe import ENOUGH_SEGMENTS
-from dap.observations.pilots.reading import PilotText, check_language_once
+from dap.observations.pilots.reading import PilotText
 from dap.observations.rows import Observation
 from dap.selection import RANDOM
 from dap.selection.candidates import Holdings
-from dap.text.readers import Text
+from dap.text.readers import Text, check_language
 from dap.text.readers.document import counted
 from dap.text.segments import FEWEST_SEGMENTS
 
@@ -24,7 +24,7 @@ def check_source(text: Text, language: str) -> Text:
             f"{text.name} has {counted(text.distinct, 'distinct segment')}, too few to forecast from; "
             f"give at least {FEWEST_SEGMENTS}, and {ENOUGH_SEGMENTS:,} or more if you can"
         )
-    check_language_once([*text.untranslated, *text.translated], language, f"the source text of {text.name}")
+    check_language([*text.untranslated, *text.translated], language, f"the source text of {text.name}")
     return text
 
 

@@ -58,10 +58,9 @@ def _files(asked: Asked, answer: Answer, out: Path, suffix: str) -> Iterator[job
             continue
         assert forecast.candidates is not None
         assert forecast.memory is not None
-        rates = Rates(account.line)
         batch = forecast.candidates.pool[: advised.order_sentences]
         test = forecast.candidates.test[: advised.order_test_sentences]
-        job = rates.job(batch, test, rates.memory(forecast.memory.partition.memory))
+        job = Rates(account.line).job(batch, test, forecast.memory.partition.to_match)
         gain = forecast.chrf.gain(len(batch)) if batch else None
         order = jobs.new_order(
             books, account, job, out, forecast.candidates.skipped, have=forecast.relevant, forecast=gain

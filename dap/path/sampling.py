@@ -125,8 +125,7 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     earlier = _earlier(project, account, sentences) if out else None
     drawn = drawn_from_memory(stock.partition)
     draw = _draw(project, stock, drawn, sentences, earlier)
-    rates = Rates(line)
-    job = rates.job(draw.batch, draw.test, rates.memory(stock.partition.memory))
+    job = Rates(line).job(draw.batch, draw.test, stock.partition.to_match)
     is_new = bool(draw.batch or draw.test)
     draw = replace(draw, cost=job.cost if is_new else None, warnings=[*books.totals().warnings, *draw.warnings])
     if out is None:

@@ -38,7 +38,9 @@ class Stock:
     @cached_property
     def partition(self) -> Partition | None:
         """Shared by all the line's forecasts, as the memory's relevance takes time."""
-        return Partition(self.text, self.seed, self.account.aside) if self.text and self.account else None
+        if not (self.text and self.account):
+            return None
+        return Partition(self.text, self.seed, self.account.aside, self.account.shared)
 
     @property
     def sampled(self) -> list[str]:

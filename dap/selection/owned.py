@@ -8,7 +8,8 @@ from dap.selection import held_out
 from dap.selection.aside import Aside, set_aside
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
-from dap.text.checks.pairs_overlap import holding
+from dap.storage import cache
+from dap.text.checks.pairs_overlap import OVERLAP_VERSION, holding
 
 FEWEST_HELD_OUT = 20
 _AMPLE = 100  # test segments
@@ -31,7 +32,11 @@ class OwnedPairs:
 
 def apart_from(pairs: Pairs, test: Sequence[tuple[str, str]]) -> Pairs:
     """The pairs that hold no test segment, whatever its case or punctuation."""
-    return list(compress(pairs, (not holds for holds in holding(pairs, test))))
+    if len(pairs) < cache.WORTH_CACHING:
+        return list(compress(pairs, (not holds for holds in holding(pairs, test))))
+    sides = ([pair[side] for pair in part] for part in (pairs, test) for side in (0, 1))
+    holds = cache.cached(cache.digest(("holding", OVERLAP_VERSION), *sides), lambda: holding(pairs, test))
+    return list(compress(pairs, (~holds).tolist()))
 
 
 def _candidates(partition: Partition) -> list[str]:
@@ -70,9 +75,10 @@ def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]]
 def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:
     """None where too few translations stand for the text. Bought batches do not count, as they may be chosen."""
     text = partition.text
-    fitting = set(partition.memory)
-    if partition.relevant < len(fitting):
-        fitting.intersection_update(text.own)
+    if partition.relevant < len(partition.memory):
+        fitting = (text.translated.keys() & text.own) - partition.test
+    else:
+        fitting = set(partition.memory)
     if len(fitting := fitting - text.returned) < 3 * _AMPLE:
         return None
     if (quarter := held_out(len(fitting) + len(partition.test))) < _AMPLE:

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from dap.progress import working
 from dap.selection import Selection, relevance, select
 from dap.selection.aside import Aside
 from dap.selection.random import shuffled
+from dap.storage import cache
+from dap.text.matching import Memory
 from dap.text.readers import Text
 
 
@@ -14,6 +17,7 @@ class Partition:
     text: Text
     seed: int = 0
     aside: Aside | None = None  # the test set that the books have fixed among the translations
+    shared: Memory | None = None  # a plan's, which the other lines match against too
 
     @property
     def test(self) -> frozenset[str]:
@@ -26,6 +30,11 @@ class Partition:
         return [source for source in self.text.translated if source not in self.test]
 
     @cached_property
+    def to_match(self) -> Memory:
+        """The same, as what fuzzy matches are found in."""
+        return self.shared.changed_to(self.memory) if self.shared else Memory(self.memory)
+
+    @cached_property
     def foreign(self) -> list[str]:
         """Those of them that may be of any domain."""
         own = set(self.text.own) if self.memory else set()
@@ -36,10 +45,14 @@ class Partition:
         """The number of the text's own segments that the memory is worth."""
         if not self.foreign:
             return len(self.memory)
-        worth = relevance.relevant(shuffled(self.foreign, self.seed), shuffled(self.text.own, self.seed))
-        return len(self.memory) - len(self.foreign) + worth
+        key = cache.digest(("relevance", relevance.VERSION, self.seed, self.to_match.digest), self.text.own)
+        return len(self.memory) - len(self.foreign) + int(cache.cached(key, self._worth_of_foreign))
 
-    @property
+    def _worth_of_foreign(self) -> int:
+        with working("Weighing the memory against the text"):
+            return relevance.relevant(shuffled(self.foreign, self.seed), shuffled(self.text.own, self.seed))
+
+    @cached_property
     def domain(self) -> list[str]:
         """The sources that stand for the text. A memory is among them only if it is wholly relevant."""
         return [*self.text.untranslated, *self.text.translated] if self.relevant == len(self.memory) else self.text.own

@@ -8,6 +8,7 @@ from dap_features.grams import grams
 from dap_features.profile import GRID, POOL_LIMIT
 from dap_features.repetition import repetition_features
 
+VERSION = 1  # of the result, which is cached
 _ORDERS = (7, 14)  # letters: about a word, and a phrase
 _PROBES, _REFERENCE, _SAMPLED = 500, 5000, 5000  # segments
 _QUANTILES = (0.5, 0.75)

@@ -18,6 +18,7 @@ from dap.storage.writing import replacing
 
 Arrays = Mapping[str, Any]
 
+WORTH_CACHING = 10_000  # segments. Work on fewer that loads nothing is quick enough to do again.
 _FORMAT = 1  # a part of every key, so that entries of another format are never found
 _AT_ONCE = 10_000  # strings
 _REMEMBERED = 64  # entries that a process does not read twice

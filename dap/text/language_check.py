@@ -6,8 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from dap.errors import DapError
+from dap.storage.cache import cached, digest
 from dap.text.languages import base_language, canonical, language_name
 
+VERSION = 1  # of the verdicts, which are cached
 _SAMPLED_SEGMENTS = 400
 _PASSAGE_CHARACTERS = 200  # single short segments are too little to identify
 _FEWEST_CHARACTERS = 100
@@ -70,10 +72,16 @@ def reading(text: str, language: str) -> Reading:
 
 def other_language(segments: Sequence[str], language: str) -> str | None:
     """What the text is clearly in, if not `language`. Mixed or very short text passes, as does an unknown language."""
+    if not (passages := list(_passages(segments))):
+        return None
+    key = digest(("language", VERSION, language), passages)  # loading the identifier is half of a second question
+    return str(cached(key, lambda: _outvoted(passages, language) or "")) or None
+
+
+def _outvoted(passages: Sequence[str], language: str) -> str | None:
     import py3langid
 
-    passages = list(_passages(segments))
-    if not passages or not (accepted := _accepted(language)):
+    if not (accepted := _accepted(language)):
         return None
     votes: Counter[str] = Counter()
     for passage in passages:

@@ -5,8 +5,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import compress, cycle
+from operator import or_
 
 import numpy as np
 
@@ -17,11 +18,11 @@ from dap.text.segments import UNSPACED
 from dap.text.word_index import Pairs, WordIndex
 
 VERSION = 1  # of the matches, which are cached. They follow from `template` and from what a word is.
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_NUMBER = re.compile(r"\d\d*(?:[.,:]\d+)*")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)  # finds the same in such text, and is quicker
 _UNKNOWN = "\0"  # spells any word that the memory lacks
 _AT_ONCE = 5000  # segments
-_WORTH_CACHING = 10_000  # segments, of the memory and the text together
 
 
 def template(segment: str) -> str:
@@ -29,8 +30,9 @@ def template(segment: str) -> str:
     return _NUMBER.sub("0", without_code(segment))
 
 
-def _words(form: str) -> list[str]:
-    return _WORD.findall(form.casefold())
+def words(text: str) -> list[str]:
+    """Without case or punctuation. Each character of a script without spaces is a word."""
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text.casefold())
 
 
 class _Tokenised:
@@ -44,7 +46,7 @@ class _Tokenised:
         for source in tracked(sources, "Indexing the memory"):
             if (form := template(source)) not in self.forms:
                 self.forms[form] = len(spelt)
-                spelt.append("".join(map(self._letters.__getitem__, _words(form))))
+                spelt.append("".join(map(self._letters.__getitem__, words(form))))
             numbers.append(self.forms[form])
         rows = {spelling: row for row, spelling in enumerate(sorted(dict.fromkeys(spelt), key=len))}
         self.form_of = np.array(numbers, int)  # [sources]
@@ -56,7 +58,7 @@ class _Tokenised:
         with working("Matching against the memory", len(forms)) as task:
             for start in range(0, len(forms) if least < 100 else 0, _AT_ONCE):
                 part = forms[start : start + _AT_ONCE]
-                spelt = ["".join([self._letters.get(word, _UNKNOWN) for word in _words(form)]) for form in part]
+                spelt = ["".join([self._letters.get(word, _UNKNOWN) for word in words(form)]) for form in part]
                 for own, rows, matches in self._index.pairs(spelt, least):
                     yield start + own, rows, matches
                     task.reach(start)
@@ -96,13 +98,17 @@ class _Part:
         return _Tokenised(self.sources)
 
     @cached_property
-    def _digest(self) -> str:
+    def held(self) -> frozenset[str]:
+        return frozenset(self.sources)
+
+    @cached_property
+    def digest(self) -> str:
         return cache.digest(VERSION, self.sources)
 
     def _cached(self, work: object, texts: Sequence[Sequence[str]], compute: Callable[[], np.ndarray]) -> np.ndarray:
-        if len(self.sources) + len(texts[0]) < _WORTH_CACHING:
+        if len(self.sources) + len(texts[0]) < cache.WORTH_CACHING:
             return compute()
-        return cache.cached(cache.digest((work, self._digest), *texts), compute)
+        return cache.cached(cache.digest((work, self.digest), *texts), compute)
 
     def matches(self, segments: Sequence[str], least: int, absent: frozenset[str]) -> np.ndarray:
         def compute() -> np.ndarray:
@@ -138,6 +144,20 @@ class Memory:
         smaller = copy(self)
         smaller._parts = [(part, absent | gone) for part, absent in self._parts]
         return smaller
+
+    def changed_to(self, sources: Iterable[str]) -> "Memory":
+        """A memory of just these, which shares this one's work if they are mostly the same."""
+        wanted = _Part(sources)
+        held = reduce(or_, (part.held - absent if absent else part.held for part, absent in self._parts))
+        gone = held - wanted.held
+        if 2 * len(gone) >= len(held):
+            return Memory(wanted.sources)
+        return self.without(gone).plus(wanted.held - held)
+
+    @property
+    def digest(self) -> str:
+        """A key for the cache: two memories with the same one hold the same sources."""
+        return cache.digest([part.digest for part, _ in self._parts], *(sorted(absent) for _, absent in self._parts))
 
     def matches(self, segments: Sequence[str], least: int) -> np.ndarray:
         """[segments] the best of each, or 0 under `least`. Other case or punctuation alone makes 99."""

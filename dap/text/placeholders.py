@@ -46,5 +46,7 @@ def is_variable(code: str) -> bool:
 
 def without_code(segment: str) -> str:
     """The segment with a GAP for each piece of code, and a space too where that parts words."""
+    if not ("{" in segment or "%" in segment or "<" in segment or "$" in segment):  # quicker than a pattern
+        return segment
     code = _CODE_WITH_CHOICES if _HAS_CHOICE.search(segment) else _CODE
     return code.sub(lambda found: f"{GAP} {GAP}" if found["apart"] else GAP, segment)

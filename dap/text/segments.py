@@ -57,14 +57,9 @@ def joined_lines(lines: Iterable[str]) -> str:
     return "".join([*filled[:1], *rest])
 
 
-def _billed(segment: str) -> str:
-    may_hold_code = "{" in segment or "%" in segment or "<" in segment or "$" in segment  # quicker than a pattern
-    return without_code(segment) if may_hold_code else segment
-
-
 def has_letters(segment: str) -> bool:
     """Whether there is anything to translate beside numbers, signs and placeholders."""
-    return bool(_LETTER.search(_billed(segment)))
+    return bool(_LETTER.search(without_code(segment)))
 
 
 def is_translatable(segment: str) -> bool:
@@ -76,7 +71,7 @@ def count_words(segment: str) -> int:
 
     Each Chinese or Japanese character is a word, and so are six characters of Thai. Hanja in Korean are not.
     """
-    text = _billed(segment)
+    text = without_code(segment)
     words = 0
     if not text.isascii() and _UNSPACED.search(text) and not _is_korean(text):
         text, words = _CHARACTER_WORD.subn(f"{GAP} {GAP}", text)
@@ -90,5 +85,5 @@ def count_words(segment: str) -> int:
 
 def count_characters(segment: str) -> int:
     """Characters without spaces or placeholders."""
-    text = _billed(segment)
+    text = without_code(segment)
     return len(text) - text.count(" ") - text.count(GAP)

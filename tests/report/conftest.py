@@ -36,7 +36,7 @@ def invented(tmp_path_factory):
             given |= {"pilot": sample, "engine_output": outputs, "have": have or (None if owned else 0)}
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(tmp_path_factory.mktemp("books"))
-            patch.setattr("dap.forecasting.request.check_language_once", lambda *_: None)
+            patch.setattr("dap.forecasting.request.check_language", lambda *_: None)
             return ask(Project.of_lines(given)).cases[0].forecasts[0]
 
     @functools.cache

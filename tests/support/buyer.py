@@ -12,6 +12,7 @@ from dap.selection import random
 from dap.selection.candidates import Holdings, candidates_of
 from dap.selection.partition import Partition
 from dap.storage.writing import write_together
+from dap.text.matching import Memory
 
 
 class Buyer:
@@ -55,7 +56,7 @@ class Buyer:
             sale = candidates_of(Partition(account.text), random.order, Holdings(account.barred))
             if sale.pool:
                 rates = Rates(account.line)
-                job = rates.job(sale.pool[:size], [] if account.has_test else sale.test[:tested], rates.memory([]))
+                job = rates.job(sale.pool[:size], [] if account.has_test else sale.test[:tested], Memory([]))
                 order = jobs.new_order(books, account, job, self.out)
                 batches |= jobs.order_files(order, self.out / f"{order.name}.{suffix}", account)
                 write_together(

@@ -90,7 +90,7 @@ def test_a_source_that_is_left_out_does_not_take_its_like_with_it():
 
 
 def test_a_large_memorys_answers_are_cached_by_content_as_numbers(monkeypatch):
-    monkeypatch.setattr(matching, "_WORTH_CACHING", 0)
+    monkeypatch.setattr(cache, "WORTH_CACHING", 0)
     segments, sources = variants(0, 20), variants(1, 20)
 
     def answers():
@@ -100,7 +100,7 @@ def test_a_large_memorys_answers_are_cached_by_content_as_numbers(monkeypatch):
 
     first = answers()
     with monkeypatch.context() as uncached:
-        uncached.setattr(matching, "_WORTH_CACHING", 1000)
+        uncached.setattr(cache, "WORTH_CACHING", 1000)
         assert answers() == first
     monkeypatch.delattr(matching, "_Tokenised")
     assert answers() == first

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dap.errors import DapError
-from dap.observations import cache
 from dap.observations.pilots.engine_output import kept_in_pilot, read_output
 from dap.selection.random import shuffled
 from dap.text.checks.post_edits import edited_from, stated
@@ -32,14 +31,6 @@ class PilotText:
     recorded: Sequence[str] = ()  # for each pair, the engine's text that the file keeps as its start
     documents: Sequence[str] = ()  # of each pair
     engine: str = ""  # whose `outputs` they are, if it was named
-
-
-def check_language_once(segments: Sequence[str], language: str, what: str) -> None:
-    """A pass is remembered, as loading the identifier would be half the time of another question."""
-    content = ["language", language, *segments]
-    if cache.get([], content) is None:
-        check_language(segments, language, what)
-        cache.put([], content, {})
 
 
 def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[list[Unit], list[str]]:
@@ -122,8 +113,8 @@ def read_pilot(
     if len(rows) < fewest:
         raise DapError(f"the pilot {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
     owned = [(source, units[row].target) for source, row in rows.items()]
-    check_language_once(list(rows), pair.source, f"the source text of the pilot {name}")
-    check_language_once([target for _, target in owned], pair.target, f"the translated text of the pilot {name}")
+    check_language(list(rows), pair.source, f"the source text of the pilot {name}")
+    check_language([target for _, target in owned], pair.target, f"the translated text of the pilot {name}")
     found = None
     if engine_output is not None:
         found, more = read_output(engine_output, units, path, own, engine)

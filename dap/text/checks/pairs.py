@@ -8,6 +8,7 @@ from dap.text.checks.likeness import bare, length
 from dap.text.languages import language_name
 from dap.text.segments import count_words
 
+VERSION = 1  # of the faults, which are cached. It covers the checks of shifts and of languages too.
 GARBLED = "garbled by a wrong encoding"
 STAND_IN = "filled with a note"
 SHIFTED = "shifted from another row"

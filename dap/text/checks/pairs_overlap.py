@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from dap.progress import tracked
 from dap.text.checks.likeness import bare, length
 
+OVERLAP_VERSION = 1  # of the results, which are cached for large memories
 _FEWEST_LETTERS = 20  # of a sentence that counts within other text. "Click OK." is in many, and gives none away
 # Wherever a sentence splitter, a CAT tool or a writer may end a sentence.
 _CUT = re.compile(r"""[.!?:;…।؟]["'”’“»«)\]]*+\s|[。！？]""")
@@ -47,4 +49,5 @@ def holding(training: Sequence[tuple[str, str]], test: Sequence[tuple[str, str]]
     """
     sources = _Segments((source for source, _ in test), 0)
     targets = _Segments((target for _, target in test), _FEWEST_LETTERS)
-    return [sources.are_in(source) or targets.are_in(target) for source, target in training]
+    pairs = tracked(training, "Keeping the test set apart")
+    return [sources.are_in(source) or targets.are_in(target) for source, target in pairs]

@@ -107,7 +107,7 @@ def words_of_tag(tag: Element, depth: int = 0) -> str:
 def words(element: Element, depth: int = 0) -> str:
     """The text in and between inline tags, without the native code that some of them hold."""
     text = element.text or ""
-    for child in element:
+    for child in element if len(element) else ():  # an iterator costs more than the rest
         text += words_of_tag(child, depth) + (child.tail or "")
     return text
 

@@ -75,6 +75,15 @@ class Overlap:
         elif unit.within or unit.markup:
             self._cuts.append((unit.within or (unit.source,), [unit.source]))
 
+    def plus(self, units: Iterable[Unit]) -> "Overlap":
+        """A copy that has also been shown these, which are of other files."""
+        larger = Overlap()
+        larger._cuts = list(self._cuts)
+        larger._translated = list(self._translated)
+        for unit in units:
+            larger.note(unit)
+        return larger
+
     def wholes(self) -> set[str]:
         """The paragraphs and lines that segments were cut from."""
         return {normalise(piece) for within, _ in self._cuts for piece in within}

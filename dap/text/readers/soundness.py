@@ -4,8 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+import numpy as np
+
 from dap.errors import DapError
-from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN, faults
+from dap.progress import working
+from dap.storage import cache
+from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN, VERSION, faults
 from dap.text.readers.document import Unit, counted, some
 
 _Key = TypeVar("_Key")
@@ -17,7 +21,16 @@ def checked(units: Sequence[Unit], language: str | None) -> list[Unit]:
     """The same units, of which the broken ones have a `fault`. They are of one file, and in its order."""
     targets = ["" if unit.fuzzy else unit.target for unit in units]
     marked = list(units)
-    for row, fault in faults([unit.source for unit in units], targets, language).items():
+    if not any(targets):
+        return marked
+    sources = [unit.source for unit in units]
+    key = cache.digest(("faults", VERSION, language), sources, targets)
+    if (stored := cache.get(key)) is None:
+        with working("Checking the translations"):
+            found = faults(sources, targets, language)
+        stored = {"rows": np.array(list(found), int), "causes": np.array(list(found.values()), str)}
+        cache.put(key, stored)
+    for row, fault in zip(stored["rows"].tolist(), stored["causes"].tolist(), strict=True):
         marked[row] = units[row]._replace(fuzzy=True, fault=fault)
     return marked
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from dap.text.readers.document import Unit
@@ -39,11 +40,11 @@ class Text:
         known = self.units.get(source)
         return known if known and known.target == target else Unit(source, target, "")
 
-    @property
+    @cached_property
     def own(self) -> list[str]:
         """The distinct sources that are surely of this text, and not of a memory given with it."""
         known = self.matched | self.returned | self.test
-        own = [*self.untranslated, *(source for source in self.translated if source in known)]
+        own = [*self.untranslated, *(filter(known.__contains__, self.translated) if known else ())]
         return own if len(own) >= FEWEST_SEGMENTS else [*self.untranslated, *self.translated]
 
     @property

@@ -8,7 +8,7 @@ from functools import lru_cache
 from dap.text.languages import Pair, base_language, canonical, distance
 from dap.text.readers.dates import date_of
 from dap.text.readers.document import Document, Unit
-from dap.text.readers.markup import XML_LANG, Element, elements, inline_markup, words
+from dap.text.readers.markup import XML_LANG, Element, elements, inline_markup, local_name, words
 
 _MACHINE = "MT!"
 _DOCUMENT = re.compile(r"(?i)(?:x-|txt::|att::)?(?:document|doc|file)[ _-]?(?:name|id)?(?::\w+)?")
@@ -35,16 +35,14 @@ def _is_machine_output(unit: Element) -> bool:
 
 
 def _date(unit: Element, variant: Element) -> datetime | None:
-    stamps = (holder.get(name) for name in ("changedate", "creationdate") for holder in (variant, unit))
-    return date_of(next(filter(None, stamps), None))
+    stamp = variant.get("changedate") or unit.get("changedate")
+    stamp = stamp or variant.get("creationdate") or unit.get("creationdate")
+    return date_of(stamp) if stamp else None
 
 
-def _document(unit: Element) -> str:
+def _document(note: Element) -> str:
     """As memoQ, Phrase and others name it in a property."""
-    for note in unit.iterchildren("{*}prop"):
-        if _DOCUMENT.fullmatch(note.get("type", "")) and note.text:
-            return note.text.strip()
-    return ""
+    return note.text.strip() if note.text and _DOCUMENT.fullmatch(note.get("type", "")) else ""
 
 
 def read(document: Document) -> Iterator[Unit]:
@@ -59,9 +57,14 @@ def read(document: Document) -> Iterator[Unit]:
             continue
         number += 1
         variants: dict[str, Element] = {}
-        for variant in element.iterchildren("{*}tuv"):
-            for segment in variant.iterchildren("{*}seg"):
-                variants.setdefault(canonical(variant.get(XML_LANG) or variant.get("lang", "")), segment)
+        whence = ""
+        for child in element:  # quicker than asking lxml for each kind of child
+            kind = local_name(child.tag)
+            if kind == "prop":
+                whence = whence or _document(child)
+            for segment in child if kind == "tuv" else ():
+                if local_name(segment.tag) == "seg":
+                    variants.setdefault(canonical(child.get(XML_LANG) or child.get("lang", "")), segment)
         own = own or canonical(element.get("srclang", "")) or next(iter(variants), "")
         seen.update(variants)
         source, target = _sides(tuple(variants), own, pair)
@@ -72,7 +75,7 @@ def read(document: Document) -> Iterator[Unit]:
         place = f"unit {element.get('tuid') or number}"
         markup = inline_markup(variants[source])
         if target is None:
-            yield Unit(words(variants[source]), "", place, markup=markup, document=_document(element))
+            yield Unit(words(variants[source]), "", place, markup=markup, document=whence)
             continue
         translated = True
         document.target_languages.update([target] if pair else variants.keys() - {source})
@@ -84,7 +87,7 @@ def read(document: Document) -> Iterator[Unit]:
             _is_machine_output(element),
             markup,
             target_markup=inline_markup(variants[target]),
-            document=_document(element),
+            document=whence,
             date=_date(element, variant),
             post_edit=_MACHINE in (element.get("creationid"), variant.get("creationid")) or None,
         )
