@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 
 from dap.cli.arguments import warn
 from dap.errors import DapError, as_flag
+from dap.progress import working
 from dap.project.commands import Command
 from dap.project.fields import facts
 
@@ -74,6 +75,8 @@ def run_with(function: Callable[..., Printable], args: argparse.Namespace) -> No
     from dap.systems.device import keep_freed_memory
 
     keep_freed_memory()
-    answer = function(**{name: value for name, value in vars(args).items() if name not in ("command", "run", "json")})
+    settings = {name: value for name, value in vars(args).items() if name not in ("command", "run", "json")}
+    with working("Working"):  # which shows between the named steps, and times them all from the start
+        answer = function(**settings)
     print(json.dumps(answer.to_dict(), indent=2, allow_nan=False) if args.json else answer.to_text(), flush=True)
     warn(answer.warnings)

@@ -8,19 +8,20 @@ import numpy as np
 
 from dap.forecasting.storage import SHIPPED
 from dap.model.worth import Lead, Worth
-from dap.observations import cache
-from dap.selection import RANDOM, Strategy, coverage, strategy_named
+from dap.progress import tracked
+from dap.selection import CHOOSING, RANDOM, Strategy, coverage, strategy_named
 from dap.selection.candidates import Candidates
+from dap.storage import cache
 from dap.text.segments import count_words
 
 LEAD = SHIPPED / "lead.json"  # experiments/selection_tables.py fits it
 
 
 def _cached_order(name: str, pool: Sequence[str], translated: Sequence[str] = ()) -> Iterator[int]:
-    content = [f"{name} {coverage.VERSION} {len(pool)}", *pool, *sorted(translated)]
-    if (stored := cache.get([], content)) is None:
-        cache.put([], content, stored := {"order": np.fromiter(strategy_named(name)(pool, translated), np.int32)})
-    return iter(stored["order"].tolist())
+    def chosen() -> np.ndarray:
+        return np.fromiter(tracked(strategy_named(name)(pool, translated), CHOOSING, len(pool)), np.int32)
+
+    return iter(cache.cached(cache.digest((name, coverage.VERSION), pool, translated), chosen).tolist())
 
 
 def remembered(name: str) -> Strategy:

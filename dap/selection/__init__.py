@@ -10,6 +10,7 @@ from dap.selection import random
 from dap.text.segments import TEST_SEGMENTS
 
 RANDOM, COVERAGE = STRATEGIES = "random", "coverage"  # each is a file of this package, with a function `order`
+CHOOSING = "Choosing segments"  # as progress names it
 
 
 class Strategy(Protocol):

@@ -4,7 +4,8 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from itertools import islice
 
-from dap.selection import Selection, Strategy, random
+from dap.progress import tracked
+from dap.selection import CHOOSING, Selection, Strategy, random
 from dap.selection.partition import Partition
 
 
@@ -37,6 +38,7 @@ def candidates_of(partition: Partition, order: Strategy, holdings: Holdings, mos
         return Candidates(test, pool[skipped:end], skipped)
     draw = partition.draw
     taken = [source for source in unsold.pool if source in holdings.barred]
-    ordered = [draw[at] for at in islice(order(draw, [*partition.memory, *taken]), end)]
+    places = islice(order(draw, [*partition.memory, *taken]), end)
+    ordered = [draw[at] for at in tracked(places, CHOOSING, end or len(draw))]
     chosen = [source for source in draw if source in holdings.chosen]
     return Candidates(test, ordered[skipped:], skipped, chosen + ordered[:skipped])

@@ -4,7 +4,6 @@ A segment is worth the counts in the pool, less one, of its distinct 1- to 3-gra
 has been translated already. The one that is worth most for a word comes next.
 """
 
-import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,14 +12,16 @@ from typing import Any
 
 import numpy as np
 
+from dap.progress import tracked
 from dap.selection.random import shuffled
-from dap.text.segments import UNSPACED, count_words
+from dap.text import matching
+from dap.text.segments import count_words
 
 VERSION = 1  # of the order, which forecasts cache
 CANDIDATES = 200_000  # the first so many of the pool are counted and chosen from; the rest follow as they are
 _LONGEST = 3  # words in an n-gram
 _HALVINGS = 4  # that a weight of 1 survives. Weights are whole numbers, so that every machine picks alike.
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_FRONT = 1000  # segments that the next one is looked for among
 _NUMBER = re.compile(r"\d+")
 
 
@@ -29,11 +30,16 @@ def _grams(segments: Sequence[str]) -> tuple[Any, np.ndarray]:
     from scipy.sparse import csr_array
 
     known: defaultdict[str, int] = defaultdict(count().__next__)
-    rows = [[known[token] for token in _TOKEN.findall(_NUMBER.sub("0", each.casefold()))] for each in segments]
+    texts = tracked(segments, "Counting the text's phrases")
+    rows = [[known[token] for token in matching.words(_NUMBER.sub("0", each))] for each in texts]
     lengths = np.array([len(row) for row in rows], int)
     tokens = np.array([token for row in rows for token in row], np.int64)
     owners = np.repeat(np.arange(len(rows), dtype=np.int32), lengths)
-    starts, grams, holders, columns, width = np.arange(len(tokens)), np.zeros_like(tokens), [], [], 0
+    starts = np.arange(len(tokens))
+    grams = np.zeros_like(tokens)
+    holders = []
+    columns = []
+    width = 0
     ends = lengths.cumsum()
     for shift in range(_LONGEST):
         within = starts + shift < ends[owners[starts]]
@@ -42,7 +48,8 @@ def _grams(segments: Sequence[str]) -> tuple[Any, np.ndarray]:
             grams[within] * len(known) + tokens[starts + shift], return_inverse=True, return_counts=True
         )
         recurring = times[grams] > 1
-        starts, grams = starts[recurring], grams[recurring]
+        starts = starts[recurring]
+        grams = grams[recurring]
         holders.append(owners[starts])
         columns.append((width + grams).astype(np.int32))
         width += len(times)
@@ -50,24 +57,53 @@ def _grams(segments: Sequence[str]) -> tuple[Any, np.ndarray]:
     return csr_array((np.ones(len(places[0]), bool), places), (len(rows), width)), lengths
 
 
+def _leaders(worth: np.ndarray, words: np.ndarray) -> Iterator[int]:
+    """The segment that is worth most for a word, again and again, as the caller lowers `worth` in between.
+
+    Worth only falls, so the leader is among the best of an earlier moment, until it falls behind the last of those.
+    """
+    while (ratios := worth / words).max(initial=-np.inf) > -np.inf:
+        rank = max(0, len(ratios) - _FRONT)
+        bar = max(0, np.partition(ratios, rank)[rank])
+        equals = np.flatnonzero(ratios == bar)[:_FRONT]
+        front = np.union1d(np.flatnonzero(ratios > bar), equals)
+        last = (bar, -equals.max(initial=0))  # of equals, the earlier leads
+        lengths = words[front]
+        while True:
+            ratios = worth[front] / lengths
+            best = ratios.argmax()
+            if (ratios[best], -front[best]) < last:
+                break
+            yield int(front[best])
+
+
 def order(pool: Sequence[str], translated: Sequence[str] = ()) -> Iterator[int]:
     """Only the pool's segments are counted, whether they are translated or not."""
-    candidates, done = pool[:CANDIDATES], set(translated)
+    candidates = pool[:CANDIDATES]
+    done = set(translated)
     others = shuffled(done.difference(candidates))[:CANDIDATES]
     held, lengths = _grams([*candidates, *others])
     seen = np.array([segment in done for segment in candidates] + [True] * len(others), bool)
-    weights = (held[: len(candidates)].sum(0) - 1).clip(0) << _HALVINGS >> held[seen].sum(0).clip(0, 63)
-    words = np.maximum(lengths[: len(candidates)], [max(1, count_words(each)) for each in candidates]).tolist()
-    own = np.split(held.indices.astype(np.intp), held.indptr[1:-1])
+    own = held[: len(candidates)]
+    weights = (own.sum(0) - 1).clip(0) << _HALVINGS >> held[seen].sum(0).clip(0, 63)
+    words = np.maximum(lengths[: len(candidates)], [max(1, count_words(each)) for each in candidates])
+    worth = np.where(seen[: len(candidates)], -np.inf, own @ weights)
+    by_gram = own.tocsc()
+    edges = own.indptr.tolist()
+    grams_held = own.indices.astype(np.intp)
+    ends = by_gram.indptr[1:].astype(np.intp)
+    holders = np.diff(ends, prepend=0)
 
-    # Worth only falls, so a segment that still leads when it is looked at again leads them all.
-    queue = [(-worth / words[at], at) for at, worth in enumerate((held @ weights).tolist()) if not seen[at]]
-    heapq.heapify(queue)
-    while queue:
-        last, at = queue[0]
-        if (now := -sum(weights[own[at]].tolist()) / words[at]) == last:
-            yield heapq.heappop(queue)[1]
-            weights[own[at]] >>= 1
-        else:
-            heapq.heapreplace(queue, (now, at))
+    # A weight is halved only a few times before it is 0, so keeping every segment's worth up to date is cheap.
+    for at in _leaders(worth, words):
+        yield at
+        worth[at] = -np.inf
+        grams = grams_held[edges[at] : edges[at + 1]]
+        if len(grams := grams[weights[grams] > 0]):
+            before = weights[grams]
+            weights[grams] = after = before >> 1
+            counts = holders[grams]
+            totals = counts.cumsum()
+            places = (ends[grams] - totals).repeat(counts) + np.arange(totals[-1])
+            np.subtract.at(worth, by_gram.indices[places], (before - after).astype(float).repeat(counts))
     yield from (at for at in range(len(candidates), len(pool)) if pool[at] not in done)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -59,9 +60,11 @@ def test_what_has_been_bought_counts_half():
     ]
 
 
+@pytest.mark.parametrize("front", [1, 3, 1000])
 @given(POOLS, POOLS)
-def test_it_is_the_plain_greedy_order(pool, memory):
-    assert ordered(pool, memory) == list(plain_greedy(pool, memory))
+def test_it_is_the_plain_greedy_order(front, pool, memory):
+    with patch.object(coverage, "_FRONT", front):
+        assert ordered(pool, memory) == list(plain_greedy(pool, memory))
 
 
 @given(POOLS, POOLS, st.integers(0, 25))
