@@ -1,12 +1,13 @@
 """Whether a batch may be written over a file that is there already. Nothing that was paid for ever is."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from dap.errors import DapError
 from dap.text.in_memory import text_of
-from dap.text.languages import Pair
-from dap.text.readers import ReadOptions, Text, check_language, read_text
+from dap.text.language_check import other_language
+from dap.text.languages import Pair, language_name
+from dap.text.readers import ReadOptions, Text, read_text
 from dap.text.readers.files.listing import sibling_of
 from dap.text.writers import writer_for
 
@@ -27,8 +28,10 @@ def holds(path: Path, sources: Sequence[str]) -> bool:
     return earlier is not None and {*earlier.untranslated, *earlier.translated} == set(sources)
 
 
-def is_a_batch(path: Path) -> bool:
-    return path.is_file() and bool((earlier := _earlier(path)) and earlier.untranslated and not earlier.with_target)
+def batch_in(path: Path) -> list[str]:
+    """The segments of a file that has no translation at all."""
+    earlier = _earlier(path) if path.is_file() else None
+    return earlier.untranslated if earlier and not earlier.with_target else []
 
 
 def objection(path: Path, inputs: Sequence[Path], pair: Pair | None, force: bool) -> str | None:
@@ -45,14 +48,11 @@ def objection(path: Path, inputs: Sequence[Path], pair: Pair | None, force: bool
     return None if force else "exists, and only ⟦force⟧ replaces it"
 
 
-def typed_over(path: Path, known: set[str], sources: Sequence[str]) -> str | None:
+def typed_over(path: Path, known: Container[str], language: str) -> str | None:
     """Translations that were typed over a batch's sources show by their language. `known` are no translations."""
-    import py3langid
-
     earlier = _earlier(path)
     changed = [segment for segment in (earlier.untranslated if earlier else ()) if segment not in known]
-    try:
-        check_language(changed, py3langid.classify(" ".join(sources[:200]))[0], "")
-    except DapError:
-        return "holds text in another language than your source text, which may be translations"
-    return None
+    if not (found := other_language(changed, language)):
+        return None
+    held = f"holds text in {language_name(found)} that is in no order here"
+    return f"{held}, and may be translations or a batch of another pair"

@@ -11,7 +11,7 @@ from dap.books import jobs, overwriting
 from dap.books.accounts import Account
 from dap.books.books import Books, read_books
 from dap.books.rates import Rates
-from dap.books.records import Order
+from dap.books.records import Order, digest
 from dap.books.shelf import signpost
 from dap.draw import Draw
 from dap.errors import DapError
@@ -22,7 +22,8 @@ from dap.selection import strategy_named
 from dap.selection.candidates import candidates_of
 from dap.selection.owned import OwnedPairs, drawn_from_memory
 from dap.storage.destinations import check_destination
-from dap.text.readers import check_language
+from dap.text.checks.failures import language_of
+from dap.text.readers import Text, check_language
 from dap.text.readers.document import counted
 from dap.text.segments import TEST_SEGMENTS
 from dap.text.writers import writer_for
@@ -32,11 +33,16 @@ def _request(project: Project) -> dict[str, Any]:
     return {"have": project.lines[0].have, "seed": project.seed, "strategy": project.strategy}
 
 
+def _is_of_request(order: Order, project: Project, sentences: int) -> bool:
+    pair = project.lines[0].pair
+    is_in_language = not (pair and order.pair) or project.pair_for(order.target) == pair
+    return is_in_language and order.draw == _request(project) and len(order.batch) == sentences
+
+
 def _earlier(project: Project, account: Account, sentences: int) -> Order | None:
     """The order that the same request made, while it is out."""
     for each in account.orders:
-        is_same = each.order.draw == _request(project) and len(each.order.batch) == sentences
-        if is_same and (each.batch if sentences else each.test):
+        if _is_of_request(each.order, project, sentences) and (each.batch if sentences else each.test):
             return each.order
     return None
 
@@ -99,15 +105,34 @@ def _forecast(books: Books, sentences: int) -> dict[str, Any]:
     return {}
 
 
-def _check(path: Path, project: Project, force: bool, text: Stock | None = None) -> None:
+def _check(path: Path, project: Project, force: bool) -> None:
     [line] = project.lines
     given = [each for each in (*line.files, line.targets, line.pilot, line.pilot_target) if isinstance(each, Path)]
     objection = partial(overwriting.objection, inputs=given, pair=line.pair, force=force)
     check_destination("⟦out⟧", path, inputs=given, objection=objection)
-    if text and text.text:
-        sources = text.text.untranslated
-        known = {*sources, *text.text.translated}
-        check_destination("⟦out⟧", path, objection=partial(overwriting.typed_over, known=known, sources=sources))
+
+
+def _check_language(path: Path, project: Project, text: Text | None = None) -> None:
+    """Without a pair, only the text tells the source language."""
+    pair = project.lines[0].pair
+    if not (path.is_file() and (pair or text)):
+        return
+    known = {source for order in Order.all_in(project.books) for source in order.sources}
+    known.update(*((text.untranslated, text.translated) if text else ()))
+    language = pair.source if pair else language_of(text.untranslated if text else [])
+    check_destination("⟦out⟧", path, objection=partial(overwriting.typed_over, known=known, language=language))
+
+
+def _check_first(out: Path, project: Project, sentences: int, force: bool) -> None:
+    """Before the text is read. A batch that this request may have written is left for its draw to recognise."""
+    writer_for(out)
+    if not (held := set(map(digest, overwriting.batch_in(out)))):
+        _check(out, project, force)
+    elif sentences:
+        _check_language(out, project)
+        orders = [each for each in Order.all_in(project.books) if set(each.batch) == held]
+        if orders and not any(_is_of_request(each, project, sentences) for each in orders):
+            _check(out, project, force)
 
 
 def _attempt(project: Project, sentences: int, out: Path | None, force: bool) -> Draw | None:
@@ -134,11 +159,8 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
     records = jobs.fixed_test(books, account, drawn.aside if drawn else None)
     orders = [earlier] if earlier else []
     if is_new:
-        facts = _forecast(books, len(draw.batch))
-        orders.append(
-            jobs.new_order(books, account, job, None, draw.bought, draw=_request(project), owned=stock.sampled, **facts)
-        )
-        records[orders[-1].file] = orders[-1].content()
+        facts: dict[str, Any] = {"draw": _request(project), "owned": stock.sampled}
+        orders.append(jobs.new_order(books, account, job, None, draw.bought, **facts))
     batch = [entry for order in orders for entry in order.part(order.batch)]
     test = [entry for order in orders for entry in order.part(order.test)]
     paths = {"batch": out, "test": jobs.test_file(out)}
@@ -148,7 +170,10 @@ def _attempt(project: Project, sentences: int, out: Path | None, force: bool) ->
         if path in files and overwriting.holds(path, sources[part]):
             del files[path]
         elif path in files:
-            _check(path, project, force, stock)
+            _check(path, project, force)
+            _check_language(path, project, stock.text)
+    if is_new:  # only now, as a forecast may load a model
+        records[orders[-1].file] = orders[-1].model_copy(update=_forecast(books, len(draw.batch))).content()
     paths = {part: path for part, path in paths.items() if sources[part]}
     for part, own in draw.owned.items():
         paths[f"owned-{part}"], more = jobs.owned_file(
@@ -170,9 +195,7 @@ def sample(project: Project, sentences: int, out: Path | None, force: bool) -> D
     if project.lines[0].pilot is not None and not project.lines[0].pair:
         raise DapError("⟦pilot⟧ needs its languages; give ⟦pair⟧ too")
     if out:
-        writer_for(out)
-        if not overwriting.is_a_batch(out):  # one that is may be of the order that is written again
-            _check(out, project, force)
+        _check_first(out, project, sentences, force)
     while (draw := _attempt(project, sentences, out, force)) is None:
         pass
     return draw

@@ -61,7 +61,7 @@ def get(key: str) -> Arrays | None:
 
 def put(key: str, arrays: Arrays) -> None:
     """A cache that cannot be written only costs time."""
-    with suppress(DapError, OSError), replacing(folder() / f"{key}.npz") as temporary:
+    with suppress(DapError, OSError), replacing(folder() / f"{key}.npz", durable=False) as temporary:
         np.savez_compressed(temporary, **arrays)
 
 

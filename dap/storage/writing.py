@@ -29,15 +29,19 @@ def _failure_named(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary name beside `path`, and rename it to `path` once the block has written it."""
+def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
+    """Yield a temporary name beside `path`, and rename it to `path` once the block has written it.
+
+    A file that is not `durable` is not waited for, and so may be damaged by a power cut.
+    """
     temporary = path.with_name(f".{uuid.uuid4().hex[:12]}.part{path.suffix}")
     with _failure_named(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())
+            if durable:
+                with temporary.open("rb+") as file:
+                    os.fsync(file.fileno())
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)

@@ -53,6 +53,26 @@ def test_force_spares_translations_that_were_typed_over_their_sources(dap):
     assert "may be translations" in refused(dap, "sample tm --sentences 9 --out b.txt --force")
 
 
+@pytest.fixture
+def german_batch(dap):
+    Path("de.txt").write_text("\n".join(PAIRS.values()), encoding="utf-8")
+    assert dap("sample de.txt --pair de-en --sentences 20 --out b.csv").status == 0
+
+
+@pytest.mark.usefixtures("german_batch")
+def test_force_replaces_an_untranslated_batch_of_another_pair(dap):
+    assert dap("sample tm --pair en-de --sentences 9 --out b.csv --force").status == 0
+    assert sum(source in Path("b.csv").read_text() for source in PAIRS) >= 9
+
+
+@pytest.mark.usefixtures("german_batch")
+def test_a_destination_is_refused_with_its_cause_before_the_text_is_read(dap):
+    command = "sample missing.txt --pair en-de --sentences 20 --out b.csv"
+    assert "b.csv exists, and only --force replaces it" in refused(dap, command)
+    shutil.rmtree("dap.orders")
+    assert "b.csv holds text in German (de) that is in no order here" in refused(dap, f"{command} --force")
+
+
 def test_force_spares_a_delivery_that_cannot_be_read(dap):
     dap("sample tm --sentences 20 --out b.xlsx")
     Path("b.xlsx").write_bytes(Path("b.xlsx").read_bytes()[:-99])

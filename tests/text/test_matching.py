@@ -82,6 +82,16 @@ def test_a_shared_memory_with_more_and_fewer_sources_is_as_a_new_one(monkeypatch
     assert shared.without([]).matches(segments, 75).tolist() == before
 
 
+@pytest.mark.parametrize("gone", [0, 5, 25])
+def test_a_memory_that_is_changed_to_other_sources_is_as_a_new_one(gone):
+    segments = variants(0, 40)
+    sources = variants(1, 40)
+    shared = Memory(sources[:30])
+    changed = shared.changed_to(sources[gone:])
+    assert changed.matches(segments, 75).tolist() == every_pair(segments, sources[gone:], 75)
+    assert changed.digest != shared.digest
+
+
 def test_a_source_that_is_left_out_does_not_take_its_like_with_it():
     memory = Memory(["Room 1", "Room 2", "room 3!", "...", "?"])
     found = [memory.without(["Room 1", "Room 2", "room 3!"][:gone]).matches(["Room 9"], 75)[0] for gone in range(4)]
