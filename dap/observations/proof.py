@@ -191,7 +191,7 @@ class Proof:
 
     def _defects(self, before: Scored) -> Iterator[Defect]:
         for kind, items in (("placeholders", defects.placeholders), ("numbers", defects.numbers)):
-            broken = []
+            broken: list[frozenset[int]] = []
             for scored in (before, self.after):
                 if not broken or scored.references != before.references:
                     needed = defects.needed(items, scored.references, self.sources)

@@ -96,6 +96,14 @@ def numbered(lines, random):
     return _saved(form.format(number, line) for number, line in enumerate(lines, 1))
 
 
+def prepared_for_a_toolkit(lines, random):
+    return _saved(map(random.choice([str.lower, lambda line: line.replace(".", " .").replace(",", " ,")]), lines))
+
+
+def labelled(lines, random):
+    return _saved(f"key{random.randrange(10**6)}={line}" for line in lines)
+
+
 def failed(lines, random):
     instead = random.choice(["", "quota exceeded", "#N/A", "Monthly allowance used up"])
     return _some(lines, random, lambda line: instead)
@@ -121,6 +129,8 @@ SPOILERS = [
     escaped,
     saved_by_a_spreadsheet,
     numbered,
+    prepared_for_a_toolkit,
+    labelled,
     failed,
     wrapped,
 ]

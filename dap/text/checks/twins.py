@@ -32,10 +32,16 @@ def _moved(own: Texts, other: Texts, references: Sequence[str]) -> list[int]:
     return rows if lead.sum() > 0 else []
 
 
-def _is_cut(own: Texts, other: Texts) -> bool:
-    beginnings = [row for row, text in own.items() if other[row].startswith(text.rstrip("….\ufffd"))]
-    shortened = [row for row in beginnings if bare(own[row]) != bare(other[row])]
-    return len(shortened) >= _FEWEST and len(beginnings) >= _MOSTLY * len(own)
+def _is_part(own: Texts, other: Texts) -> bool:
+    parts = [row for row, text in own.items() if text.rstrip("….\ufffd") in other[row]]
+    shortened = [row for row in parts if bare(own[row]) != bare(other[row])]
+    return len(shortened) >= _FEWEST and len(parts) >= _MOSTLY * len(own)
+
+
+def _is_respelt(own: Texts, other: Texts) -> bool:
+    """As by a step that lowers the case or parts the words for a toolkit."""
+    alike = sum(text.lower().replace(" ", "") == other[row].lower().replace(" ", "") for row, text in own.items())
+    return alike >= max(_FEWEST, _MOSTLY * len(own))
 
 
 def _is_garbled(own: str, other: str) -> bool:
@@ -57,11 +63,12 @@ def beside(
     differing = {row: (one, two) for row, (one, two) in both if one and two and one != two}
     own = {row: pair[0] for row, pair in differing.items()}
     others = {row: pair[1] for row, pair in differing.items()}
-    if _is_cut(own, others):
-        raise DapError(
-            f"{checked.name} differs from {other.name} only in that segments break off, first at segment "
-            f"{lines[min(own)] + 1:,}; give its whole output"
-        )
+    for is_twin, how in ((_is_part, "that a part of its segments is missing"), (_is_respelt, "case or spacing")):
+        if is_twin(own, others):
+            raise DapError(
+                f"{checked.name} differs from {other.name} only in {how}, first at segment {lines[min(own)] + 1:,}; "
+                "give each system's whole output, as it wrote it and with nothing else"
+            )
     moved = _moved(own, others, references)
     if len(moved) > max(_FEWEST, FEW_MISPLACED * len(references)):
         raise DapError(

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from dap.text.checks.likeness import bare, length
 from dap.text.checks.thinking import has_thinking, translation
-from dap.text.segments import normalise
+from dap.text.segments import has_letters, normalise
 from dap.text.system_output import decode_output
 
 Sides = tuple[str, str]  # a segment's source, which may be empty, and its reference
@@ -29,6 +29,8 @@ _FENCE = re.compile(rf"```(?:[a-z]+(?=\s|\\n))?{_GAP}(.*?){_GAP}```|\*\*([^*]+)\
 _ROW_NUMBER = re.compile(r"(\d{1,7})(?:[.):,;|] ?| )")
 _QUOTES = "\"'„“”«»‘’「」"
 _NUMBERED = 0.9  # the share of outputs that open with a number of their own, in a numbered list
+_ARROWS = " →=>|-"
+_REPEATING = 0.2  # the share of outputs that open with their source, from which that is no part of them
 _HABIT = 3  # so many replies with the same wrapping are no accident
 _COMMON = 0.05  # the share of replies from which any opening that ends in a colon is a preamble
 
@@ -122,6 +124,17 @@ def _without_row_numbers(texts: Sequence[str], sides: Sequence[Sides]) -> list[s
     return [text[found.end() :] if found else text for text, found in zip(texts, openings, strict=True)]
 
 
+def _without_sources(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]:
+    """A system that repeats the source before its translation does so by habit."""
+    bared = []
+    for text, (source, reference) in zip(texts, sides, strict=True):
+        rest = text.removeprefix(f"{source} ").lstrip(_ARROWS)
+        is_repeated = source and text.startswith(f"{source} ") and source not in reference and has_letters(rest)
+        bared.append(rest if is_repeated else text)
+    count = sum(old != new for old, new in zip(texts, bared, strict=True))
+    return bared if count >= max(_HABIT, _REPEATING * len(texts)) else list(texts)
+
+
 def _without_thinking(texts: Sequence[str], sides: Sequence[Sides]) -> list[str]:
     """A reply that ended while the model was thinking is empty."""
     return [
@@ -135,6 +148,7 @@ _WRAPPINGS: dict[str, Callable[[Sequence[str], Sequence[Sides]], list[str]]] = {
     "a row's number": _without_row_numbers,
     "thinking": _without_thinking,
     "a preamble": _without_preambles,
+    "the source": _without_sources,
     "a closing note": _without_notes,
     "Markdown's marks": _without_fences,
     "quotation marks": _without_quotes,

@@ -70,7 +70,7 @@ def test_the_marks_of_an_api_or_a_tokenizer_are_decoded():
 
 
 def test_an_output_that_is_mostly_copied_is_not_taken_for_another_language():
-    outputs = {source: f"{source} {target} {source}" for source, target in PAIRS}
+    outputs = {source: f"{target} {source} {source}" for source, target in PAIRS}
     assert checked(list(outputs.values())) == outputs
 
 

@@ -54,6 +54,10 @@ def test_a_wrapped_translation_is_the_bare_one_from_a_file_and_from_an_endpoint(
     assert check([" ".join(reply.split()) for reply in replies], sources=None).texts == OUTPUTS
 
 
+def test_a_source_that_is_repeated_before_its_translation_is_taken_off():
+    assert check(every_third(lambda row: f"{SOURCES[row]} -> {OUTPUTS[row]}")).texts == OUTPUTS
+
+
 def test_what_the_segment_itself_has_is_no_wrapping():
     references = [
         "Übersetzung: fertig",
