@@ -10,6 +10,7 @@ from dap.app.uploads import Upload
 from dap.errors import DapError, spelling
 from dap.project import Line, Project
 from dap.project.commands import Adapting, Planning, Scoring
+from dap.project.project import domain_name
 from dap.storage.writing import write_bytes
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def adapt(desk: Desk, name: str, into: str, engine: str, way: str) -> str | None
     project = _checked(desk)
     named = line_named(project, name)
     out = desk.folder.inside(desk.folder.adapted / Path(into).name)
-    if out.exists():
+    if out.exists() or not into.startswith(domain_name(named.name)):
         return None
     line = named.changed(
         engine=(engine,) if engine in named.engine else named.engine,

@@ -1,6 +1,7 @@
 """A form with files, streamed into the project's folder. The web library would spool them elsewhere, at any size."""
 
 import re
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -105,18 +106,30 @@ class _Receiver:
         )
 
 
+async def _chunks(request: Request) -> AsyncIterator[bytes]:
+    """They also end where the browser goes away."""
+    while True:
+        message = await request.receive()
+        yield message.get("body", b"")
+        if not message.get("more_body"):
+            return
+
+
 async def receive(request: Request, stage: Path) -> Upload:
     upload = Upload(stage)
     receiver = _Receiver(upload)
-    _, options = parse_options_header(request.headers.get("content-type"))
+    options = parse_options_header(request.headers.get("content-type"))[1]
+    chunks = _chunks(request)
     try:
         parser = receiver.parser(options.get(b"boundary", b"none"))
-        async for chunk in request.stream():
+        async for chunk in chunks:
             parser.write(chunk)
     except FormParserError:
         receiver.is_complete = False
     finally:
         receiver.close()
+        async for _ in chunks:  # a browser reads no refusal before it has sent everything
+            pass
     if not receiver.is_complete:
         raise DapError("the files did not arrive whole, and none was kept; add them again")
     if not upload.files:

@@ -18,8 +18,7 @@ class LineSurvey:
     files: list[FileReport]
     segments: int
     words: int
-    untranslated: int  # distinct, like the next
-    translated: int
+    untranslated: int  # distinct
     warnings: list[str]  # of reading its files
     standing: Standing
 
@@ -42,7 +41,6 @@ def _lines(books: Books) -> Iterator[LineSurvey]:
             segments=text.segments,
             words=text.words,
             untranslated=len(text.untranslated),
-            translated=len(text.translated),
             warnings=text.warnings,
             standing=books.standing(account),
         )

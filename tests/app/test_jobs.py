@@ -170,22 +170,32 @@ def test_nothing_goes_to_an_endpoint_before_its_count_is_confirmed(restart, monk
     def answer(body):
         source = next(line for line in body["messages"][-1]["content"].splitlines()[::-1] if line.strip())
         known = next(each for each in vendor.GERMAN if source.endswith(each))
-        share = 0.2 if len(body["messages"]) > 1 else 0.5
-        return mock_endpoint.completion(toy_text.flawed([vendor.GERMAN[known]], share)[0])
+        return mock_endpoint.completion(toy_text.flawed([vendor.GERMAN[known]], 0.4)[0])
 
     with mock_endpoint.serving(answer) as endpoint:
         app = restart()
         app.begin(engine="chat", url=endpoint.url)
-        sample = {"sample.tsv": table(toy_text.pairs(40))}
+        sample = {"sample.tsv": table(toy_text.pairs(210))}
         page = app.drop("evidence", "sample-manuals.en-de", sample)
-        assert f"send 40 requests with your text to {endpoint.url}" in app.words(page, "work")
+        assert f"send 210 requests with your text to {endpoint.url}" in app.words(page, "work")
         app.press(page, "Not now")
         assert endpoint.requests == []
-        page = app.press(app.drop("evidence", "sample-manuals.en-de", sample), "Send 40 requests")
-        assert len(endpoint.requests) == 40
+        page = app.press(app.drop("evidence", "sample-manuals.en-de", sample), "Send 210 requests")
         assert "With your evidence" in app.words(page)
-        assert "With your evidence" in app.words(restart().open("evidence"))
-        assert len(endpoint.requests) == 40
+
+        page = app.press(page, "Rehearse")
+        assert len(endpoint.requests) == 210
+        more = int(page.xpath("string(//*[@id='agree']/button)").split()[1])
+        rehearsed = app.words(app.press(page, "Send"), "range-manuals.en-de")
+        assert "The rehearsal on" in rehearsed
+        assert app.words(restart().open("evidence"), "range-manuals.en-de") == rehearsed
+        assert len(endpoint.requests) == 210 + more
+
+        page = app.press(app.open("results"), "Adapt the model")
+        page = app.press(page, "Send")
+        assert "Verdict: keep the old system" in app.words(page)  # the matches teach this endpoint nothing
+        proof = app.client.get(page.xpath("//a[.='Read the proof']/@href")[0])
+        assert proof.headers["content-security-policy"].startswith("sandbox;")
         assert "key-of-the-test" not in app.client.get("start").text
     assert not any(b"key-of-the-test" in file.read_bytes() for file in Path().rglob("*") if file.is_file())
 

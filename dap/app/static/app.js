@@ -2,6 +2,7 @@
 "use strict";
 
 const POLL = 400; // milliseconds between looks at running work
+const OFFLINE = "DaP does not answer. If it was stopped, start it again and open its new link. All that was saved is in the folder.";
 const edited = new WeakSet(); // fields whose value the server has not seen
 const unsent = new Map(); // each live field that has changed, with its form
 let queue = Promise.resolve();
@@ -99,9 +100,9 @@ async function show(address, options) {
   }
   const screen = page?.body.dataset.screen;
   if (!screen) {
-    document.getElementById("offline").hidden = false;
-    document.getElementById("offline").scrollIntoView({ block: "nearest" });
+    Object.assign(document.getElementById("offline"), { hidden: false, textContent: OFFLINE }).scrollIntoView({ block: "nearest" });
   } else if (screen !== document.body.dataset.screen) {
+    clearTimeout(timer);
     location.assign(screen);
   } else {
     const known = new Set(document.querySelectorAll("[id^=notice-]"));
@@ -150,6 +151,11 @@ function sendLive(field) {
   });
 }
 
+// By the second of a double click, another button may have moved under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!("live" in event.target.dataset)) send(event.target);
@@ -180,6 +186,12 @@ document.addEventListener("drop", (event) => {
   document.querySelector(".drop.over")?.classList.remove("over");
   const input = event.target.closest(".drop")?.querySelector("input");
   if (!input) return;
+  if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    input.setCustomValidity("That is a folder. Drop its files, or a zip of it.");
+    input.reportValidity();
+    setTimeout(() => input.setCustomValidity(""), 4000);
+    return;
+  }
   input.files = event.dataTransfer.files;
   input.dispatchEvent(new Event("change", { bubbles: true }));
 });
