@@ -99,9 +99,9 @@ def memory(desk: Desk, upload: Upload) -> str:
 
     def check(path: Path) -> None:
         read = [read_memory([path], project, pair) for pair in project.pairs]
-        if not any(unit.is_translated for files, _ in read for units in files.values() for unit in units):
+        if not any(unit.is_translated for files, *_ in read for units in files.values() for unit in units):
             pairs = " or ".join(map(str, project.pairs))
-            said = " ".join(read[0][1][:1])
+            said = " ".join(read[0][-1][:1])
             raise DapError(f"{path} holds no finished translations for {pairs}; give a bilingual file. {said}")
 
     def edit(document: Table) -> None:
@@ -118,8 +118,8 @@ def deliveries(desk: Desk, upload: Upload) -> str:
 
     def check(path: Path) -> None:
         read = [read_returned(project.changed(returned=path), pair) for pair in project.pairs]
-        if not any(unit.target for files, _ in read for units in files.values() for unit in units):
-            said = " ".join(read[0][1][:1])
+        if not any(unit.target for files, *_ in read for units in files.values() for unit in units):
+            said = " ".join(read[0][-1][:1])
             raise DapError(f"{path} holds no translations for this plan; give the file as it came back. {said}")
 
     return _take(desk, upload, project.returned, check, lambda: None)

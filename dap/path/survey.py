@@ -52,7 +52,7 @@ def survey(books: Books) -> Survey:
     faults = []
     for pair in project.pairs:
         memory, _ = read_memory(project.memory, project, pair)
-        returned, _ = read_returned(project, pair)
+        returned, *_ = read_returned(project, pair)
         for name, units in {**memory, **returned}.items():
             translations[Path(name)] = translations.get(Path(name), 0) + sum(unit.is_translated for unit in units)
         came_back = [unit for units in returned.values() for unit in units]
