@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from pathlib import Path
 from statistics import fmean
 
@@ -79,6 +79,9 @@ def _is_numbering(cells: Sequence[str]) -> bool:
 
 def _from_table(lines: dict[int, str], path: Path) -> dict[str, SegmentScores]:
     """Each column of scores, by its heading. `lines` are by their numbers."""
+    above = list(takewhile(lambda at: not re.search(r"\d", lines[at]), lines))  # titles, and then the headings
+    if len(above) < len(lines):
+        lines = dict(list(lines.items())[max(0, len(above) - 1) :])
     rows = [[cell.strip() for cell in row] for row in _cells(list(lines.values()))]
     columns = list(zip_longest(*rows, fillvalue=""))
     numbers = list(lines)

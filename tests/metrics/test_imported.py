@@ -25,6 +25,7 @@ def read(tmp_path, lines, output="after.txt", encoding="utf-8", **more):
         (",0", "{number},{score}"),
         ("id;COMET", "{number};{comma}"),
         ("source,length,score", '"Yes, {number}",{length},{score}'),
+        ("sep=;\r\nScores of the engines\r\nid;after", "{number};{comma}"),
         ("before,after", "0.5,{score}"),
     ],
 )
