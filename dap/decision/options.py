@@ -63,8 +63,13 @@ def _gains(weighing: Weighing, totals: np.ndarray) -> np.ndarray:
     return weighing.savings.chrf.drawn_gains((totals - weighing.deployed).clip(0)) + weighing.lead
 
 
-def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
+def _option(weighing: Weighing, weighings: Sequence[Weighing]) -> tuple[Option, float]:
     """With its worth: money or, where nobody has said what quality is worth, points."""
+    in_use = weighings[0]
+    difference = _difference(weighing.forecast, in_use=in_use.forecast)
+    edited = [each for each in weighings if each.forecast.post_edited]
+    if difference and edited and weighing not in edited and in_use not in edited:  # they favour whichever is like that
+        difference = replace(difference, is_settled=False, is_biased=True)
     savings = weighing.savings
     advice = weighing.choices.advise(weighing.limit)
     size = max(weighing.deployed, *advice.schedule, weighing.have + advice.planned if advice.planned else 0)
@@ -87,7 +92,7 @@ def _option(weighing: Weighing, in_use: Weighing) -> tuple[Option, float]:
         recommendation=weighing.recommendation(advice, weighing.limit, charted=False),
         points=tuple(map(weighing.point, weighing.sizes)),
         today=None if basis_of(weighing.forecast).usual_start else _today(weighing),
-        difference=_difference(weighing.forecast, in_use=in_use.forecast),
+        difference=difference,
         size=size,
         gain=gain,
         gains=band_of(drawn, _gains(weighing, drawn)),
@@ -124,7 +129,7 @@ def choose(weighings: Sequence[Weighing]) -> tuple[int, tuple[Option, ...]]:
     """The place of the one that is worth most, and all of them with that one first. Each has the whole budget."""
     if len(weighings) == 1:
         return 0, ()
-    options, worths = zip(*(_option(each, weighings[0]) for each in weighings), strict=True)
+    options, worths = zip(*(_option(each, weighings) for each in weighings), strict=True)
     kept = max(each.gain.value for each in options if each.in_use)
     best = max((at for at, each in enumerate(options) if _is_open(each, kept)), key=worths.__getitem__)
     others = [

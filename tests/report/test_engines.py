@@ -70,6 +70,14 @@ def test_post_edits_give_a_verdict_only_against_their_bias(invented, answered, s
     assert fields["answer"].startswith(said)
 
 
+def test_post_edits_of_a_third_engine_settle_nothing_between_two_others(invented, answered):
+    shares = {"a": 0.6, "b": 0.2, "c": -0.9}
+    forecasts = [invented(0.5, engine=name, flawed=share) for name, share in shares.items()]
+    fields = of_forecast(answered(*forecasts, **STAKES))
+    assert fields["model"] == "a"
+    assert [each["p"] for each in fields["engines"]] == [None] * 3
+
+
 def test_the_way_that_gains_more_is_chosen(dap):
     Path("in.txt").write_text("\n".join(toy_text.sources(2000)))
     answer = dap("forecast in.txt --pair en-de --engine acme --adapt all --rate 0.1 --budget 900 --json").json
