@@ -15,8 +15,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import banks
-from bench import lines_file
 from filelock import FileLock
+from workloads import lines_file
 
 from dap.observations.bank import merge
 from dap.observations.bank.records import Setup

@@ -16,7 +16,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import chdir, suppress
+from dataclasses import dataclass
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import cycle, islice
 from multiprocessing import get_context
@@ -25,30 +27,36 @@ from statistics import median
 from typing import Any, TypeVar
 from unittest.mock import patch
 
+import workloads
 from filelock import FileLock
+from workloads import Pairs, lines_file, sources
 
+import dap
 from dap.adaptation.finetuning import fine_tune
 from dap.adaptation.matches import choose_examples, conversation
 from dap.metrics.chrf import chrf
-from dap.selection import select
+from dap.progress import Progress, listening
+from dap.selection import COVERAGE, select, strategy_named
+from dap.selection.random import shuffled
 from dap.storage.writing import write_csv
-from dap.systems import DEFAULT_MODEL, System, default_recipe, hub, load_chat, load_translator, weights
+from dap.systems import DEFAULT_MODEL, System, hub, load_chat, load_translator, weights
 from dap.systems.base import Conversation, Replies, messages
 from dap.systems.device import fast_precision, keep_freed_memory
-from dap.systems.recipe import MATCHES, Recipe, instruction
+from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 from dap.text.matching import Memory
 from dap.text.readers import ReadOptions, read_pairs
 from dap.text.readers.limits import ENTRIES_PER_FILE
 
-TABLE = Path(__file__).parent.parent / "results" / "benchmarks" / "speed.csv"
+TABLE = Path(__file__).resolve().parent.parent / "results" / "benchmarks" / "speed.csv"
 # Short, medium and long sentences, each with the sample that the stock side of a forecast reads.
 DOMAINS = {"subtitles": 288, "medical": 200, "law": 254}
 EN_DE, PREFIX, SMOL = Pair("en", "de"), "translate English to German: {text}", "HuggingFaceTB/SmolLM2-{}-Instruct"
-AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+ENGINE = ("--pair", "en-de", "--engine", "acme")
+BANDS = "100=0.1,95=0.3,85=0.6,75=0.8"
+TIMED_STEPS = 4  # of fine-tuning; the plain loop takes half an hour for a whole run
 LATENCY = 0.5  # seconds that the mock endpoint takes
 T = TypeVar("T")
-Pairs = list[tuple[str, str]]
 Figures = Iterator[tuple[str, float, float]]
 
 
@@ -72,14 +80,14 @@ def apart(work: Callable[..., T], *arguments: Any, **environment: str) -> T:
         return process.submit(work, *arguments).result()
 
 
-def command(*arguments: str | Path, refused: str = "") -> Timed:
+def command(*arguments: str | Path, refused: str = "", module: str = "dap") -> Timed:
     """A `dap` command, with its answer if that is JSON. `refused` is part of an expected error. Not for Windows."""
     errors = subprocess.STDOUT if refused else None
-    with subprocess.Popen([sys.executable, "-m", "dap", *arguments], stdout=subprocess.PIPE, stderr=errors) as run:
+    with subprocess.Popen([sys.executable, "-m", module, *arguments], stdout=subprocess.PIPE, stderr=errors) as run:
         assert run.stdout is not None
         printed, (_, status, usage) = run.stdout.read(), os.wait4(run.pid, 0)
     if bool(status) != bool(refused) or refused.encode() not in printed:
-        sys.exit(f"dap {arguments[0]} {'was not refused as expected' if refused else 'failed'}")
+        sys.exit(f"{module} {arguments[0]} {'was not refused as expected' if refused else 'failed'}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Timed(json.loads(printed) if "--json" in arguments else {}, usage.ru_utime + usage.ru_stime, peak / 1e6)
 
@@ -90,15 +98,6 @@ def timed(*arguments: str) -> Timed:
 
 def pairs(corpora: Path, domain: str, split: str = "train") -> Pairs:
     return list(read_pairs([corpora / "en-de" / f"{domain}.{split}.tsv.xz"], ReadOptions()).pairs)
-
-
-def sources(corpora: Path, domain: str) -> list[str]:
-    return [source for source, _ in pairs(corpora, domain)]
-
-
-def lines_file(path: Path, lines: Sequence[str]) -> str:
-    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    return str(path)
 
 
 def stored_rows() -> list[list[str]]:
@@ -125,74 +124,78 @@ def forecast(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
         yield f"{domain}: seconds for a second question, beside the first", cold.cpu, again.cpu
 
 
-def _plain_anchor(model: str, recipe: Recipe, train: Pairs, test: Pairs) -> tuple[float, float]:
-    """Seconds to fine-tune and translate, and chrF."""
+class _TimedError(Exception):
+    """Ends a run whose steps have been timed."""
+
+
+class _Stopwatch:
+    """Told as each step begins, it ends the run once `TIMED_STEPS` are done."""
+
+    def __init__(self) -> None:
+        self._marks: list[float] = []
+
+    def __call__(self, *_: object) -> None:
+        self._marks.append(time.process_time())
+        if len(self._marks) > TIMED_STEPS:
+            raise _TimedError
+
+    @property
+    def seconds(self) -> float:
+        return self._marks[TIMED_STEPS] - self._marks[0]
+
+
+def _plain_steps(train: Pairs) -> float:
+    """A batch is taken in halves, to fit 4 GB. That also spares the loop some padding."""
     import rivals
 
-    loop = rivals.PlainLoop(model, PREFIX if model == DEFAULT_MODEL else instruction("", EN_DE), recipe)
-    tuning, (translating, texts) = clocked(loop.train, train)[0], clocked(loop.translate, [each for each, _ in test])
-    return tuning + translating, chrf(texts, [each for _, each in test]).value
+    watch = _Stopwatch()
+    with suppress(_TimedError):
+        rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe()).train(train, rivals.BATCH // 2, watch)
+    return watch.seconds
 
 
-def _least_seconds(translator: Any, train: Pairs) -> float:
-    """For T5's linear layers over one epoch, forward and back, at the pace of one large product."""
-    import torch
-
-    from dap.systems.fast.linear import training_layers
-
-    layer, flops, encoded = torch.nn.Linear(2048, 2048, bias=False), 0, translator.encoded(train, Recipe.max_tokens)[0]
-    with training_layers(layer.to(getattr(torch, translator.precision)), translator.precision):
-        pace = 2 * 2048**3 / median(clocked(layer, layer.weight)[0] for _ in range(9))
-    for name, each in translator.model.named_modules():
-        if isinstance(each, torch.nn.Linear):
-            reads_source = name.startswith("encoder") or name.endswith(("EncDecAttention.k", "EncDecAttention.v"))
-            flops += 6 * each.weight.numel() * sum(len(a) if reads_source else len(b) - 1 for a, b in encoded)
-    return flops / pace
-
-
-def _own_anchor(model: str, recipe: Recipe, train: Pairs, test: Pairs) -> tuple[float, float, float, float]:
-    """As `_plain_anchor`, and then the last epoch's least seconds and its real ones."""
-    from dap.adaptation import training
-    from dap.systems import neural
-
-    def marked(*given: Any) -> float:
-        marks.append(time.process_time())
-        return train_now(*given)
+def _own_steps(train: Pairs) -> float:
+    def start(progress: Progress) -> None:
+        if progress.task == "Fine-tuning" and not progress.done:
+            watch()
 
     keep_freed_memory()
-    marks, train_now = list[float](), training.train
-    if os.environ.get("ATEN_CPU_CAPABILITY") == "avx2":
-        patch.object(neural, "fast_precision", return_value="float32").start()
-    patch.object(training, "train", marked).start()
-    translator = fine_tune(model, EN_DE, train, recipe, progress=lambda *_: marks.append(time.process_time()))[0]
-    texts = translator.translate([each for each, _ in test], recipe)[0]
-    seconds, epoch = time.process_time() - marks[0], marks[-1] - marks[-1 - len(marks[1:]) // recipe.epochs]
-    return seconds, chrf(texts, [each for _, each in test]).value, _least_seconds(translator, train), epoch
+    watch = _Stopwatch()
+    with suppress(_TimedError), listening(start):
+        fine_tune(DEFAULT_MODEL, EN_DE, train, Recipe(), progress=watch)
+    return watch.seconds
 
 
-def anchor(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    """A tenth of an anchor at 300. Only DaP is held to AVX2, which can only favour the plain loop."""
+def tuning(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    """The first steps of a run on 1,000 pairs. Both sides shuffle alike, so they have the same batches."""
     for domain in domains:
-        work = DEFAULT_MODEL, Recipe(), pairs(corpora, domain)[:32], pairs(corpora, domain, "test")[:50]
-        own, plain, held = apart(_own_anchor, *work), apart(_plain_anchor, *work), apart(_own_anchor, *work, **AVX2)
-        for name, (seconds, _, least, epoch) in (("best precision", own), ("float32 and AVX2", held)):
-            yield f"{domain}, {name}: seconds, beside the plain loop", plain[0], seconds
-            yield f"{domain}, {name}: seconds of an epoch, beside its products at full pace", least, epoch
+        train = pairs(corpora, domain)[:1000]
+        figure = f"{domain}: seconds for {TIMED_STEPS} of the 96 steps on 1,000 pairs, beside the plain loop"
+        yield figure, apart(_plain_steps, train), apart(_own_steps, train)
+
+
+def _plain_anchor(train: Pairs, test: list[str]) -> list[str]:
+    import rivals
+
+    loop = rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe())
+    loop.train(train)
+    return loop.translate(test)
+
+
+def _own_anchor(train: Pairs, test: list[str]) -> list[str]:
+    keep_freed_memory()
+    return fine_tune(DEFAULT_MODEL, EN_DE, train, Recipe())[0].translate(test, Recipe())[0]
 
 
 def recipe(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     """A whole anchor at 300. The plain loop takes most of an hour and never changes, so a stored score is kept."""
     for domain in domains:
-        work = DEFAULT_MODEL, Recipe(), pairs(corpora, domain)[:300], pairs(corpora, domain, "test")[:500]
+        test, references = map(list, zip(*pairs(corpora, domain, "test")[:500], strict=True))
+        work = pairs(corpora, domain)[:300], test
         figure = f"{domain}: chrF, beside the plain loop's"
         known = [float(row[2]) for row in stored_rows() if row[1] == figure]
-        yield figure, known[0] if known else apart(_plain_anchor, *work)[1], apart(_own_anchor, *work)[1]
-
-
-def lora(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    train, test, model = pairs(corpora, "subtitles")[:32], pairs(corpora, "subtitles", "test")[:16], SMOL.format("135M")
-    work = model, replace(apart(default_recipe, model), epochs=2, max_tokens=64), train, test
-    yield "SmolLM2-135M: seconds, beside the plain loop", apart(_plain_anchor, *work)[0], apart(_own_anchor, *work)[0]
+        plain = known[0] if known else chrf(apart(_plain_anchor, *work), references).value
+        yield figure, plain, chrf(apart(_own_anchor, *work), references).value
 
 
 def memory(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
@@ -225,43 +228,106 @@ def translation(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     yield "medical: seconds, beside CTranslate2", *apart(_translating, sources(corpora, "medical")[:200], folder)
 
 
-def _large_texts(corpora: Path, folder: Path) -> list[str]:
-    """Of 100,000 segments and a million. The corpora hold fewer, so the rest are two of theirs joined."""
-    domains, chance = sorted(file.name.split(".")[0] for file in corpora.glob("en-de/*.train.*")), random.Random(0)
-    real = list(dict.fromkeys(source for domain in domains for source in sources(corpora, domain)))
-    segments = real + [" ".join(chance.sample(real, 2)) for _ in range(10**6 - len(real))]
-    chance.shuffle(segments)
-    return [lines_file(folder / f"{count}.txt", segments[:count]) for count in (10**5, 10**6)]
-
-
 def million(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    files = apart(_large_texts, corpora, folder)
-    small, large = (timed("forecast", file, "--pair", "en-de") for file in files)
+    files = apart(workloads.million_segments, corpora, folder)
+    small, large = (timed("forecast", file, *ENGINE) for file in files)
     yield "forecast: seconds, beside 100,000 segments", small.cpu, large.cpu
     yield "forecast: peak GB, beside 100,000 segments", small.peak_mb / 1e3, large.peak_mb / 1e3
-    flags = ["sample", files[1], "--pair", "en-de", "--sentences", "10000", "--strategy"]
-    drawn, chosen = (command(*flags, way, "--out", folder / f"{way}.xlf") for way in ("random", "coverage"))
-    yield "10,000 chosen by coverage: seconds, beside drawing them at random", drawn.cpu, chosen.cpu
+
+
+def _second_call(function: str, *arguments: Any, **settings: Any) -> float:
+    call = partial(getattr(dap, function), *arguments, progress=False, **settings)
+    call()
+    return clocked(call)[0]
 
 
 def plan(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    settings = ["budget = 20000", "source = 'en'", "targets = ['de', 'fr']", "rates.word = 0.18"]
-    for domain in DOMAINS:
-        lines_file(folder / f"{domain}.txt", sources(corpora, domain)[:10_000])
-        settings.append(f"domains.{domain}.files = ['{domain}.txt']")
-    first, again = (timed("plan", lines_file(folder / "plan.toml", settings)) for _ in range(2))
-    yield "three domains, two languages: seconds when run again, beside the first time", first.cpu, again.cpu
+    """Each command starts from an empty cache."""
+    apart(workloads.plan_with_memory, corpora, folder)
+    with patch.dict(os.environ, DAP_CACHE="inspected"):
+        reading = timed("inspect", "memory.tmx")
+    first, again = (timed("plan") for _ in range(2))
+    assert first.answer == again.answer
+    yield "ten domains: seconds, beside dap inspect of the memory", reading.cpu, first.cpu
+    yield "ten domains: seconds when run again, beside the first time", first.cpu, again.cpu
+    yield "ten domains: seconds again within one process, beside the first time", first.cpu, apart(_second_call, "plan")
+
+    files = ["medical.txt", "memory.tmx"]
+    with patch.dict(os.environ, DAP_CACHE="forecast"):
+        flags = [*files, *ENGINE, "--rate", "0.18", "--matches", BANDS, "--target"]
+        first, again = (timed("forecast", *flags, gain) for gain in ("+2", "+3"))
+        within = apart(partial(_second_call, "forecast", files, "en-de", engine="acme", rate=0.18, matches=BANDS))
+    yield "a forecast: seconds for a second question, beside the first", first.cpu, again.cpu
+    yield "a forecast: seconds again within one process, beside the first time", first.cpu, within
+
+
+def export(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    table = apart(workloads.table_of_pairs, corpora, folder, 500_000)
+    peak = timed("adapt", table, *ENGINE, "--out", "upload").peak_mb
+    yield "500,000 pairs: peak MB of dap adapt --engine, beside the file's size", Path(table).stat().st_size / 1e6, peak
+
+
+def _ordering(segments: list[str]) -> float:
+    order = strategy_named(COVERAGE)
+    next(order(segments[:9]))  # which imports SciPy
+    return clocked(list, order(shuffled(segments)))[0]
+
+
+def coverage(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    """Of legal text, and of software's messages."""
+    for domain, count in (("law", 17_000), ("it", 100_000)):
+        texts = [sources(corpora, domain)[:size] for size in (count // 10, count)]
+        added = []
+        for text in texts:
+            flags = ["forecast", lines_file(folder / "text.txt", text), *ENGINE]
+            timed(*flags)
+            added.append(timed(*flags, "--strategy", COVERAGE).cpu - timed(*flags).cpu)
+        alone = [apart(_ordering, text) for text in texts]
+        yield f"{domain}: seconds more than a cached forecast for {count:,} segments, beside a tenth", *added
+        yield f"{domain}: seconds for the order alone of {count:,} segments, beside a tenth", *alone
+
+
+def _flawed(references: list[str], share: float) -> list[str]:
+    """Outputs with a share of their references' words replaced at random."""
+    chance = random.Random(share)
+    words = " ".join(references).split()
+    rows = (each.split() for each in references)
+    return [" ".join(chance.choice(words) if chance.random() < share else word for word in row) for row in rows]
+
+
+def _scored_files(corpora: Path, domain: str, count: int) -> list[str]:
+    references = [target for _, target in islice(cycle(pairs(corpora, domain)), count)]
+    texts = {"after": _flawed(references, 0.35), "before": _flawed(references, 0.45), "references": references}
+    return [lines_file(Path(f"{name}.txt"), lines) for name, lines in texts.items()]
+
+
+def score(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    after, before, references = apart(_scored_files, corpora, "news", 5000)
+    flags = ["score", after, references, "--baseline", before, "--pair", "en-de"]
+    rival = command(references, "-i", before, after, "-m", "bleu", "chrf", "--paired-bs", "-q", module="sacrebleu")
+    yield "5,000 lines of news: seconds, beside sacrebleu --paired-bs", rival.cpu, (small := timed(*flags)).cpu
+    apart(_scored_files, corpora, "news", 50_000)
+    yield "50,000 lines of news: peak MB, beside 5,000", small.peak_mb, timed(*flags).peak_mb
+
+
+def question(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
+    """A small team's: 6,000 segments and a memory of 1,000, with a schedule of when to adapt."""
+    known = pairs(corpora, "erp")
+    text = lines_file(folder / "text.txt", (source for source, _ in known[:6000]))
+    flags = ["forecast", text, workloads.tmx_file(folder / "memory.tmx", known[6000:7000]), *ENGINE, "--rate", "0.18"]
+    first, again = (timed(*flags, "--fixed-cost", "300", "--words-per-year", each) for each in ("200000", "500000"))
+    yield "with a schedule: seconds for a second question, beside the first", first.cpu, again.cpu
+    yield "seconds for dap forecast --help, beside dap --help", command("--help").cpu, command("forecast", "--help").cpu
 
 
 def _matching(corpora: Path) -> tuple[float, float]:
-    """RapidFuzz is timed on a two-hundredth of the text."""
+    """RapidFuzz is timed on a thousandth of the text."""
     from rapidfuzz import distance, process
 
-    every = {each for file in corpora.glob("en-de/*.train.*") for each in sources(corpora, file.name.split(".")[0])}
-    drawn = random.Random(0).sample(sorted(every), 200_000)
-    words = [[each.split() for each in side] for side in (drawn[:500], drawn[100_000:])]
+    drawn = [source for source, _ in workloads.every_pair(corpora)[:200_000]]
+    words = [[each.split() for each in side] for side in (drawn[:100], drawn[100_000:])]
     part = clocked(process.cdist, *words, scorer=distance.Levenshtein.normalized_similarity, score_cutoff=0.75)[0]
-    return 200 * part, clocked(lambda: Memory(drawn[100_000:]).matches(drawn[:100_000], 75))[0]
+    return 1000 * part, clocked(lambda: Memory(drawn[100_000:]).matches(drawn[:100_000], 75))[0]
 
 
 def matching(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
@@ -339,14 +405,25 @@ def endpoint(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
         server.shutdown()
 
 
-_BY_DOMAIN, _OF_MODELS = (forecast, anchor, recipe), (lora, memory, translation, prompts, endpoint)
-CASES = {case.__name__: case for case in (*_BY_DOMAIN, *_OF_MODELS, million, plan, matching, refusal)}
+_BY_DOMAIN = (forecast, tuning, recipe)
+_OF_MODELS = (memory, translation, prompts, endpoint)
+_OF_TEXT = (question, plan, export, coverage, score, million, matching, refusal)
+CASES = {case.__name__: case for case in (*_BY_DOMAIN, *_OF_MODELS, *_OF_TEXT)}
 
 
 def _processor() -> str:
     import torch
 
     return f"{torch.cpu.get_capabilities()['cpu_name']}; 1 thread; {torch.backends.cpu.get_cpu_capability()}"
+
+
+def _store(case: str, figure: str, runs: Sequence[Sequence[float]], processor: str) -> None:
+    """At once, so that a run that is cut off can go on with the other cases or domains."""
+    rival, own = map(median, zip(*runs, strict=True))
+    new = [case, figure, f"{rival:.2f}", f"{own:.2f}", f"{rival / own:.2f}", str(len(runs)), processor]
+    with FileLock(Path(tempfile.gettempdir(), "dap-bench.lock")):
+        rows = sorted({(*row[:2], row[-1]): row for row in [*stored_rows(), new]}.values())
+        write_csv(TABLE, [["case", "figure", "rival", "dap", "rival_over_dap", "runs", "processor"], *rows])
 
 
 def main() -> None:
@@ -357,20 +434,16 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="default: %(default)s")
     args = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
+    corpora = args.corpora.resolve()
+    processor = apart(_processor)
     for name in args.cases:
         found: dict[str, list[list[float]]] = {}
         for _ in range(args.runs):
-            with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, DAP_CACHE=f"{folder}/cache"):
-                for figure, *both in CASES[name](args.corpora, args.domains, Path(folder)):
+            with tempfile.TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, DAP_CACHE="cache"):
+                for figure, *both in CASES[name](corpora, args.domains, Path(folder)):
                     print(f"{name}, {figure}: {both[1]:.2f} against {both[0]:.2f}", flush=True)
                     found.setdefault(figure, []).append(both)
-        processor, rows = apart(_processor), []
-        for figure, runs in found.items():
-            rival, own = map(median, zip(*runs, strict=True))
-            rows.append([name, figure, f"{rival:.2f}", f"{own:.2f}", f"{rival / own:.2f}", str(args.runs), processor])
-        with FileLock(Path(tempfile.gettempdir(), "dap-bench.lock")):
-            rows = sorted({tuple(row[:2]): row for row in [*stored_rows(), *rows]}.values())
-            write_csv(TABLE, [["case", "figure", "rival", "dap", "rival_over_dap", "runs", "processor"], *rows])
+                    _store(name, figure, found[figure], processor)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from pathlib import Path
 import banks
 import markdown
 import numpy as np
-from bench import command, lines_file, pairs
+from bench import command, pairs
+from workloads import lines_file
 
 import dap
 from dap.observations.bank.store import Bank

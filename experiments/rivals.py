@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class PlainLoop:
-    """The recipe, with padded batches. `prompt` holds {text}. A language model gets it as a user's turn."""
+    """The recipe, with padded batches. `prompt` holds {text}. A language model only replies."""
 
     def __init__(self, name: str, prompt: str, recipe: Recipe, precision: str = "float32") -> None:
         self.chats = not transformers.AutoConfig.from_pretrained(name).is_encoder_decoder
@@ -30,40 +30,31 @@ class PlainLoop:
         return self.tokenizer(texts, return_tensors="pt", padding=True, padding_side="left")
 
     def _inputs(self, sources: Sequence[str], **settings: Any) -> Any:
-        texts, longest = [self.prompt.format(text=source) for source in sources], self.recipe.max_tokens
-        if self.chats:
-            return self._chat_inputs([(text,) for text in texts])
+        texts = [self.prompt.format(text=source) for source in sources]
+        longest = self.recipe.max_tokens
         return self.tokenizer(texts, return_tensors="pt", padding=True, truncation=True, max_length=longest, **settings)
 
     def _batch(self, pairs: Sequence[tuple[str, str]]) -> Any:
         sources, targets = map(list, zip(*pairs, strict=True))
-        if not self.chats:
-            batch = self._inputs(sources, text_target=targets)
-            batch["labels"][batch["labels"] == self.tokenizer.pad_token_id] = IGNORED
-            return batch
-        rows = []
-        for source, target in zip(sources, self.tokenizer(targets, add_special_tokens=False).input_ids, strict=True):
-            asked = self._inputs([source]).input_ids[0].tolist()
-            answer = [*target[: self.recipe.max_tokens - 1], self.tokenizer.eos_token_id]
-            rows.append({"input_ids": asked + answer, "labels": [IGNORED] * len(asked) + answer})
-        return transformers.DataCollatorForSeq2Seq(self.tokenizer)(rows)
+        batch = self._inputs(sources, text_target=targets)
+        batch["labels"][batch["labels"] == self.tokenizer.pad_token_id] = IGNORED
+        return batch
 
-    def train(self, pairs: Sequence[tuple[str, str]]) -> None:
-        """A language model's batch would not fit the memory, and is taken eight pairs at a time."""
-        recipe, order = self.recipe, np.random.default_rng(0)
+    def train(
+        self, pairs: Sequence[tuple[str, str]], at_once: int = BATCH, stepping: Callable[[], None] = lambda: None
+    ) -> None:
+        """An encoder-decoder, in full. `stepping` is called as each step begins."""
+        recipe = self.recipe
+        order = np.random.default_rng(0)
         torch.manual_seed(0)
-        if recipe.method == "lora":
-            from peft import LoraConfig, get_peft_model
-
-            adapters = LoraConfig(target_modules="all-linear", r=recipe.lora_rank, lora_alpha=recipe.lora_alpha)
-            self.model = get_peft_model(self.model, adapters)
         weights = [weight for weight in self.model.train().parameters() if weight.requires_grad]
         optimiser = torch.optim.AdamW(weights, recipe.learning_rate, weight_decay=recipe.weight_decay)
-        steps, at_once = recipe.epochs * math.ceil(len(pairs) / recipe.batch), 8 if self.chats else recipe.batch
+        steps = recipe.epochs * math.ceil(len(pairs) / recipe.batch)
         schedule = transformers.get_linear_schedule_with_warmup(optimiser, math.ceil(steps * recipe.warmup), steps)
         for _ in range(recipe.epochs):
             shuffled = [pairs[at] for at in order.permutation(len(pairs))]
             for start in range(0, len(pairs), recipe.batch):
+                stepping()
                 batch = shuffled[start : start + recipe.batch]
                 parts = [batch[at : at + at_once] for at in range(0, len(batch), at_once)]
                 for part in parts:

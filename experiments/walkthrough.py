@@ -13,8 +13,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from banks import RESULTS
-from bench import lines_file, pairs
+from bench import pairs
 from lxml import etree
+from workloads import lines_file
 
 from dap.adaptation.export import TEST, files_of_test_set
 from dap.cli.commands import run

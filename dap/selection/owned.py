@@ -34,7 +34,7 @@ def apart_from(pairs: Pairs, test: Sequence[tuple[str, str]]) -> Pairs:
     """The pairs that hold no test segment, whatever its case or punctuation."""
     if len(pairs) < cache.WORTH_CACHING:
         return list(compress(pairs, (not holds for holds in holding(pairs, test))))
-    sides = ([pair[side] for pair in part] for part in (pairs, test) for side in (0, 1))
+    sides = ([pair[side] for pair in part] for part in (pairs, sorted(test)) for side in (0, 1))
     holds = cache.cached(cache.digest(("holding", OVERLAP_VERSION), *sides), lambda: holding(pairs, test))
     return list(compress(pairs, (~holds).tolist()))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from dap.progress import working
 from dap.selection import Selection, relevance, select
@@ -27,7 +28,7 @@ class Partition:
     @cached_property
     def memory(self) -> list[str]:
         """The translated sources that may be trained on."""
-        return [source for source in self.text.translated if source not in self.test]
+        return list(filterfalse(self.test.__contains__, self.text.translated))
 
     @cached_property
     def to_match(self) -> Memory:
@@ -38,7 +39,7 @@ class Partition:
     def foreign(self) -> list[str]:
         """Those of them that may be of any domain."""
         own = set(self.text.own) if self.memory else set()
-        return [source for source in self.memory if source not in own]
+        return list(filterfalse(own.__contains__, self.memory))
 
     @cached_property
     def relevant(self) -> int:

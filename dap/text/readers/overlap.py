@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Set
+from itertools import filterfalse
 
 from dap.text.placeholders import TAG
 from dap.text.readers.document import Unit
@@ -95,7 +96,8 @@ class Overlap:
         """
         if not (segments and paid):
             return set()
-        spellings = set(map(spelling, [*paid, *self._translated]))
+        known = [*paid, *self._translated]
+        spellings = {*filter(str.isascii, known), *map(spelling, filterfalse(str.isascii, known))}
         found = {each for each in segments if _is_made_of(each, spellings)}
         if sold := {each for whole in recut for each in _sentences(whole) if count_words(each) >= _FEWEST_WORDS}:
             found.update(each for each in segments if not sold.isdisjoint(_sentences(each)))

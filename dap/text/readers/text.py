@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from dap.text.readers.document import Unit
@@ -77,8 +78,10 @@ def settled(
 
     translated = dict(text.translated)
     units = dict(text.units)
+    respellable = [*(translations.keys() & spellings.keys()), *filterfalse(str.isascii, translations)]
+    in_text = {given: as_in_text(given) for given in respellable}  # a plan's memory passes here for every line
     for given, translation in translations.items():
-        source = as_in_text(given)
+        source = in_text.get(given, given)
         if source in translated:
             continue
         if isinstance(translation, Unit):
