@@ -136,6 +136,9 @@ def saving(answer: Answer) -> Chart | None:
     for month, net in band:
         value, low, high = map(wording.roughly, astuple(net))
         said.append(f"Month {month:.0f}: {value} {escape(answer.currency)}<br>80% range {low} to {high}")
-    traces = [*_range(band), _line(band) | {"name": "Forecast", "hovertext": said, "hoverinfo": "text"}]
+    traces = [
+        *_range(band),
+        _line(band) | {"name": "Average of what may happen", "hovertext": said, "hoverinfo": "text"},
+    ]
     y = {"title": {"text": escape(answer.currency)}, "tickformat": ",d"}
     return _chart("saving", "Editing saved, less the costs", traces, {"title": {"text": "Months of post-editing"}}, y)

@@ -9,8 +9,9 @@ from typing import Any
 from dap.app.plan import Place, Table, drop_languages, is_example, put, value_at
 from dap.errors import DapError
 from dap.project import EvidenceSettings, Prices, Purchase, Question, Reading, Stakes, SystemSettings
+from dap.project.fields import Settings
 from dap.project.flags import as_text
-from dap.project.plan_file import RATE_KEYS, as_stored
+from dap.project.plan_file import LINE_KEYS, RATE_KEYS, as_stored
 from dap.text.languages import language_of
 
 _GROUPS = (Purchase, Prices, Stakes, Question, SystemSettings, EvidenceSettings, Reading)
@@ -97,8 +98,14 @@ ON_THE_ANSWER = (*_FORMS["main"], *_FORMS["worth"], *_FORMS["prices"])
 def label(name: str, value: str | None) -> str:
     """The app's spelling of a setting in a message."""
     known = _WORDS[name][0] if name in _WORDS else _OTHER_LABELS.get(name)
-    said = f"“{known}”" if known else f"the setting {name}"
+    other = f"the key {name} in plan.toml" if name in LINE_KEYS else f"the setting {name}"
+    said = f"“{known}”" if known else other
     return said if value is None else f"{said} as {value}"
+
+
+def _groups_of(setting: str) -> Iterator[type[Settings]]:
+    """None for the languages, which are the plan's own keys."""
+    return (each for each in _GROUPS if setting in each.model_fields)
 
 
 @dataclass(frozen=True)
@@ -119,6 +126,12 @@ class Field:
         return _CHOICES.get(self.setting, {})
 
     @property
+    def default(self) -> str:
+        """What holds while it is empty, if that is a figure."""
+        default = next((each.model_fields[self.setting].default for each in _groups_of(self.setting)), None)
+        return as_text(default) if type(default) in (int, float) else "none" if "" in self.steps else ""
+
+    @property
     def steps(self) -> Sequence[str]:
         """Of its slider."""
         return _STEPS.get(self.setting, ())
@@ -136,7 +149,7 @@ def _shown(setting: str, value: Any) -> str:
 
 def _field(document: Table, setting: str, place: Place, whose: str = "") -> Field:
     name, hint = _WORDS[setting]
-    hint = hint or next(str(each.model_fields[setting].description) for each in _GROUPS if setting in each.model_fields)
+    hint = hint or str(next(_groups_of(setting)).model_fields[setting].description)
     value = _shown(setting, value_at(document, place))
     if place[-1] == "character":
         hint = hint.replace("word", "character")
@@ -221,7 +234,7 @@ def _stored(field: Field, typed: str) -> Any:
         return _code(setting, typed)
     if setting == "targets":
         return [_code(setting, each) for each in _several(typed)]
-    group = next(each for each in _GROUPS if setting in each.model_fields)
+    group = next(_groups_of(setting))
     checked = group.of({setting: _several(typed) if setting == "engine" else typed})
     return as_stored(setting, getattr(checked, setting), Path())
 
