@@ -194,7 +194,9 @@ def main() -> None:
             app.settled()
             found["a slider for two such domains in two languages"] = app.moves()
     load = round(psutil.getloadavg()[0] / (os.cpu_count() or 1), 1)
-    rows = [["case", "runs", "median_s", "p95_s", "most_s", "median_cpu_s", "domain", "load_per_core"]]
+    rows: list[list[object]] = [
+        ["case", "runs", "median_s", "p95_s", "most_s", "median_cpu_s", "domain", "load_per_core"]
+    ]
     rows += [[*row(case, timings), args.domain, load] for case, timings in found.items()]
     write_csv(RESULT, rows)
     print(RESULT.read_text())
