@@ -86,6 +86,7 @@ results: .venv/installed
 	$(BIN)/python experiments/figures.py
 	$(BIN)/python experiments/cards.py
 	$(BIN)/python experiments/baseline_tables.py
+	$(BIN)/python experiments/quoted.py
 
 # Run nothing else beside it. docs/speed.md says what CORPORA is.
 bench: .venv/installed

@@ -1,8 +1,11 @@
 """Write results/tables/accuracy.md: `default` beside its rivals, and how well its ranges hold."""
 
+import csv
 from collections.abc import Iterator
 
+import banks
 import errors
+import long_runs
 import markdown
 import numpy as np
 from banks import read
@@ -10,16 +13,83 @@ from errors import with_interval
 
 from dap.research.evaluation import tables
 from dap.research.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
-from dap.research.evaluation.held_out import HeldOut
+from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 
-PAIR, SUFFIXES = "en-de", {"all-domains": "", "families": "-families"}
+PAIR = "en-de"
+SUFFIXES = {"all-domains": "", "families": "-families"}
+LEFT_OUT = {"all-domains": "The domain", "families": "Its family"}
 LARGEST = 30_000
+BANDS = {"Under 1,000": (1, 999), "1,000 and 3,000": (1000, 3000), "From 10,000": (10_000, np.inf)}
 
 
-def size_factor(curves: list[HeldOut]) -> float:
+def size_factor(curves: list[HeldOut], smallest: int) -> str:
     """The median factor between the size that reached a gain and the size forecast for it."""
-    misses = np.concatenate([np.abs(np.log(each.ranges["needed"][1:] / each.sizes[1:])) for each in curves])
-    return float(np.exp(np.nanmedian(misses)))
+    sizes, needed = np.hstack([[each.sizes, each.ranges["needed"]] for each in curves])
+    counted = sizes >= smallest
+    return f"{np.exp(np.nanmedian(np.abs(np.log(needed[counted] / sizes[counted])))):.1f}"
+
+
+def target_sizes() -> Iterator[list[str]]:
+    yield ["Left out", "Given", "Out by a factor of", "At sizes from 1,000"]
+    for experiment, suffix in SUFFIXES.items():
+        cases = {
+            "Nothing: `mean-curve`": read(experiment)[PAIR, "mean-curve"],
+            "Source text": read(experiment)[PAIR, "default"],
+            "A rehearsal on 500 pairs": read(f"rehearsal{suffix}")[PAIR, "default"],
+        }
+        for given, curves in cases.items():
+            yield [LEFT_OUT[experiment], given, size_factor(curves, 1), size_factor(curves, GAIN_FROM)]
+
+
+def _gain_error(curves: list[HeldOut], first: float, last: float) -> float:
+    """The mean over domains of the gain's RMSE at the sizes from `first` to `last`."""
+    found = []
+    for each in curves:
+        misses = each.predicted - each.predicted[0] - (each.measured - each.measured[0])
+        if (within := (first <= each.sizes) & (each.sizes <= last)).any():
+            found.append(np.sqrt(np.mean(misses[within] ** 2)))
+    return float(np.mean(found))
+
+
+def bands() -> Iterator[list[object]]:
+    yield ["Left out", "Sizes", "Anchors", "Error", "To `mean-curve`'s", "Held", "Width", "Interval score"]
+    for experiment, left_out in LEFT_OUT.items():
+        curves = read(experiment)[PAIR, "default"]
+        sizes = np.concatenate([each.sizes for each in curves])
+        ranges = np.hstack([each.coverage(of_gain=True) for each in curves])
+        for band, (first, last) in BANDS.items():
+            within = (first <= sizes) & (sizes <= last)
+            held, width, score = ranges[:, within].mean(1)
+            error = _gain_error(curves, first, last)
+            ratio = error / _gain_error(read(experiment)[PAIR, "mean-curve"], first, last)
+            figures = [f"{error:.1f}", f"{ratio:.2f}", f"{held:.0%}", f"{width:.1f}", f"{score:.1f}"]
+            yield [left_out, band, within.sum(), *figures]
+
+
+def _further(each: HeldOut, start: int, end: int) -> list[float]:
+    """The measured gain between two sizes, and the forecast one."""
+    first, last = np.searchsorted(each.sizes, [start, end])
+    return [curve[last] - curve[first] for curve in (each.measured, each.predicted)]
+
+
+def past_training() -> Iterator[list[object]]:
+    yield ["Left out", "Sizes", "Domains", "Forecast over measured"]
+    for experiment, suffix in SUFFIXES.items():
+        for name, start, end in (("late", LATE, LATER), ("later", LATER, LARGEST)):
+            curves = [each for each in read(name + suffix)[PAIR, "default"] if end in each.sizes]
+            measured, forecast = np.sum([_further(each, start, end) for each in curves], 0)
+            yield [LEFT_OUT[experiment], f"{start:,} to {end:,}", len(curves), f"{forecast / measured:.2f}"]
+
+
+def stored_forecasts() -> Iterator[list[str]]:
+    yield ["Domain", "Given", "Size", "Forecast gain", "80% range", "Measured", "Miss"]
+    gains = {each.name: dict(zip(each.sizes, each.gains, strict=True)) for each in banks.domains(banks.MAIN)}
+    for row in csv.DictReader(long_runs.FILE.read_text(encoding="utf-8-sig").splitlines()):
+        gain, low, high = (float(row[name]) for name in ("gain", "low", "high"))
+        measured = gains[row["domain"]].get(int(row["sentences"]))
+        result = ["Not yet", ""] if measured is None else [f"{measured:+.1f}", f"{gain - measured:+.1f}"]
+        asked = [row["domain"], f"Its {row['given']}", f"{int(row['sentences']):,}"]
+        yield [*asked, f"{gain:+.1f}", f"{low:+.1f} to {high:+.1f}", *result]
 
 
 def rivals(experiment: str) -> Iterator[list[str]]:
@@ -61,9 +131,8 @@ def further_gain(experiment: str, start: int, end: int) -> Iterator[list[str]]:
     yield ["Domain", "Measured", "Forecast", "80% range"]
     totals = np.zeros(2)
     for each in (each for each in read(experiment)[PAIR, "default"] if end in each.sizes):
-        first, last = np.searchsorted(each.sizes, [start, end])
-        steps = [curve[last] - curve[first] for curve in (each.measured, each.predicted)]
-        low, high = (each.ranges[bound][last] for bound in ("gain_low", "gain_high"))
+        steps = _further(each, start, end)
+        low, high = (each.ranges[bound][each.sizes == end].item() for bound in ("gain_low", "gain_high"))
         totals += steps
         yield [each.domain, *(f"{step:+.1f}" for step in steps), f"{low:+.1f} to {high:+.1f}"]
     yield ["Sum", f"{totals[0]:+.1f}", f"{totals[1]:+.1f}", f"Forecast over measured: {totals[1] / totals[0]:.2f}"]
@@ -87,18 +156,22 @@ def page() -> Iterator[str]:
         f"For {PAIR}, in points, at sizes {sizes}. Brackets hold 95% bootstrap intervals over domains. A gain really "
         "reached is one that an anchor has and no smaller one had; a forecast that falls short misses by any factor."
     )
+    yield from ("## Bands of sizes", "The gain, from the text alone.", markdown.table(list(bands()), left=2))
+    yield from ("## The size for a gain really reached", markdown.table(list(target_sizes()), left=2))
+    yield "## Past the largest size in training"
+    yield "The further gain, summed over domains, with no bank's anchor past the smaller size in training."
+    yield markdown.table(list(past_training()), left=2)
+    yield "## Long runs"
+    yield "Each forecast was stored in results/long-runs.csv before its run began, by the predictor that is named there."
+    yield markdown.table(list(stored_forecasts()), left=2)
     for experiment, suffix in SUFFIXES.items():
         yield f"## {experiment}"
         yield markdown.table(list(rivals(experiment)))
-        factors = (f"{size_factor(read(experiment)[PAIR, name]):.1f}" for name in ("default", "mean-curve"))
-        yield "The size for a gain really reached is out by a median {} times, and `mean-curve`'s by {}.".format(
-            *factors
-        )
         yield "The 80% ranges, with widths in points. Gains and errors count from the last size given."
         yield markdown.table(list(evidence(experiment)))
         yield "The ranges from the text alone, by size."
         yield markdown.table(list(by_size(experiment)))
-        yield f"The further gain from {LATE:,} to {LATER:,} sentences, in points, from the text alone."
+        yield f"The further gain from {LATE:,} to {LATER:,} sentences, from the text, with no larger size in training."
         yield markdown.table(list(further_gain(f"late{suffix}", LATE, LATER)))
         yield f"The same from {LATER:,} to {LARGEST:,}, with no size past {LATER:,} in training."
         yield markdown.table(list(further_gain(f"later{suffix}", LATER, LARGEST)))

@@ -22,7 +22,6 @@ from dap.adaptation.finetuning import fine_tune
 from dap.metrics.chrf import chrf
 from dap.storage.writing import write_csv
 from dap.systems import DEFAULT_MODEL, Checkpoint, Translator, load_translator
-from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 
@@ -103,7 +102,6 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=FILE)
     parser.add_argument("--up-to", type=int, default=len(RUNS), metavar="N", help="stop after the first N runs")
     args = parser.parse_args()
-    keep_freed_memory()
     table = list(csv.reader(args.out.read_text().splitlines())) if args.out.exists() else [COLUMNS]
     for domain, draw, size in RUNS[: args.up_to]:
         if (run := [domain, draw, str(size)]) not in [row[:3] for row in table]:

@@ -45,8 +45,14 @@ def with_interval(figures: Sequence[float], style: str = ".2f") -> str:
 
 def ranges(curves: Sequence[HeldOut], of_gain: bool) -> list[str]:
     """The share of results inside their range, and its width and interval score, as means over domains."""
-    held, width, score = coverage(curves, of_gain).mean(0)
-    return [f"{held:.0%}", f"{width:.1f}", f"{score:.1f}"]
+    share, width, score = coverage(curves, of_gain).mean(0)
+    return [f"{share:.0%}", f"{width:.1f}", f"{score:.1f}"]
+
+
+def held(truth: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[str]:
+    """As `ranges`, over single results."""
+    miss = np.maximum(low - truth, 0) + np.maximum(truth - high, 0)
+    return [f"{np.mean(miss == 0):.0%}", f"{np.mean(high - low):.1f}", f"{np.mean(high - low + 10 * miss):.1f}"]
 
 
 def sampling_floor(domains: Sequence[MeasuredCurve]) -> float:

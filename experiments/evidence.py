@@ -1,35 +1,36 @@
-"""Write results/tables/evidence.md: the gain's error by evidence and by system, and what the advice loses."""
+"""Write results/tables/evidence.md: the error by evidence and by system, an engine's start, and new documents."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-import banks
 import errors
+import kept
 import markdown
 import matches
 import numpy as np
 import published_systems
-import replay
+import starts
 from banks import read
 
 from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 
 Rows = Iterator[list[object]]
 MAIN = "en-de"
-LEVELS = {  # the experiments with the domain left out, and with its model too
-    "Source text": ("all-domains", "portable"),
-    "An engine's output on 300 pairs": ("engine-output", "engine-output-portable"),
-    "The model and 300 pairs": ("pilot-gain", None),
-    "A rehearsal on 500 pairs": ("rehearsal", "rehearsal-portable"),
-}
+TEXT = "Source text"
+OUTPUT = "An engine's output on 300 pairs"
+SAMPLE = "The model and 300 pairs"
+REHEARSAL = "A rehearsal on 500 pairs"
+NEW_DOMAIN = {TEXT: "all-domains", OUTPUT: "engine-output", SAMPLE: "pilot-gain", REHEARSAL: "rehearsal"}
+NEW_FAMILY = {given: f"{name}-families" for given, name in NEW_DOMAIN.items()} | {TEXT: "families"}
+NEW_SYSTEM = {TEXT: "portable", OUTPUT: "engine-output-portable", REHEARSAL: "rehearsal-portable"}
+AS_ENGINE = {TEXT: "engine-portable", OUTPUT: "engine-pilot-portable"}
 SYSTEMS = {MAIN: "t5-small en-de", "en-fr": "t5-small en-fr", "en-ro": "t5-small en-ro", "en-de t5-base": "t5-base"}
 SYSTEMS |= {"de-en": "Flan-T5-small", "en-de SmolLM2-135M-Instruct": "SmolLM2-135M"}
-TRAINED_ON = {"portable": "None", "pooled-2": "Two", "pooled": "All the others"}
+TRAINED_ON = {"engine-portable": "None, and named as an engine", "portable": "None", "pooled-2": "Two", "pooled": "All the others"}
 RANGES = ["Held", "Width", "Interval score"]
 BANDS = (0, 20, 35, 50, 60, 100)  # of the starting score
-FIXED = {"Spend it all": np.inf, "Buy 10,000": 10_000, "Buy 1,000": 1000, "Buy nothing": 0}
 
 
 def held_out(experiment: str, pairs: list[str], predictor: str = "") -> list[HeldOut]:
@@ -45,19 +46,21 @@ def scored(own: list[HeldOut], rival: list[HeldOut]) -> list[object]:
 def levels() -> Rows:
     yield ["Left out", "Given", "Error", "To `mean-curve`'s", *RANGES]
     mean = held_out("all-domains", [MAIN], "mean-curve")
-    cases = [("The domain", given, own, [MAIN]) for given, (own, _) in LEVELS.items()]
-    cases += [("Its family", "Source text", "families", [MAIN])]
-    cases += [("The domain and system", given, name, list(SYSTEMS)) for given, (_, name) in LEVELS.items() if name]
     yield ["The domain", "Nothing: `mean-curve`", *scored(mean, mean)]
-    for left_out, given, name, pairs in cases:
-        yield [left_out, given, *scored(held_out(name, pairs), held_out(name, pairs, "mean-curve"))]
+    cases = {"The domain": NEW_DOMAIN, "Its family": NEW_FAMILY, "The domain and system": NEW_SYSTEM}
+    for left_out, experiments in cases.items():
+        pairs = list(SYSTEMS) if experiments is NEW_SYSTEM else [MAIN]
+        for given, name in experiments.items():
+            yield [left_out, given, *scored(held_out(name, pairs), held_out(name, pairs, "mean-curve"))]
+    for given, name in AS_ENGINE.items():
+        rival = held_out(NEW_SYSTEM[given], list(SYSTEMS), "mean-curve")
+        yield ["Both, named as an engine", given, *scored(held_out(name, list(SYSTEMS)), rival)]
 
 
 def systems() -> Rows:
-    names = [name for _, name in LEVELS.values() if name]
     yield ["System left out", "Domains", "Source text", "An engine's output", "A rehearsal"]
     for pair, system in SYSTEMS.items():
-        found = [(held_out(name, [pair]), held_out(name, [pair], "mean-curve")) for name in names]
+        found = [(held_out(name, [pair]), held_out(name, [pair], "mean-curve")) for name in NEW_SYSTEM.values()]
         cells = (
             f"{errors.ratio(own, rival, 'gain_rmse')[0]:.2f}, {errors.ranges(own, True)[0]}" for own, rival in found
         )
@@ -75,8 +78,7 @@ def _published(label: str, runs: list[dict[str, str]]) -> list[object]:
         [[run[name] for run in runs] for name in published_systems.GAINS], float
     )
     own, mean, line = (np.sqrt(np.mean((each - gain) ** 2)) for each in (own, mean, line))
-    miss = np.maximum(low - gain, 0) + np.maximum(gain - high, 0)
-    ranges = f"{np.mean(miss == 0):.0%}", f"{np.mean(high - low):.1f}", f"{np.mean(high - low + 10 * miss):.1f}"
+    ranges = errors.held(gain, low, high)
     return [label, f"{len(runs):,}", f"{own:.1f}", f"{own / mean:.2f}", f"{line / mean:.2f}", *ranges]
 
 
@@ -109,27 +111,6 @@ def matched() -> Iterator[str]:
     yield from (markdown.table(each, left=2) for each in (rows, curves))
 
 
-def _buying(size: float) -> Callable[[float, float], float]:
-    return lambda budget, worth: size
-
-
-def advice() -> Iterator[str]:
-    cases = replay.cases()
-    losses = {"DaP": replay.read_losses("dap"), "3322402": replay.read_losses("3322402")}
-    losses |= {rule: np.array([replay.loss(case, _buying(size)) for case in cases]) for rule, size in FIXED.items()}
-    parts = {"Every case": [True] * len(cases), "A new domain": [case.group == "domain" for case in cases]}
-    for bank in banks.FINE_TUNED:
-        if sum(own := [(case.group, case.bank) == ("system", bank) for case in cases]) >= 8:
-            parts[f"A new system: {bank}"] = own
-    parts["Flat or harmed"] = [case.group == "flat" for case in cases]
-    for at, account in enumerate(("The adapted system is always deployed:", "The buyer keeps the better system:")):
-        rows = [["Curves", "Number", *losses, "DaP's to 3322402's"]]
-        for name, own in parts.items():
-            means = [each[own, at].mean() for each in losses.values()]
-            rows.append([name, str(sum(own)), *(f"{mean:,.0f}" for mean in means), f"{means[0] / means[1]:.2f}"])
-        yield from (account, markdown.table(rows))
-
-
 def page() -> Iterator[str]:
     yield (
         f"An error is the gain's RMSE in chrF points over sizes of {GAIN_FROM:,} and more, as a mean over domains. "
@@ -140,13 +121,14 @@ def page() -> Iterator[str]:
     yield markdown.table(list(systems()))
     yield from ("## What a bank of one's own adds", "The error from source text alone, beside the other models' banks.")
     yield markdown.table(list(pooling()))
-    yield from ("## Published systems", "The error is pooled over runs.", *published())
+    yield from ("## Published systems", "Each is forecast as an engine. The error is pooled over runs.", *published())
     yield from ("## Matches in the prompt", "Only each curve's largest size counts.", *matched())
-    yield from ("## The advice", "The mean loss, in money.", *advice())
+    yield from ("## Where an engine starts", *starts.blocks())
+    yield from ("## New documents", *kept.blocks())
 
 
 def main() -> None:
-    markdown.write("evidence", "Evidence, systems and advice", page())
+    markdown.write("evidence", "Evidence and systems", page())
 
 
 if __name__ == "__main__":

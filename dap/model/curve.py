@@ -17,8 +17,8 @@ SIZES = np.unique([0, *(round(step * 10**power) for power in range(9) for step i
 RANGE = (0.1, 0.9)  # the quantiles that bound an 80% range
 REACH = 10  # no purchase is planned past this many times the largest size measured
 FURTHEST_TARGET = 1_000_000  # sentences
-KEPT = 0.8  # the share of a gain that holds on new documents
-KEPT_SPREAD = 0.15  # its standard deviation over texts
+KEPT = 0.8  # the share of a gain that holds on new documents; experiments/kept.py derives it
+KEPT_SPREAD = 0.15  # its standard deviation over texts, which is assumed
 NO_LEVEL = (
     "DaP cannot tell today's score for this system, pair and metric, so it forecasts the gain alone; ask for a gain, "
     "like +5, or give 50 or more reference translations as ⟦pilot⟧, or today's score as ⟦observed=0=SCORE⟧"

@@ -165,7 +165,7 @@ class CurveModel:
         return Normal(np.full(len(sizes), seen.mean()), seen.var() + bends @ bends.T)
 
     def _response(self, task: Task, sizes: np.ndarray, starts: np.ndarray, others: Sequence[Observation]) -> Normal:
-        """[starts, sizes], given every other task's rows. It is linear in `lowness`, so three values of that give all."""
+        """[starts, sizes], given every other task's rows. It is linear in `lowness`, so three values give all."""
         count = len(sizes)
         tasks, places, lows = _places(others)
         asked = effects.design(
