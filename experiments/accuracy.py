@@ -162,7 +162,7 @@ def page() -> Iterator[str]:
     yield "The further gain, summed over domains, with no bank's anchor past the smaller size in training."
     yield markdown.table(list(past_training()), left=2)
     yield "## Long runs"
-    yield "Each forecast was stored in results/long-runs.csv before its run began, by the predictor that is named there."
+    yield "Each forecast was stored in results/long-runs.csv before its run began, by the predictor named there."
     yield markdown.table(list(stored_forecasts()), left=2)
     for experiment, suffix in SUFFIXES.items():
         yield f"## {experiment}"

@@ -44,7 +44,8 @@ def card(name: str) -> Iterator[str]:
         gaps = np.array([scores[run] - scores[Run(run.domain, run.sentences)] for run in repeats])
         rows = [[run, f"{scores[run]:.2f}", f"{gap:+.2f}"] for run, gap in zip(repeats, gaps, strict=True)]
         yield markdown.table([["Repeat", "chrF", "Less the first run's"], *rows])
-        yield f"These gaps give one run a standard deviation of {np.sqrt(np.mean(gaps**2) / 2):.2f} chrF."
+        noise = {"The standard deviation of one run": np.sqrt(np.mean(gaps**2) / 2), "The largest gap": abs(gaps).max()}
+        yield markdown.table([["Noise", "chrF"], *([name, f"{each:.2f}"] for name, each in noise.items())])
 
 
 def main() -> None:

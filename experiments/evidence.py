@@ -28,7 +28,12 @@ NEW_SYSTEM = {TEXT: "portable", OUTPUT: "engine-output-portable", REHEARSAL: "re
 AS_ENGINE = {TEXT: "engine-portable", OUTPUT: "engine-pilot-portable"}
 SYSTEMS = {MAIN: "t5-small en-de", "en-fr": "t5-small en-fr", "en-ro": "t5-small en-ro", "en-de t5-base": "t5-base"}
 SYSTEMS |= {"de-en": "Flan-T5-small", "en-de SmolLM2-135M-Instruct": "SmolLM2-135M"}
-TRAINED_ON = {"engine-portable": "None, and named as an engine", "portable": "None", "pooled-2": "Two", "pooled": "All the others"}
+TRAINED_ON = {
+    "engine-portable": "None, and named as an engine",
+    "portable": "None",
+    "pooled-2": "Two",
+    "pooled": "All the others",
+}
 RANGES = ["Held", "Width", "Interval score"]
 BANDS = (0, 20, 35, 50, 60, 100)  # of the starting score
 

@@ -28,7 +28,8 @@ def runs() -> list[Run]:
 def share(measured: list[Run]) -> float:
     """The posterior mean of the slope of the gain on new documents on the other one."""
     same, same_error, new, new_error = (
-        np.array([run[name] for run in measured], float) for name in ("same_gain", "same_error", "new_gain", "new_error")
+        np.array([run[name] for run in measured], float)
+        for name in ("same_gain", "same_error", "new_gain", "new_error")
     )
     variances = new_error**2 + (PRIOR * same_error) ** 2 + (KEPT_SPREAD * same) ** 2
     precision = PRIOR_TRIALS / KEPT_SPREAD**2

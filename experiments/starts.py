@@ -40,7 +40,9 @@ def _row(label: str, scores: Scores, without_pair: bool) -> list[object]:
 
 def blocks() -> Iterator[str]:
     wmt = [(pair, each.chrf) for pair, own in levels.starts().items() for each in own]
-    published = [(row.task.pair, row.score) for row in rows.published() if not row.size and row.task.system == STRONGEST]
+    published = [
+        (row.task.pair, row.score) for row in rows.published() if not row.size and row.task.system == STRONGEST
+    ]
     listed = [each for each in published if each[0] in levels.starts()]
     others = [each for each in published if each[0] not in levels.starts()]
     yield (

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from dap.model.curve import KEPT
 from dap.research.evaluation.tables import read_curves
 
 ROOT = Path(__file__).parent.parent.parent
@@ -34,19 +35,40 @@ def test_the_tables_follow_from_the_folds(script, monkeypatch, name):
     assert written and [path.name for path, content in written.items() if path.read_bytes() != content] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/accuracy.md"])
-def test_the_docs_quote_the_tables(page):
-    """A row of figures is a row of a table in results/, and a figure in a sentence stands in one that it links to."""
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/accuracy.md", "docs/advice.md", "docs/bank.md", "docs/choosing.md"]
+)
+def test_the_docs_quote_the_tables(script, page):
     text = (ROOT / page).read_text(encoding="utf-8")
-    text = text[text.index("# Accuracy") :].partition("## Limits")[0]
-    for section in text.split("\n## "):
-        names = re.findall(r"results/(tables/[\w-]+\.md)", section)
-        tables = "".join((RESULTS / name).read_text(encoding="utf-8") for name in names)
-        if "pilot_checks.csv" not in section:
-            rows = [line for line in section.splitlines() if re.search(r"\| [+-]?\d", line)]
-            assert [row for row in rows if row not in tables] == []
-            figures = re.findall(r"(?<![\w.-])(\d+\.\d+|\d+%)(?![\w.]\w|B)", section)
-            assert set(figures) - {"80%", "95%"} - set(re.findall(r"\d+\.\d+|\d+%", tables)) <= {"0.12"}  # the rate
+    assert page in script("quoted").PAGES
+    assert script("quoted").written(text) == text, "run experiments/quoted.py"
+    assert not re.search(r"(?m)^<!--[\w-]+-->.", text), "Markdown takes a line that begins with a comment for HTML"
+
+
+def test_any_quoted_figure_that_is_changed_is_written_back(script):
+    quoted = script("quoted")
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    changed = quoted.FIGURE.sub(r"<!--\1-->88%", text).replace("| `default` | ", "| `default` | 1")
+    assert changed.count("88%") >= 10
+    assert quoted.written(changed) == text
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/accuracy.md"])
+def test_no_figure_of_accuracy_is_typed_by_hand(script, page):
+    quoted = script("quoted")
+    text = (ROOT / page).read_text(encoding="utf-8").partition("# Accuracy")[2].partition("## Documentation")[0]
+    typed = quoted.FIGURE.sub("", quoted.TABLE.sub("", text))
+    assert set(re.findall(r"\d+\.\d+(?!B)|\d+%", typed)) <= {"80%", "95%"}
+
+
+def test_the_share_that_new_documents_keep_follows_from_the_runs(script):
+    assert script("kept").shipped() == KEPT
+
+
+def test_a_run_on_new_documents_moves_the_share_as_far_as_its_error_allows_worked_by_hand(script):
+    exact = {"same_gain": "10", "same_error": "0", "new_gain": "1", "new_error": "0"}
+    assert script("kept").share([exact]) == pytest.approx((6 * 0.8 + 0.1) / 7)
+    assert script("kept").share([exact | {"new_error": "1000"}]) == pytest.approx(0.8, abs=1e-4)
 
 
 def test_one_call_gives_the_published_protocols_folds(dap):
