@@ -22,6 +22,7 @@ Reason = Literal[
     "no_money",
     "no_rate",
     "no_curve",  # the product learns nothing from more translations
+    "no_response",  # a rehearsal changed none of the system's scores
     "least_pairs",  # the product needs more than can be had
     "most_pairs",
     "target_met",

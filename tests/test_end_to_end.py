@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ def test_from_sampling_through_measuring_to_a_forecast_on_a_tiny_model(dap, tiny
     for seed in range(3):
         pairs = dict(toy_text.pairs(160, seed))
         Path("in.txt").write_text("\n".join(pairs))
+        shutil.rmtree("dap.orders", ignore_errors=True)
         assert dap("sample in.txt --sentences 120 --out batch.txt --force").status == 0
         for name in ("batch", "batch.test"):
             translations = [pairs[source] for source in Path(f"{name}.txt").read_text().splitlines()]

@@ -74,6 +74,10 @@ def _option(weighing: Weighing, weighings: Sequence[Weighing]) -> tuple[Option, 
     advice = weighing.choices.advise(weighing.limit)
     size = max(weighing.deployed, *advice.schedule, weighing.have + advice.planned if advice.planned else 0)
     [(_, gain)] = band_of(np.array([size]), _gains(weighing, np.array([size])))
+    if difference:  # the lead today is measured, with an error of its own
+        below = np.hypot(gain.value - gain.low, difference.gain.value - difference.gain.low)
+        above = np.hypot(gain.high - gain.value, difference.gain.high - difference.gain.value)
+        gain = Estimate(gain.value, gain.value - float(below), gain.value + float(above))
     flow = weighing.choices.cashflow(advice)
     worth = gain.value
     editing_left = None

@@ -65,6 +65,12 @@ class Weighing:
         return system_of(self.forecast, self.line.least_pairs)
 
     @property
+    def _learns(self) -> bool:
+        """One whose every score stayed the same in a rehearsal does not, whatever other systems gain."""
+        run = self.forecast.rehearsal
+        return self.system.learns and not (run and np.array_equal(run.before, run.after))
+
+    @property
     def have(self) -> int:
         return self.forecast.curve.have
 
@@ -104,10 +110,13 @@ class Weighing:
     def _pace(self) -> float:
         """The new pairs that a post-edited word brings."""
         line = self.line
-        if not (line.words_per_year and line.train_on_edits and self.system.learns) or line.max_cost_per_point:
+        if not (line.words_per_year and line.train_on_edits and self._learns) or line.max_cost_per_point:
             return 0
         text = self.forecast.text
-        return (text.distinct / max(text.words, 1) if text else 1 / USUAL_WORDS) * (1 - self.system.too_long)
+        pace = 1 / USUAL_WORDS
+        if text and text.words:
+            pace = (text.segments - text.repeats) / (text.words * (1 - text.given_twice / text.segments))
+        return pace * (1 - self.system.too_long)
 
     @property
     def _prompt_cost(self) -> float:
@@ -145,7 +154,7 @@ class Weighing:
         memory = self.forecast.memory
         system = self.system
         irrelevant = len(memory.training) - memory.relevant if memory else 0
-        most = (system.most_pairs or int(SIZES[-1])) if system.learns else 0
+        most = (system.most_pairs or int(SIZES[-1])) if self._learns else 0
         return range(max(1, system.least_pairs - irrelevant), most + 1)
 
     def _target(self, chance: float = EVEN) -> Target | None:
@@ -162,6 +171,8 @@ class Weighing:
     def _barred(self) -> Reason | None:
         if not self.system.learns:
             return "no_curve"
+        if not self._learns:
+            return "no_response"
         if (target := self._target()) and not target.sentences:
             return "target_met" if target.sentences == 0 else "target_missed"
         return None
@@ -218,6 +229,7 @@ class Weighing:
             total = min(total, self._on_hand)
         added = total - self.deployed
         month = self._month(total, self.have + advice.sentences)
+        is_due = is_due and not advice.tested  # its proof needs that test set
         return Step(
             "adapt", month, total, scores_of(self.savings.curve, added), scores_of(self.savings.chrf, added), is_due
         )

@@ -29,7 +29,9 @@ class OwnTranslations:
         evidence = request.evidence
         translates = request.baseline.system is not None or evidence.engine_output is not None
         tried = evidence.tried and not (evidence.rehearse or isinstance(evidence.engine_output, Path | list))
-        return cls(partition, drawn_from_memory(partition, with_pilot=translates and not (evidence.pilot or tried)))
+        drawn = drawn_from_memory(partition, with_pilot=translates and not (evidence.pilot or tried))
+        has_other_test = drawn and tried and not partition.aside and len(drawn.training) < evidence.tried
+        return cls(partition, None if has_other_test and evidence.tried <= len(partition.memory) else drawn)
 
     @property
     def sliced(self) -> Aside | None:

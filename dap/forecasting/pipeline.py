@@ -227,7 +227,7 @@ class CurveForecast:
     @property
     def warnings(self) -> list[str]:
         found = [*self.request.warnings, *(self.text.warnings if self.text else ())]
-        if self.text and (repeats := self.text.repeats - len(self.text.matched)) > self.text.segments / 10:
+        if self.text and (repeats := self.text.repeats - self.text.given_twice) > self.text.segments / 10:
             found.append(f"{repeats:,} of {self.text.segments:,} segments are repeats; each is paid for once.")
         if self.memory and (distinct := len(self.memory.partition.domain)) < ENOUGH_SEGMENTS:
             found.append(f"The text is short, at {distinct:,} distinct segments, so its ranges are wider.")

@@ -18,7 +18,7 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.request import Evidence, Request, check_source
 from dap.observations.pilots.reading import PILOT_PAIRS, PilotText, read_pilot
 from dap.path.engine_sheet import filled_columns
-from dap.path.stock import Stock, going_on, read_sample, returned_sample, stock_of
+from dap.path.stock import Stock, going_on, read_sample, returned_sample, stock_of, unscored
 from dap.path.systems import Systems, opened_systems
 from dap.progress import tracked
 from dap.project import Line, Project
@@ -94,6 +94,14 @@ def _given_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> 
     return sample
 
 
+def _of_other_text(line: Line, samples: list[PilotText | None]) -> tuple[list[PilotText | None], list[str]]:
+    """With a warning. Post-edits are the team's own work, however their topics differ from the text's."""
+    if any(sample and sample.post_edited for sample in samples):
+        return samples, ["The post-edits in ⟦pilot⟧ are on other topics than the text, where scores may differ."]
+    cause = "reads like another domain than the text"
+    return [None] * len(samples), [unscored(line, cause, "take its sources from the text, as 'dap sample' does")]
+
+
 def _returned_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:
     account = stock.account
     if not account or stock.line.pilot is not None:
@@ -126,15 +134,19 @@ def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alon
     project = books.project
     line = stock.line
     glossary = read_glossary(line.glossary, line.pair) if line.glossary else None
+    read = [_engine_output(books, line, baseline) for baseline in baselines]
+    samples = [_given_sample(stock, baseline, outputs) for baseline, (outputs, _) in zip(baselines, read, strict=True)]
+    doubts = []
+    if stock.is_unlike:
+        samples, doubts = _of_other_text(line, samples)
+    runs = observations(stock.runs, project.metric, baselines)
     requests = []
-    for baseline, observed in zip(baselines, observations(stock.runs, project.metric, baselines), strict=True):
-        outputs, warnings = _engine_output(books, line, baseline)
-        warnings += [*stock.warnings, *observed.warnings, *(glossary.warnings if glossary else ())]
+    for baseline, (outputs, warnings), sample, observed in zip(baselines, read, samples, runs, strict=True):
+        warnings += [*stock.warnings, *doubts, *observed.warnings, *(glossary.warnings if glossary else ())]
         rehearse = line.rehearse
         if rehearse and not is_alone and not (baseline.can_rehearse and stock.text and stock.text.translated):
             rehearse = False
             warnings.append("Nothing was rehearsed: that takes translations, and a system that DaP can run.")
-        sample = _given_sample(stock, baseline, outputs)
         evidence = Evidence(
             pilot=sample,
             observed=observed.rows,

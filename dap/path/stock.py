@@ -34,6 +34,7 @@ class Stock:
     sample: PilotText | None  # the one that was given, if it stands for the text
     warnings: list[str]
     seed: int
+    is_unlike: bool = False  # the sample reads like another domain, and is scored only if it is the team's post-edits
 
     @cached_property
     def partition(self) -> Partition | None:
@@ -138,19 +139,20 @@ def stock_of(books: Books, line: Line) -> Stock:
     sample = read_sample(line)
     pairs = dict(sample.owned)
     if unlike_text([source for source, _ in sample.pairs], text.own):
-        cause = "reads like another domain than the text"
-        advice = "take its sources from the text, as 'dap sample' does"
         holdings = replace(holdings, barred=account.barred | text.overlap.paid_for(text.untranslated, pairs))
-    else:
-        text = settled(text, pairs, pairs.keys() - account.test - text.translated.keys(), account.test)
-        added = text.translated.keys() - account.text.translated.keys() - text.test
-        came_back = len(added & account.barred & {source for each in account.orders for source in each.order.sources})
-        holdings = replace(holdings, sampled=len(added), out=max(0, account.out - came_back))
-        if 2 * len(pairs.keys() & account.chosen) <= len(pairs):
-            return Stock(line, account, text, holdings, runs, sample, [], seed)
-        cause = "is a chosen batch, which is no fair sample of the text"
-        advice = "give the test set, or a random batch"
+        return Stock(line, account, text, holdings, runs, sample, [], seed, is_unlike=True)
+    text = settled(text, pairs, pairs.keys() - account.test - text.translated.keys(), account.test)
+    added = text.translated.keys() - account.text.translated.keys() - text.test
+    came_back = len(added & account.barred & {source for each in account.orders for source in each.order.sources})
+    holdings = replace(holdings, sampled=len(added), out=max(0, account.out - came_back))
+    if 2 * len(pairs.keys() & account.chosen) <= len(pairs):
+        return Stock(line, account, text, holdings, runs, sample, [], seed)
+    cause = "is a chosen batch, which is no fair sample of the text"
+    return Stock(line, account, text, holdings, runs, None, [unscored(line, cause, "give a random batch")], seed)
+
+
+def unscored(line: Line, cause: str, advice: str) -> str:
+    """The warning for a sample that does not stand for the text. A rehearsal on it is refused."""
     if line.rehearse:
         raise DapError(f"the sample in ⟦pilot⟧ {cause}, so it cannot be rehearsed on; {advice}")
-    warning = f"The sample in ⟦pilot⟧ {cause}, and was not scored; {advice}."
-    return Stock(line, account, text, holdings, runs, None, [warning], seed)
+    return f"The sample in ⟦pilot⟧ {cause}, and was not scored; {advice}."

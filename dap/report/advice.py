@@ -50,6 +50,8 @@ def refusal(answer: Answer, line: LineAnswer) -> str:
             return "Wait: too little of the last order is delivered."
         case "no_curve" | "least_pairs" | "most_pairs":
             return _product_refusal(line)
+        case "no_response":
+            return "Don't adapt, and don't buy: the rehearsal changed none of the system's scores."
         case "target_met":
             return f"Buy nothing for now: the target should be met already (chance {chance(chosen.now.chance or 0)})."
         case "target_missed":

@@ -179,7 +179,7 @@ def _of_system(line: LineAnswer) -> Iterator[str]:
     if limits and line.recommendation.reason not in ("least_pairs", "most_pairs"):
         yield f"{own.title} takes {listed(limits)}."
     if own.too_long >= 0.005:
-        yield f"About {own.too_long:.0%} of your pairs should pass its limit of {own.length_limit}, and go unused."
+        yield f"About {own.too_long:.0%} of your pairs should exceed its limit of {own.length_limit}, and go unused."
     if not own.calibrated and not any(each.pair_domains for each in line.points) and own.learns:
         yield f"No curve of {line.pair} was measured for this way of adapting, so the gain comes from other pairs."
 

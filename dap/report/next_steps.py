@@ -47,11 +47,11 @@ def _adapting(answer: Answer, line: LineAnswer, step: Step) -> Iterator[NextStep
         yield NextStep(f"Adapt{whose}, which also measures the gain, and then ask again.", step.command)
     elif (
         step.month
-        and not (line.recommendation.now.sentences or line.recommendation.adapt_first)
+        and not (line.recommendation.now.sentences or not line.recommendation.schedule[0].month)
         and len(answer.lines) == 1
     ):
         yield NextStep("Add the post-edits to your files, and ask again when you have enough.")
-    elif line.recommendation.action == "pilot" and answer.is_single:
+    elif not step.month and line.recommendation.total.sentences and answer.is_single:
         yield NextStep("When it is back, add it to your files and ask again, to measure what it gains.")
 
 

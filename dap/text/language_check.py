@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from dap.errors import DapError
-from dap.storage.cache import cached, digest
 from dap.text.languages import base_language, canonical, language_name
 
 VERSION = 1  # of the verdicts, which are cached
@@ -74,6 +73,8 @@ def other_language(segments: Sequence[str], language: str) -> str | None:
     """What the text is clearly in, if not `language`. Mixed or very short text passes, as does an unknown language."""
     if not (passages := list(_passages(segments))):
         return None
+    from dap.storage.cache import cached, digest
+
     key = digest(("language", VERSION, language), passages)  # loading the identifier is half of a second question
     return str(cached(key, lambda: _outvoted(passages, language) or "")) or None
 

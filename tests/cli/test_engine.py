@@ -65,13 +65,16 @@ def test_own_scores_need_no_text_and_the_curve_passes_through_them(dap, metric, 
 def test_a_system_that_gained_nothing_or_lost_is_told_not_to_buy(dap, flags):
     answer = dap(f"{ENGINE} in.txt --rate 0.18 --budget 8000 --sentences 1000 --observed {flags}").json
     start, further = answer["curve"]
-    assert answer["recommendation"]["action"] == "dont_buy" and further["gain"] < 0.5 and further["gain_high"] < 2
+    assert answer["recommendation"]["action"] == "dont_buy"
+    assert further["gain"] < 0.5
+    assert further["gain_high"] < 2.5
     assert start["chrf"] >= float(flags[2:].split(",")[0]) - 0.1  # they can keep the system as it was
 
 
 def test_scores_near_the_top_of_another_scale_leave_little_to_gain(dap):
     [_, far] = dap(f"{ENGINE} in.txt --metric comet:0-1 --observed 0=0.86,300=0.862 --sentences 50000").json["curve"]
-    assert 0.86 < far["score"] < 0.9 and far["score_gain_low"] < 0.005
+    assert 0 < far["score_gain"] < (1 - 0.86) / 2
+    assert far["score_gain_low"] < 0.005
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,47 @@ def test_a_scored_sample_is_owned_and_the_printed_order_holds_none_of_it(dap):
     assert set(sold + vendor.sources("later.xlf")).isdisjoint(dict(PAIRS[:300]))
 
 
+def test_a_sample_does_not_make_post_edits_arrive_sooner_and_adapting_waits_for_the_test_set(dap):
+    toy_text.write_pairs(Path("pilot.tsv"), PAIRS[1500:1900])
+    Path("acme.txt").write_text("\n".join(toy_text.flawed([target for _, target in PAIRS[1500:1900]], 0.4)), "utf-8")
+    ask = f"forecast farm.txt {ENGINE} --pilot pilot.tsv --engine-output acme.txt --rate 0.1 --words-per-year 200000"
+    last = dap(f"{ask} --json").json["recommendation"]["schedule"][-1]
+    words = len(Path("farm.txt").read_text().split()) / 1500
+    assert last["month"] == pytest.approx((last["sentences"] - 400) * words / 200_000 * 12, rel=1e-3)
+    ran = dap(ask)
+    assert (len(printed(ran, "sample")), printed(ran, "adapt")) == (1, [])
+
+
+@pytest.mark.parametrize(("flags", "is_scored"), [("", False), ("--post-edited", True)])
+def test_a_sample_on_other_topics_is_scored_only_if_it_is_the_teams_post_edits(dap, flags, is_scored):
+    Path("pumps.txt").write_text("\n".join(f"Valve {n} of the pump {n * 7919 % 1000} leaks oil." for n in range(400)))
+    toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:200])
+    Path("acme.txt").write_text("\n".join(toy_text.flawed([target for _, target in PAIRS[:200]], 0.4)), "utf-8")
+    answer = dap(f"forecast pumps.txt {ENGINE} --pilot pilot.tsv --engine-output acme.txt {flags} --json").json
+    assert ("pilot" in answer["evidence"]["used"]) == is_scored
+
+
+def test_a_system_that_a_rehearsal_did_not_change_is_not_to_be_adapted():
+    outputs = dict(zip(dict(PAIRS), toy_text.flawed([target for _, target in PAIRS], 0.4), strict=True))
+
+    class Deaf:
+        def translate(self, segments):
+            return [outputs[each] for each in segments]
+
+        def adapt(self, _):
+            return self
+
+    asked = {"pilot": PAIRS[:200], "rehearse": True, "rate": 0.1, "words_per_year": 1e7, "system_name": "deaf"}
+    chosen = package.forecast("farm.txt", "en-de", system=Deaf(), **asked).to_dict()["recommendation"]
+    assert (chosen["action"], chosen["schedule"], chosen["total_cost"]) == ("dont_buy", [], 0)
+
+
+def test_a_memory_that_was_all_trained_on_gives_no_test_set(dap):
+    toy_text.write_pairs(Path("memory.tsv"), PAIRS[:800])
+    answer = dap(f"forecast farm.txt memory.tsv {ENGINE} --observed 0=50,800=55 --json").json
+    assert (answer["have_relevant"], answer["memory"]["test"]) == (800, 0)
+
+
 def test_a_text_that_is_all_in_the_sample_has_nothing_to_sell(dap):
     toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:1500])
     assert (

@@ -41,5 +41,5 @@ def names():
     things = {f"dap.{name}": getattr(dap, name) for name in dap.__all__}
     for path, thing in list(things.items()):
         if inspect.isclass(thing):
-            things |= {f"{path}.{name}": getattr(thing, name) for name in vars(thing) if name[0] != "_"}
+            things |= {f"{path}.{name}": getattr(thing, name) for name in dir(thing) if name[0] != "_"}
     return {path: _arguments(thing) for path, thing in things.items()}

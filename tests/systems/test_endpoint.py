@@ -368,7 +368,7 @@ def test_a_pasted_url_loses_its_last_part():
 def test_measuring_through_an_endpoint_imports_no_torch(tmp_path):
     (tmp_path / "a.tsv").write_text("The house is old.\tDas Haus ist alt.\n")
     (tmp_path / "b.tsv").write_text("The house is new.\tDas Haus ist neu.\n")
-    with serving(echo) as server:
+    with serving(lambda _: completion("Das Haus ist ganz neu.")) as server:
         line = f"measure --train a.tsv --test b.tsv --domain d --pair en-de --engine m --url {server.url} --sizes 0,1"
         code = f"import sys; from dap.cli.main import main; assert not main({line.split()} + ['--bank', 'bank'])"
         subprocess.run([sys.executable, "-c", f"{code}; assert 'torch' not in sys.modules"], cwd=tmp_path, check=True)

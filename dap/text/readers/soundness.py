@@ -4,11 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from dap.errors import DapError
 from dap.progress import working
-from dap.storage import cache
 from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN, VERSION, faults
 from dap.text.readers.document import Unit, counted, some
 
@@ -23,6 +20,10 @@ def checked(units: Sequence[Unit], language: str | None) -> list[Unit]:
     marked = list(units)
     if not any(targets):
         return marked
+    import numpy as np  # which text without translations does not need
+
+    from dap.storage import cache
+
     sources = [unit.source for unit in units]
     key = cache.digest(("faults", VERSION, language), sources, targets)
     if (stored := cache.get(key)) is None:

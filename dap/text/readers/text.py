@@ -49,6 +49,11 @@ class Text:
         return own if len(own) >= FEWEST_SEGMENTS else [*self.untranslated, *self.translated]
 
     @property
+    def given_twice(self) -> int:
+        """The repeats that are only a translation of a segment that the files hold untranslated too."""
+        return min(len(self.matched), self.with_target, self.repeats)
+
+    @property
     def distinct(self) -> int:
         return len(self.untranslated) + len(self.translated)
 
