@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from dap.text.placeholders import _CODE, _CODE_WITH_CHOICES, _HAS_CHOICE
+from dap.text.placeholders import code_in
 from dap.text.segments import UNSPACED, is_translatable, normalise
 
 _TOKEN = re.compile(rf"\s+|[{UNSPACED}]|[^\W{UNSPACED}]+|.")
@@ -45,10 +45,6 @@ Translate = Callable[[Sequence[str]], Sequence[str | None]]  # None where the sy
 class Translation:
     pieces: Segment
     is_mended: bool = False  # the system's first translation had lost or changed some code
-
-
-def code_in(text: str) -> list[re.Match[str]]:
-    return list((_CODE_WITH_CHOICES if _HAS_CHOICE.search(text) else _CODE).finditer(text))
 
 
 def pieces_of(text: str) -> list[Piece]:

@@ -44,9 +44,22 @@ def is_variable(code: str) -> bool:
     return not code.startswith("<") and bool(_CODE.fullmatch(code))
 
 
+def _code_of(segment: str) -> re.Pattern[str]:
+    return _CODE_WITH_CHOICES if _HAS_CHOICE.search(segment) else _CODE
+
+
+def code_in(segment: str) -> list[re.Match[str]]:
+    """Each piece of code. One that parts words, as a line break or an ICU case does, has the group `apart`."""
+    return list(_code_of(segment).finditer(segment))
+
+
+def placeholders_in(segment: str) -> list[str]:
+    """Its marks, placeholders and tags, without ICU's cases, which differ between languages."""
+    return [found[0] for found in (*MARK.finditer(segment), *_CODE.finditer(unmarked(segment)))]
+
+
 def without_code(segment: str) -> str:
     """The segment with a GAP for each piece of code, and a space too where that parts words."""
     if not ("{" in segment or "%" in segment or "<" in segment or "$" in segment):  # quicker than a pattern
         return segment
-    code = _CODE_WITH_CHOICES if _HAS_CHOICE.search(segment) else _CODE
-    return code.sub(lambda found: f"{GAP} {GAP}" if found["apart"] else GAP, segment)
+    return _code_of(segment).sub(lambda found: f"{GAP} {GAP}" if found["apart"] else GAP, segment)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from dap.text.placeholders import _CODE, MARK, unmarked, without_code
+from dap.text.placeholders import placeholders_in, unmarked, without_code
 
 Items = Callable[[str], Counter[str]]
 
@@ -17,9 +17,9 @@ _NUMBER = re.compile(r"\d{1,3}(?:[ .,'’]\d{3})+(?!\d)|\d+")  # decimals count 
 def placeholders(segment: str) -> Counter[str]:
     if not _MAY_HOLD_CODE.search(segment):
         return Counter()
-    found = [*MARK.finditer(segment), *_CODE.finditer(unmarked(segment))]
+    found = placeholders_in(segment)
     # A tag's attributes may hold text to translate, so only its name counts.
-    return Counter(re.split(r"[ />](?<!</)", each[0])[0] if each[0].startswith("<") else each[0] for each in found)
+    return Counter(re.split(r"[ />](?<!</)", each)[0] if each.startswith("<") else each for each in found)
 
 
 def numbers(segment: str) -> Counter[str]:

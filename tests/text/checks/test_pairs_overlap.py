@@ -17,6 +17,12 @@ TEST = [("Check the pressure once a week.", "Prüfen Sie den Druck einmal in der
         ("“Check the pressure once a week.” So he said.", "Anders"),
         ("Test the pressure weekly.", "Reifen. Prüfen Sie den Druck einmal in der Woche."),
         ("yes.", "Jawohl"),
+        ("<b>Check the pressure once a week.</b>", "Anders"),
+        ('Check the <a href="p.html">pressure</a> once&nbsp;a week.', "Anders"),
+        ("<li>Tyres</li><li>Check the pressure once a week</li>", "Anders"),
+        ("&lt;i&gt;Check the pressure once a week.", "Anders"),
+        ("[[1: <b>]]Check[[2: </b>]] the {b>pressure<b} [i]once[/i] a week. %s", "Anders"),
+        ("Other", "<g id='1'>Prüfen</g> Sie den Druck einmal in der Woche."),
     ],
 )
 def test_a_pair_that_holds_a_test_segment_is_found(pair):
@@ -33,6 +39,10 @@ def test_a_pair_that_holds_a_test_segment_is_found(pair):
 )
 def test_a_near_copy_or_a_shared_word_gives_nothing_away(pair):
     assert holding([pair], TEST) == [False]
+
+
+def test_a_test_segment_with_tags_is_found_without_them():
+    assert holding([("Save all", "Alles sichern")], [("<b>Save</b> all", "")]) == [True]
 
 
 def test_a_sentence_of_a_tested_paragraph_is_found_whatever_its_abbreviations_or_script():
