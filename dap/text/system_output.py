@@ -11,6 +11,7 @@ from dap.text.segments import normalise
 
 _ENTITY = re.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\dA-Fa-f]{1,6}|[A-Za-z]\w{1,31});")
 _ESCAPES = re.compile(r"(?:\\u[\dA-Fa-f]{4})+")
+_ESCAPED_BYTES = re.compile(r"(?:\\x[89a-f][\da-f])+")
 _BYTES = re.compile(r"(?:<0x[\dA-F]{2}>)+")  # SentencePiece's spelling of a character outside its vocabulary
 
 
@@ -23,6 +24,15 @@ def _joined_pieces(line: str) -> str:
 
 def _without_escapes(line: str) -> str:
     return _ESCAPES.sub(lambda found: bytes.fromhex(found[0].replace("\\u", "")).decode("utf-16-be", "replace"), line)
+
+
+def _unescaped_bytes(found: re.Match[str]) -> str:
+    """Python writes UTF-8's bytes so, and also single letters of Latin-1."""
+    content = bytes.fromhex(found[0].replace("\\x", ""))
+    try:
+        return content.decode()
+    except UnicodeError:
+        return content.decode("latin-1")
 
 
 class _TokenMark(NamedTuple):
@@ -49,6 +59,7 @@ _TOKEN_MARKS = (
     _replaced("WordPiece's ##", "#", r" ##(?=\w)"),
     _replaced("OpenNMT's ￭", "￭", " ?￭ ?"),
     _TokenMark("JSON's escapes", "\\", _ESCAPES, _without_escapes),
+    _TokenMark("Python's escapes", "\\", _ESCAPED_BYTES, lambda line: _ESCAPED_BYTES.sub(_unescaped_bytes, line)),
     _replaced("Moses's @-@", "@", r" @([-.,])@ ", r"\1"),
 )
 

@@ -58,6 +58,22 @@ def test_what_can_be_taken_off_is_and_the_score_is_the_bare_translations(spoil, 
         assert package.score(tmp_path / "out.txt", PAIRS).score == pytest.approx(chrfs(POOR).mean()), seed
 
 
+@pytest.mark.parametrize("at", range(len(spoiling.FORMS)))
+def test_one_output_in_two_forms_is_refused_even_if_each_is_in_some_rows_alone(at):
+    def some_in(form):
+        return [form(row, text) if row % 2 else text for row, text in enumerate(POOR)]
+
+    for other in (POOR, some_in(spoiling.FORMS[at - 1])):
+        with pytest.raises(DapError, match="hold the same translations"):
+            package.score(other, PAIRS, baseline=some_in(spoiling.FORMS[at]))
+
+
+@pytest.mark.parametrize("form", spoiling.FORMS[:5])
+def test_a_programs_syntax_does_not_add_to_another_systems_gain(form):
+    with pytest.raises(DapError, match="give the translations alone"):
+        package.score(GOOD, PAIRS, baseline=[form(row, text) for row, text in enumerate(POOR)])
+
+
 def test_the_outputs_of_another_test_set_are_refused():
     other = toy_text.flawed([target for _, target in toy_text.pairs(100, seed=9)], 0.4)
     with pytest.raises(DapError, match=r"the baseline's list looks (out of order|unrelated)"):

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import unicodedata
 
 
@@ -114,6 +115,26 @@ def wrapped(lines, random):
     return _some(lines, random, form.format)
 
 
+def failed_in_several_ways(lines, random):
+    cells = random.choice([["nan", "None", "#VALUE!"], ["Fehler", "Zeitlimit", "leer", "Gesperrt"]])
+    return _some(lines, random, lambda line: random.choice(cells))
+
+
+FORMS = [
+    lambda row, line: f"D-{row}\t-0.{row * 37:04}\t{line}",
+    lambda row, line: json.dumps({"translation": line, "id": row}, ensure_ascii=False),
+    lambda row, line: str(line.encode()),
+    lambda row, line: str([line]),
+    lambda row, line: f"<p>{line}</p>",
+    lambda row, line: f"{'the words of some source'[row % 9 :]}\t{line}",
+]
+
+
+def printed_by_a_program(lines, random):
+    form = random.choice(FORMS)
+    return _some(lines, random, lambda line: form(lines.index(line), line))
+
+
 SPOILERS = [
     line_lost,
     line_doubled,
@@ -133,4 +154,6 @@ SPOILERS = [
     labelled,
     failed,
     wrapped,
+    failed_in_several_ways,
+    printed_by_a_program,
 ]

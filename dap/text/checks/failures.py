@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from dap.text.checks.likeness import bare, is_ended, length, overlaps
+from dap.text.checks.mojibake import is_mojibake
 from dap.text.placeholders import without_code
 from dap.text.segments import has_letters
 
@@ -29,7 +30,7 @@ class Cause(StrEnum):
     WRAPPED = "scored by another tool with more than the translation in them"
 
 
-_UNLIKE = 0.25  # an overlap with the reference below this is what unrelated sentences reach
+UNLIKE = 0.25  # an overlap with the reference below this is what unrelated sentences reach
 _DISTANT = 0.45  # and below this, what a translation into another language does
 _REPEATS = 4  # distinct sources with one unrelated output, or outputs that stop at one length
 _SENTENCE = 25  # letters; a shorter copy of the source is often a name, or a term that the engine chose to keep
@@ -37,15 +38,16 @@ _SURE = 30.0  # log-odds of another language over the references' that settle it
 _RECURRING = 0.03  # the share of such segments from which their language is looked for in all the others
 _SAMPLED = 200  # segments whose language is read at first
 _MESSAGE = re.compile(
-    r"(?i)^\W*(?:null|nan|undefined|#?n/a|#value|#name|#ref|error|todo)\W*$|^\W*(?:api |http )?error\W+\d{3}\b"
+    r"(?i)^\W*(?:null|nan|none|undefined|n/a|<na>|#[a-z/0]+[!?]|object object|error|todo)\W*$"
+    r"|^\W*(?:api |http )?error\W+\d{3}\b"
     r"|quota (?:\w+ ){0,2}exceeded|exceeded your (?:\w+ )?quota|rate limit (?:exceeded|reached)|too many requests"
     r"|internal server error|^(?:(?:i'm |i am )?sorry\W+(?:but )?)?i (?:can't|cannot) (?:assist|help with|translate)"
 )
-_TRAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # UTF-8's later bytes, as Windows-1252 shows them
-_GARBLED = re.compile(
-    f"[ÂÃÄÅÈÐÑØÙÎÏ]{_TRAIL}|Ã |[à-ï]{_TRAIL}{{2}}|\ufffd|[A-Za-z]\\?[a-z]|\\?{{4}}"
-    "|[├√][^\0-\x7f]"  # the first byte of an accented letter, as a console or an old Mac shows it
-)
+_LOST_LETTERS = re.compile(r"[A-Za-z]\?[a-z]|\?{4}")  # as when it is saved in an encoding that lacks them
+
+
+def _is_garbled(text: str) -> bool:
+    return is_mojibake(text) or bool(_LOST_LETTERS.search(text))
 
 
 def _wording(text: str) -> str:
@@ -59,6 +61,7 @@ def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[
     for row in unlike:
         if _MESSAGE.search(texts[row]) and not _MESSAGE.search(references[row]):
             yield row
+            continue
         words = texts[row].split()
         if has_letters(references[row]) and len(set(words)) > len(words) / 2 and (wording := _wording(texts[row])):
             rows[wording].append(row)
@@ -141,13 +144,13 @@ def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[
     garbled = [
         row
         for row, text in enumerate(texts)
-        if _GARBLED.search(text) and not _GARBLED.search(f"{sources[row]}\n{references[row]}")
+        if _is_garbled(text) and not _is_garbled(f"{sources[row]}\n{references[row]}")
     ]
     found = {
         Cause.EMPTY: [row for row, text in enumerate(texts) if not text],
         Cause.GARBLED: garbled,
         Cause.ECHO: _echoes(texts, references, sources, np.flatnonzero(alike < _DISTANT).tolist()),
-        Cause.MESSAGE: _messages(texts, references, np.flatnonzero(alike < _UNLIKE).tolist()),
+        Cause.MESSAGE: _messages(texts, references, np.flatnonzero(alike < UNLIKE).tolist()),
         Cause.LANGUAGE: _foreign(texts, references, sources, alike),
         Cause.CUT: _cut(texts, references),
     }

@@ -10,7 +10,7 @@ from dap.errors import DapError
 from dap.text.checks.failures import Cause, failures, language_of, own_words
 from dap.text.checks.mismatch import Rows, check_distinct, check_length, is_repetitive, misplaced
 from dap.text.checks.thinking import translation
-from dap.text.checks.wrapping import unwrapped
+from dap.text.checks.wrapping import check_unframed, unwrapped
 from dap.text.language_check import check_language
 from dap.text.segments import normalise
 
@@ -112,6 +112,8 @@ def check_output(
     sources = sources or [""] * len(references)
     lines = lines or range(len(references))
     texts, warnings = unwrapped([text or "" for text in outputs], references, sources, name)
+    if origin is Origin.FILE:
+        check_unframed(texts, references, sources, name)
     causes = {} if origin is Origin.MODEL else failures(texts, references, sources)
     for row, output in enumerate(outputs):
         if output is None:

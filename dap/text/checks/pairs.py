@@ -5,23 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from dap.text.checks.likeness import bare, length
+from dap.text.checks.mojibake import is_mojibake
 from dap.text.languages import language_name
 from dap.text.segments import count_words
 
-VERSION = 1  # of the faults, which are cached. It covers the checks of shifts and of languages too.
+VERSION = 2  # of the faults, which are cached. It covers the checks of shifts and of languages too.
 GARBLED = "garbled by a wrong encoding"
 STAND_IN = "filled with a note"
 SHIFTED = "shifted from another row"
 
-# What UTF-8's bytes after the first look like in Windows-1252 or Latin-1. Sound text has the signs after a letter too.
-_ODD = "\x80-\x9f¡-ª¬¯-³µ¶¸-º¼-¿€‚ƒˆ‰ŠŒŽ˜šœžŸ†‡"
-_LATER = f"[{_ODD}«»\xad®´·‘’“”„…•–—™‹›]"
-_MOJIBAKE = re.compile(
-    "(?=[Â-ï\ufffd])(?:\ufffd|ï¿½|ï»¿|â[€\x80]|â„¢|â‚¬"
-    f"|[ÃÂ][{_ODD}]|(?<![A-Z])[ÃÂ]{_LATER}|(?<=[a-z])Ã |(?<=[a-z] )Ã (?=[a-z])"
-    f"|(?<=[a-z])[ÄÅÈ]{_LATER}|(?:[Î-Ñ×-Û]{_LATER}){{2}}|(?:[à-ï]{_LATER}{{2}}){{2}})"
-)
-_SIGN_OF_MOJIBAKE = re.compile("[ÃÂÎÐÑ\ufffd\x80-\x9f¡-ª¬¯±µ¶¸¹¼-¿€‚ƒˆ‰Œ˜™†‡]")  # far quicker to look for
 _NOTE = re.compile(r"\W{0,3}(TODO|TBD|FIXME)\b")
 _FILLER = re.compile(
     r"(?i)[\W_]*(?:to[ -]?do|tb[acd]|fixme|x{3,}|n/a|(?-i:NA)|null|nil|nan|none|undefined|pending|missing|placeholder"
@@ -35,11 +27,7 @@ _FEWEST_UNLIKE = 4  # different sources that one short text cannot translate
 
 
 def _garbled(segments: Sequence[str]) -> list[int]:
-    return [
-        row
-        for row, segment in enumerate(segments)
-        if not segment.isascii() and _SIGN_OF_MOJIBAKE.search(segment) and _MOJIBAKE.search(segment)
-    ]
+    return [row for row, segment in enumerate(segments) if is_mojibake(segment)]
 
 
 def _is_note(source: str, target: str) -> bool:

@@ -7,7 +7,9 @@ or the reference has too is text, and stays.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
+from dap.errors import DapError
 from dap.text.checks.likeness import bare, length
 from dap.text.checks.thinking import has_thinking, translation
 from dap.text.segments import has_letters, normalise
@@ -31,6 +33,8 @@ _QUOTES = "\"'„“”«»‘’「」"
 _NUMBERED = 0.9  # the share of outputs that open with a number of their own, in a numbered list
 _ARROWS = " →=>|-"
 _REPEATING = 0.2  # the share of outputs that open with their source, from which that is no part of them
+_SYNTAX = set("0{}[]<>=|'")  # of a program's output; 0 stands for any number
+_FEWEST_FRAMED = 20  # distinct outputs
 _HABIT = 3  # so many replies with the same wrapping are no accident
 _COMMON = 0.05  # the share of replies from which any opening that ends in a colon is a preamble
 
@@ -167,3 +171,31 @@ def unwrapped(
             warnings.append(f"Took {wrapping} off {count:,} of the segments in {name} before scoring.")
         texts = bared
     return texts, warnings
+
+
+def _masked(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def _common_opening(texts: Sequence[str]) -> str:
+    """Of at least four fifths of them."""
+    ordered = sorted(texts)
+    spare = len(ordered) // 10
+    both = zip(ordered[spare], ordered[-1 - spare], strict=False)
+    return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], both))
+
+
+def check_unframed(texts: Sequence[str], references: Sequence[str], sources: Sequence[str], name: str) -> None:
+    """Refuses lines that open or end alike in a program's syntax, as JSON or a toolkit's log does."""
+    step = 1 + len(texts) // 500
+    masked = list({_masked(text) for text in texts[::step] if text})
+    if len(masked) < _FEWEST_FRAMED:
+        return
+    sides = [_masked(source + reference) for source, reference in zip(sources[::step], references[::step], strict=True)]
+    ends = {"open": _common_opening(masked), "end": _common_opening([text[::-1] for text in masked])[::-1]}
+    for end, frame in ends.items():
+        if any(sum(sign in side for side in sides) < len(sides) / 2 for sign in _SYNTAX.intersection(frame)):
+            raise DapError(
+                f"most segments of {name} {end} like {frame.strip()[:40]!r}, and the references do not; "
+                "give the translations alone, one a line"
+            )
