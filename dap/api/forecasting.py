@@ -15,7 +15,9 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.path.asking import Asked, ask
 from dap.progress import say
 from dap.project import Project
-from dap.project.commands import COMPARE, FORECAST, Comparing, Forecasting, Shown
+from dap.project.commands import COMPARE, FORECAST, Asking, Comparing, Forecasting
+from dap.project.plan_file import as_toml
+from dap.project.project import domain_name
 from dap.project.values import is_path, several
 from dap.storage.destinations import check_destination
 from dap.storage.writing import write_together
@@ -88,6 +90,11 @@ def _files_read(asked: Asked) -> list[Path]:
     return [Path(file.name) for account in asked.books.accounts for file in account.text.files]
 
 
+def _plan_file(shown: Asking, project: Project) -> dict[Path, bytes]:
+    check_destination("⟦write_plan⟧", shown.write_plan, (".toml",), objection=lambda _: "exists")
+    return {shown.write_plan: as_toml(project, shown.write_plan).encode()} if shown.write_plan else {}
+
+
 def _write_glossary(path: Path, found: CurveForecast) -> str:
     from dap.observations.pilots.corrections import write_glossary
 
@@ -107,13 +114,14 @@ def forecast(files: Files | None = None, pair: str | None = None, **settings: An
     shown = Forecasting.of(Forecasting.picked(settings))
     check_shown(shown, inputs_of(project))
     check_destination("⟦write_glossary⟧", shown.write_glossary, (".csv",), inputs_of(project), lambda _: "exists")
+    plan = _plan_file(shown, project)
     asked = ask(project)
     check_shown(shown, _files_read(asked))
     answer = asked.answer()
     chosen = asked.cases[0].forecasts[answer.lines[0].chosen]
     if shown.write_glossary:
         say(_write_glossary(shown.write_glossary, chosen))
-    write_together(shown_files(shown, answer))
+    write_together(shown_files(shown, answer) | plan)
     return Forecast(answer, project, chosen)
 
 
@@ -157,7 +165,7 @@ def compare(domains: Sequence[File] | Mapping[str, Segments], pair: str, **setti
     comparing = Comparing.of(Comparing.picked(settings) | {"domains": domains})
     shared = {name: value for name, value in settings.items() if name not in _BY_DOMAIN}
     project = _project({"pair": pair, **shared}, _lines(comparing))
-    shown = Shown.of(Shown.picked(settings))
+    shown = Asking.of(Asking.picked(settings))
     check_shown(shown, inputs_of(project))
     asked = ask(project)
     check_shown(shown, _files_read(asked))
@@ -167,5 +175,6 @@ def compare(domains: Sequence[File] | Mapping[str, Segments], pair: str, **setti
         for line, volume in zip(project.lines, volumes, strict=True)
     ]
     answer = asked.answer(project.changed(lines=tuple(lines)))
-    write_together(shown_files(shown, answer))
+    named = tuple(line.changed(name=domain_name(Path(line.name).stem)) for line in lines)
+    write_together(shown_files(shown, answer) | _plan_file(shown, project.changed(lines=named)))
     return Comparison(answer, project)

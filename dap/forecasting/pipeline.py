@@ -219,11 +219,6 @@ class CurveForecast:
         nearest = sorted(comparable, key=lambda each: sum((each.features[n] - own.features[n]) ** 2 for n in names))
         return {f"{each.domain}, {each.system.split('/')[-1]} {each.pair}": model.curves[each] for each in nearest}
 
-    def domains_at(self, size: int) -> int:
-        """How many of the domains that vouch for this forecast were measured at this total size or a larger one."""
-        model = self.baseline.predictor.model
-        return len({each.domain for each in model.measured(self._tasks(False)[0]) if max(model.curves[each]) >= size})
-
     @property
     def warnings(self) -> list[str]:
         found = [*self.request.warnings, *(self.text.warnings if self.text else ())]

@@ -105,12 +105,6 @@ class Curve:
     def gain(self, sentences: int) -> Estimate:
         return _estimate(self.drawn_gains(sentences))
 
-    def chance_of_score(self, score: float, sentences: int) -> float:
-        return float(np.mean(self._levels(sentences)[1:] >= score))
-
-    def chance_of_gain(self, gain: float, sentences: int) -> float:
-        return float(np.mean(self.drawn_gains(sentences)[1:] >= gain))
-
     def sentences_for_score(self, score: float) -> Target:
         return self._target(score, self.score, score)
 

@@ -56,7 +56,13 @@ class Shown(Settings):
     statement: Path | None = setting("Write what was spent, forecast and measured as an .xlsx workbook.", shown="FILE")
 
 
-class Forecasting(Shown):
+class Asking(Shown):
+    """Files to write"""
+
+    write_plan: Path | None = setting("Write these settings as a .toml plan, to go on with 'dap plan'.", shown="FILE")
+
+
+class Forecasting(Asking):
     """Files to write"""
 
     write_glossary: Path | None = setting("Write the sample's recurring corrections as a .csv of terms.", shown="FILE")
@@ -186,7 +192,7 @@ _NEVER_KEYS = ("rehearse", "ray", "device", "system", "system_name")  # a plan t
 FORECAST = Command("forecast", (*_ASKING, Forecasting), ("files",), ("pair",), _OF_PLANS)
 COMPARE = Command(
     "compare",
-    (*_ASKING, Comparing, Shown),
+    (*_ASKING, Comparing, Asking),
     ("domains",),
     ("domains", "pair", "budget", "rate"),
     (*_OF_PLANS, "files", "segments", "targets", "pilot_target"),

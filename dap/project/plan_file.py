@@ -212,6 +212,8 @@ def as_toml(project: Project, plan: Path) -> str:
     stored: Table = {"source": project.pairs[0].source, "targets": [pair.target for pair in project.pairs]}
     stored |= {name: as_stored(name, value, folder) for name, value in project.given(Purchase).items()}
     names = dict.fromkeys(line.name for line in project.lines)
+    if len(names) * len(project.pairs) != len(project.lines) or any(line.targets for line in project.lines):
+        raise DapError("a plan needs a name of its own for each domain, and bilingual files in place of ⟦targets⟧")
     by_domain = {name: [line for line in project.lines if line.name == name] for name in names}
     domains = {name: _by_language(lines, LINE_KEYS, folder) for name, lines in by_domain.items()}
     first, *others = domains.values()

@@ -51,7 +51,7 @@ def test_gains_count_from_what_is_translated_already():
 
 
 def test_the_chance_is_the_share_of_curves_that_get_there():
-    assert LOG.chance_of_score(52.2, 0) == pytest.approx(6 / 21)
+    assert np.mean(LOG.drawn_scores(0)[1:] >= 52.2) == pytest.approx(6 / 21)
 
 
 def test_after_a_harmful_run_gains_count_from_the_system_that_can_be_kept():

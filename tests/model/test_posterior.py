@@ -119,7 +119,8 @@ def test_matches_gain_little_where_short_lines_are_close_and_nothing_repeats():
 def test_an_unknown_system_may_lose_and_a_measured_one_hardly():
     [measured] = (each for each in storage.shipped().model.curves if each.domain == "talks")
     chances = [
-        1 - curve(task=each).chance_of_gain(0, 3000) for each in (ACME, replace(measured, features=ACME.features))
+        np.mean(curve(task=each).drawn_gains(3000)[1:] < 0)
+        for each in (ACME, replace(measured, features=ACME.features))
     ]
     assert 0.03 < chances[0] < 0.15 and chances[1] < chances[0] / 3
 

@@ -112,6 +112,14 @@ def test_a_memory_that_was_all_trained_on_gives_no_test_set(dap):
     assert (answer["have_relevant"], answer["memory"]["test"]) == (800, 0)
 
 
+def test_the_plan_that_a_forecast_writes_gives_that_forecasts_figures(dap):
+    stakes = "--rate 0.125 --budget 900 --words-per-year 3000000 --no-train-on-edits --observed 0=50,200=54"
+    alone = dap(f"forecast farm.txt {ENGINE} {stakes} --write-plan own.toml --json").json["recommendation"]
+    [planned] = dap("plan own.toml --json").json["batches"]
+    assert alone["sentences"] > 0
+    assert {name: planned[name] for name in alone} == alone
+
+
 def test_a_text_that_is_all_in_the_sample_has_nothing_to_sell(dap):
     toy_text.write_pairs(Path("pilot.tsv"), PAIRS[:1500])
     assert (

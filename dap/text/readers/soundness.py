@@ -1,15 +1,12 @@
 """The one door for pairs: a translation that is certainly broken is marked with its cause, and never used."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from dap.errors import DapError
 from dap.progress import working
-from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN, VERSION, faults
 from dap.text.readers.document import Unit, counted, some
 
-_Key = TypeVar("_Key")
 _FEWEST_REFUSED = 5
 _HOPELESS = 0.9  # the share of broken translations from which the input is refused
 
@@ -23,6 +20,7 @@ def checked(units: Sequence[Unit], language: str | None) -> list[Unit]:
     import numpy as np  # which text without translations does not need
 
     from dap.storage import cache
+    from dap.text.checks.pairs import VERSION, faults
 
     sources = [unit.source for unit in units]
     key = cache.digest(("faults", VERSION, language), sources, targets)
@@ -34,10 +32,6 @@ def checked(units: Sequence[Unit], language: str | None) -> list[Unit]:
     for row, fault in zip(stored["rows"].tolist(), stored["causes"].tolist(), strict=True):
         marked[row] = units[row]._replace(fuzzy=True, fault=fault)
     return marked
-
-
-def checked_by_key(units: Mapping[_Key, Unit], language: str | None) -> dict[_Key, Unit]:
-    return dict(zip(units, checked(list(units.values()), language), strict=True))
 
 
 class Faults:
@@ -79,6 +73,8 @@ class Faults:
         broken = self._counts.total()
         if broken < max(_FEWEST_REFUSED, self._segments / 2, _HOPELESS * (broken + self._sound)):
             return
+        from dap.text.checks.pairs import GARBLED, SHIFTED, STAND_IN
+
         fault, count = self._counts.most_common(1)[0]
         first = self._runs[fault][0][0]
         advice = "mend the file, or export it again"
