@@ -121,10 +121,7 @@ class Upload:
             f"{title} takes at most {self.product.length_limit}": self.too_long,
             f"{title} takes at most {self.product.most_pairs or 0:,} pairs": self.too_many,
         }
-        found = [f"Left out {counted(count, 'pair')}, as {reason}." for reason, count in reasons.items() if count]
-        if not self.product.ways:
-            found.append(f"Nothing will be trained on these pairs: {title} adapts by {self.product.adapts_by}.")
-        return found
+        return [f"Left out {counted(count, 'pair')}, as {reason}." for reason, count in reasons.items() if count]
 
     def write(self, folder: Path, prompt: str = "") -> None:
         """`prompt` is the request in each conversation of the JSONL files; empty for DaP's own."""
@@ -163,6 +160,11 @@ def _least(product: Product | None, least_pairs: int | None) -> int:
 
 
 def check_enough(count: int, product: Product | None, least_pairs: int | None, too_long: int = 0) -> None:
+    if product and not product.ways:
+        raise DapError(
+            f"{product.title} takes no training files, as it adapts by {product.adapts_by}. Have it translate a test "
+            "set without and with your glossary, and compare the two with 'dap score'"
+        )
     if count < (least := _least(product, least_pairs)):
         others = f", and {too_long:,} more that exceed {product.length_limit}" if product and too_long else ""
         raise DapError(

@@ -71,10 +71,9 @@ def test_what_a_product_cannot_take_is_left_out_and_counted():
     ]
 
 
-def test_a_product_that_does_not_learn_gets_its_memory_with_a_warning():
-    found = upload(numbered(300), EN_DE, product_named("DeepL"))
-    assert len(found.training) == 300
-    assert found.warnings[0].startswith("Nothing will be trained on these pairs: DeepL adapts by a glossary")
+def test_a_product_that_does_not_learn_gets_no_training_files():
+    with pytest.raises(DapError, match=r"DeepL takes no training files.*'dap score'"):
+        upload(numbered(300), EN_DE, product_named("DeepL"))
 
 
 @pytest.mark.parametrize(
