@@ -151,8 +151,11 @@ def _target_after(source: Element) -> Element:
     return target
 
 
-def _suggest(record: Element, name: str, like: Element) -> None:
-    etree.SubElement(record, _like(like, name)).text = FORBIDDEN_IN_XML.sub(" ", normalise(words(like)))
+def _suggest(record: Element, side: Element) -> None:
+    """A copy of a source or a translation, with its tags."""
+    copy = etree.SubElement(record, _like(side, "source" if local_name(side.tag) == "source" else "target"))
+    copy.text = side.text
+    copy.extend(map(deepcopy, side))
 
 
 def _fill_1(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> None:
@@ -179,10 +182,11 @@ def _fill_1(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> Non
         unit.set(f"{vendors.MEMOQ}status", "MachineTranslated")
     if unit.get(f"{vendors.PHRASE}confirmed"):
         unit.attrib.update({f"{vendors.PHRASE}confirmed": "0", f"{vendors.PHRASE}trans-origin": "mt"})
-    record = unit.makeelement(_like(unit, "alt-trans"), origin="MT")
-    record.tail = target.tail
-    _suggest(record, "target", target)
-    target.addnext(record)
+    for name, part in reversed((marked_segments(target) or {"": target}).items()):
+        record = unit.makeelement(_like(unit, "alt-trans"), {"mid": name} if name else {}, origin="MT")
+        record.tail = target.tail
+        _suggest(record, part)
+        target.addnext(record)
 
 
 def _fill_2(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> None:
@@ -198,8 +202,9 @@ def _fill_2(unit: Element, translations: Sequence[tuple[_Slot, Segment]]) -> Non
         name = slot.name or f"dap-{number + 1}"
         segment.attrib.update({"id": name, "state": "initial", "subState": "dap:machine-translation"})
         record = etree.SubElement(matches, f"{{{_MATCHES}}}match", ref=f"#{name}", type="mt", origin=_MAKER)
-        _suggest(record, "source", slot.source)
-        _suggest(record, "target", target)
+        record.extend(map(deepcopy, unit.iterchildren("{*}originalData")))  # a match's tags refer to its own
+        _suggest(record, slot.source)
+        _suggest(record, target)
         matches.insert(number, record)  # before any other engine's
 
 

@@ -19,14 +19,21 @@ def _with_output(unit: Unit, record: Element, engine: str, words: Words) -> Unit
     return unit._replace(engine=engine, engine_output=text) if text else unit
 
 
-def with_history(unit: Unit, element: Element, target: Element | None, words: Words) -> Unit:
-    """From an XLIFF 1.2 `trans-unit` of one segment. A suggestion that was only on offer makes no post-edit."""
+def is_offered_by_segment(element: Element) -> bool:
+    """Whether each suggestion in a `trans-unit` names its segment."""
+    return all(record.get("mid") for record in element.iterchildren("{*}alt-trans", f"{MEMOQ}insertedmatch"))
+
+
+def with_history(unit: Unit, element: Element, target: Element | None, words: Words, mid: str = "") -> Unit:
+    """From an XLIFF 1.2 `trans-unit`, for its segment `mid`. A suggestion that was only on offer makes no post-edit."""
     if date := phrase_date(element.get(f"{PHRASE}modified-at")) or date_of(element.get(f"{MEMOQ}lastchangedtimestamp")):
         unit = unit._replace(date=date)
     qualifier = None if target is None else target.get("state-qualifier")
     if qualifier in MACHINE_QUALIFIERS or element.get(f"{PHRASE}trans-origin") in _MACHINE_ORIGINS:
         unit = unit._replace(post_edit=True)
     for record in element.iterchildren("{*}alt-trans", f"{MEMOQ}insertedmatch"):
+        if record.get("mid", mid) != mid:
+            continue
         if record.get("matchtype") == "1":
             engine = record.get("source", "").removeprefix("MT / ")
             return _with_output(unit._replace(post_edit=True, engine=engine), record, engine, words)

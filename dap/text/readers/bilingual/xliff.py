@@ -80,8 +80,8 @@ def _version_1(
         mark = marks.get(name.replace("_x0020_", " "))  # ids of split segments differ
         status = finished if mark is None else finished is not False and vendors.is_confirmed_in_trados(mark)
         segment = _unit(source, targets.get(name), f"{place}, segment {name}", status, tags)
-        segment = history.with_history(segment, unit, target, plain)
-        if len(sources) > 1:  # the engine's text is that of the whole unit
+        segment = history.with_history(segment, unit, target, plain, name)
+        if len(sources) > 1 and not history.is_offered_by_segment(unit):  # the engine's text is that of the whole unit
             segment = segment._replace(engine_output="")
         if mark is not None:
             segment = history.with_trados_history(segment, mark)
