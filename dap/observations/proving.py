@@ -119,9 +119,10 @@ def prove(
     if entries[0].references:
         _check_own_references(systems)
         return [replace(alone, before=systems[0], after=systems[1], favoured=Favoured.EACH)]
+    are_post_edits = any(edited) or bool(test.post_edited)
     base = 0 if has_baseline or not any(edited) else edited.index(True)
     return [
-        replace(alone, before=systems[base], after=system, favoured=_favoured(edited[base], edited[at], any(edited)))
+        replace(alone, before=systems[base], after=system, favoured=_favoured(edited[base], edited[at], are_post_edits))
         for at, system in enumerate(systems)
         if at != base
     ]

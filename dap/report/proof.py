@@ -28,6 +28,7 @@ _FAIR_TESTS = (
     "For a fair test, use references that were translated from scratch, or give each system post-edits of its own "
     "output, the baseline's with ⟦baseline_references⟧. If they are not post-edits, give ⟦post_edited=false⟧."
 )
+_ANOTHER = "another engine's output"
 _HELD_OUT = {
     "documents": "The test set is from whole documents, the newest where they have dates, that are not trained on.",
     "neighbours": "The test set is runs of neighbouring segments, as the files do not tell enough documents apart. "
@@ -141,6 +142,8 @@ def remarks(found: Findings) -> Iterator[str]:
         yield "Each system is scored against post-edits of its own output, so the gain is in the editing that is left."
     if names := _favoured(found):
         yield _post_edits(names)
+    if found.favoured is Favoured.ANOTHER:
+        yield _post_edits([_ANOTHER])
     compared = found.comparison
     if compared and compared.near_copies:
         copies = f"The training pairs hold a near copy of {compared.near_copies:,} of the test segments."
@@ -233,6 +236,8 @@ def standings(each: Sequence[Findings]) -> str:
         said.append(f"Each p allows for making {len(each)} comparisons.")
     if names := list(dict.fromkeys(name for found in each for name in _favoured(found))):
         said.append(_post_edits(names))
+    elif first.favoured is Favoured.ANOTHER:
+        said.append(_post_edits([_ANOTHER]))
     opening = textwrap.fill(" ".join(said), _WIDTH, break_on_hyphens=False)
     return "\n".join([opening, "", table(rows, 1), "", *_notes(first)])
 

@@ -170,6 +170,14 @@ def test_post_edits_of_a_third_system_give_no_verdict_between_two_others():
     assert table.evaluations["good"].to_dict()["favoured"] == "another"
 
 
+def test_a_file_that_keeps_a_third_engines_text_names_neither_output_as_post_edited(dap):
+    third = toy_text.flawed(REFERENCES, 0.3, seed=5)
+    write("test.tsv", ["source\ttarget\tmt", *map("\t".join, zip(SOURCES, REFERENCES, third, strict=True))])
+    found = package.score(GOOD, "test.tsv", baseline=POOR, post_edited=True)
+    assert (found.verdict, found.to_dict()["favoured"]) == ("biased", "another")
+    assert "post-edits of another engine's output" in " ".join(found.to_text().split())
+
+
 def test_a_gain_in_one_document_of_ten_is_not_proved_for_documents():
     after = GOOD[:10] + POOR[10:]
     documents = [str(at // 10) for at in range(100)]

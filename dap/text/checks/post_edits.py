@@ -55,6 +55,8 @@ def edited_from(
     signs = [is_known or share >= _UNTOUCHED for is_known, share in zip(known, shares, strict=True)]
     if any(signs) or not said:
         return signs
+    if sum(map(bool, recorded)) > len(references) / 2:  # the start is known, and only an engine's kin repeats it
+        return [bool(texts) and untouched_share(texts or (), recorded) >= _UNTOUCHED for texts in outputs]
     # They were edited heavily. An engine that has changed since still has the style that the editor kept.
     if any(shares):
         return [share >= max(shares) / 2 for share in shares]
