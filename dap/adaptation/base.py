@@ -39,6 +39,7 @@ class Output:
     closeness: np.ndarray = field(default_factory=lambda: np.zeros(0))  # of the best match
     copied: Sequence[str] = ()  # the best match's translation
     added_tokens: float = 0.0  # the mean that the examples add to a prompt
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

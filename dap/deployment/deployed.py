@@ -15,10 +15,11 @@ from dap.progress import say
 from dap.systems import System, hub, load_neural, model_name, weights
 from dap.systems.base import MAX_REQUESTS
 from dap.systems.recipe import MATCHES, Recipe, checked_prompt
-from dap.text.checks.wrapping import unwrapped
+from dap.text.checks.outputs import check_new_output
 from dap.text.languages import Pair
 from dap.text.segments import joined_lines, normalise
 from dap.text.sentences import split_sentences
+from dap.trials.failed import forget
 
 if TYPE_CHECKING:
     from dap.systems.neural import NeuralTranslator
@@ -77,6 +78,7 @@ class Model:
 class _Prompted:
     lesson: Lesson
     identity: str
+    proved: str  # the revision that the folder's proof is of
 
     @property
     def pair(self) -> Pair:
@@ -91,11 +93,19 @@ class _Prompted:
         return WithMatches(self.lesson)
 
     def _asked(self, segments: Sequence[str]) -> Output:
-        """An endpoint's preambles and notes are taken off, as in a proof. The sources stand in for references."""
+        """An endpoint's replies pass the checks of outputs, as in a proof."""
         output = self._adapted.translate([(each, "") for each in segments])
         if self.lesson.system.is_local:
             return output
-        return Output(unwrapped([text or "" for text in output.texts], segments, segments, "the replies")[0])
+        checked = check_new_output(output.texts, segments, self.pair, f"the replies of {self.lesson.system.model}")
+        forget(self.lesson, [(segments[row], "") for row in checked.causes])
+        warnings = [f"{each} The same command asks for those again, and for no others." for each in checked.warnings]
+        revision = self._adapted.conditions.revision
+        if revision and self.proved not in ("", revision):
+            warnings.append(
+                f"The endpoint now answers with {revision!r}, and the folder's proof is of {self.proved!r}."
+            )
+        return Output(checked.texts, warnings=warnings)
 
     def translate(self, segments: Sequence[str]) -> Output:
         """A segment that the memory has gets the memory's translation."""
@@ -103,7 +113,7 @@ class _Prompted:
         new = [each for each in segments if each not in found]
         output = self._asked(new) if new else Output([])
         found.update(zip(new, output.texts, strict=True))
-        return Output([found[each] for each in segments], output.cut)
+        return Output([found[each] for each in segments], output.cut, warnings=output.warnings)
 
 
 def _text(file: Path) -> str:
@@ -182,5 +192,6 @@ def deployed(
     if base is None or (not folder.url and Path(base).is_absolute() and not Path(base).is_dir()):
         raise DapError(f"{path} needs its base, {folder.base or 'the model that was given loaded'}; name it as ⟦model⟧")
     if recipe.method == MATCHES:
-        return _Prompted(_lesson(folder, System(base, url or folder.url, "", device, max_requests)), identity)
+        system = System(base, url or folder.url, "", device, max_requests)
+        return _Prompted(_lesson(folder, system), identity, folder.revision)
     return Model(pair, recipe, identity, lambda: _with_adapter(folder, base, device))

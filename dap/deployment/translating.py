@@ -41,6 +41,7 @@ class _Saved:
         self._system = system
         self._texts: dict[str, str | None] = {}
         self.cut = 0
+        self.warnings: list[str] = []
         name = hashlib.sha256(ascii((system.identity, out and out.name)).encode()).hexdigest()[:12]
         self._file = out.with_name(f".{name}.translated") if out else None
         for line in self._file.read_bytes().splitlines() if self._file and self._file.is_file() else ():
@@ -57,6 +58,7 @@ class _Saved:
         output = self._system.translate(segments)
         texts = dict(zip(segments, output.texts, strict=True))
         self._add(texts, output.cut)
+        self.warnings += (each for each in output.warnings if each not in self.warnings)
         if self._file and self._system.part_size:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             with self._file.open("a", encoding="ascii") as file:
@@ -139,4 +141,5 @@ def translate_file(system: Deployed, file: str | Path, out: Path | None, options
     rows = [(place, source, shown(each.pieces)) for place, source, each in placed if each]
     mended = [place for place, _, each in placed if each and each.is_mended]
     failed = [place for place, _, each in placed if not each]
-    return Translated(rows, opened.left_alone, mended, failed, document.warnings + _warnings(mended, failed, saved.cut))
+    warnings = document.warnings + _warnings(mended, failed, saved.cut) + saved.warnings
+    return Translated(rows, opened.left_alone, mended, failed, warnings)

@@ -165,6 +165,11 @@ class OwnTranslator:
         if self._store and text.strip():
             self._store.put((segment,), PaidReply(text, "stop", False, 0, 0, self._system.name))
 
+    def forget(self, segments: Iterable[str]) -> None:
+        """So that a later command asks for them again."""
+        if self._store:
+            self._store.forget((segment,) for segment in segments)
+
     def _asked(self, segments: list[str]) -> list[str]:
         what = f"{self._system.name}.translate"
         advice = "correct it and run again, which keeps the translations so far"

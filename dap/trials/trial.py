@@ -17,9 +17,10 @@ from dap.progress import Task, working
 from dap.systems import Checkpoint, System, hub
 from dap.systems.device import enough_memory
 from dap.systems.endpoint import Endpoint
-from dap.text.checks.failures import Cause, failures
+from dap.text.checks.failures import Cause, failures, messages
 from dap.text.checks.outputs import CheckedOutput, Origin, check_output
 from dap.text.segments import normalise
+from dap.trials.failed import forget
 from dap.trials.progress import part_of
 
 _TRANSLATING_AS_TRAINING = 0.2  # the time to translate a segment, as a share of that to train on a pair
@@ -100,6 +101,8 @@ def _tested(adapted: Adapted, lesson: Lesson, test: Pairs) -> Tested:
     output = adapted.translate(test)
     warnings: list[str] = []
     if not lesson.system.is_local:
+        failed = messages([normalise(text or "") for text in output.texts], [reference for _, reference in test])
+        forget(lesson, [test[row] for row in failed])
         checked = _checked(output.texts, lesson.system, test)
         output = replace(output, texts=checked.texts, cut=len(checked.causes))
         warnings = checked.warnings

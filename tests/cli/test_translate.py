@@ -113,6 +113,40 @@ def test_matches_at_an_endpoint_are_proved_kept_without_the_key_and_paid_for_onc
     assert ran.out.startswith("Guten Tag")
 
 
+def test_a_reply_without_a_translation_is_not_written_and_is_asked_for_again(dap):
+    new = [pair for pair in toy_text.pairs(400)[120:] if len(pair[0].split()) > 7 and pair not in PAIRS][:6]
+    Path("new.txt").write_text("".join(f"{source}\n" for source, _ in new))
+    junk = {PAIRS[0][0]: "Error: quota exceeded"}
+    junk |= {
+        new[0][0]: "Error: quota exceeded",
+        new[1][0]: "I'm sorry, but I can't help with that.",
+        new[2][0]: new[2][0],
+    }
+    model = ["one"]
+
+    def answer(body):
+        source = body["messages"][-1]["content"]
+        status, reply, headers = completion(junk.get(source) or f"{dict(PAIRS + new)[source]} Ja.")
+        return status, reply | {"model": model[0]}, headers
+
+    with serving(answer) as server:
+        given = {"engine": "mock", "url": server.url, "adapt": "matches", "test": PAIRS[:8]}
+        package.adapt(segments=PAIRS[20:30], pair="en-de", out="a", **given)
+        first = package.translate("a", "new.txt", out="first.txt")
+        assert first.failed == ["line 1", "line 2", "line 3"]
+        assert lines("first.txt")[:4] == ["", "", "", f"{new[3][1]} Ja."]
+        assert "2 with an error message or a stock reply" in first.warnings[-1]
+        junk.clear()
+        server.requests.clear()
+        assert package.translate("a", "new.txt", out="second.txt").warnings == []
+        assert len(server.requests) == 3
+        assert package.translate("a", "a/test/source.txt", out="third.txt").failed == []  # nor is a trial's kept
+        model[0] = "two"
+        Path("other.txt").write_text(PAIRS[40][0])
+        [warning] = package.translate("a", "other.txt", out="fourth.txt").warnings
+    assert warning == "The endpoint now answers with 'two', and the folder's proof is of 'one'."
+
+
 def test_a_stopped_run_goes_on_from_its_last_part_and_leaves_nothing_behind(dap):
     sources = [source for source, _ in PAIRS[:7]]
     Path("in.txt").write_text("\n".join([*sources, sources[0]]))
@@ -296,3 +330,15 @@ def test_a_folder_that_cannot_translate_and_an_output_that_exists_are_refused(da
     assert "name it as --model" in dap("translate adapter in.txt").refusal
     assert "only --force" in dap(f"translate {STORED}/full in.txt --out memory.tsv").refusal
     assert "being read" in dap(f"translate {STORED}/full in.txt --out in.txt --force").refusal
+
+
+def test_the_suggestion_keeps_its_variables_and_names_its_segment(dap):
+    parts = '<mrk mtype="seg" mid="1">Hello <ph id="1">{name}</ph>.</mrk> <mrk mtype="seg" mid="2">Come in.</mrk>'
+    unit = f'<trans-unit id="1"><source>Hello. Come in.</source><seg-source>{parts}</seg-source></trans-unit>'
+    shouted("in.xlf", f'<xliff version="1.2"><file original="a"><body>{unit}</body></file></xliff>')
+    records = etree.parse("out.xlf").iter("alt-trans")
+    assert {each.get("mid"): "".join(each.itertext()) for each in records} == {"1": "HELLO {name}.", "2": "COME IN."}
+    edited = Path("out.xlf").read_text("utf-8").replace("needs-review-translation", "final")
+    Path("edited.xlf").write_text(edited.replace("COME IN.", "Herein.", 1), "utf-8")
+    unit = read_text([Path("edited.xlf")], ReadOptions(Pair("en", "de"))).unit("Come in.")
+    assert (unit.target, unit.engine_output) == ("Herein.", "COME IN.")

@@ -3,16 +3,19 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from dap.text.checks.likeness import bare, is_ended, length, overlaps
 from dap.text.checks.mojibake import is_mojibake
+from dap.text.checks.pairs_language import foreign_rows
+from dap.text.languages import Pair, standard_language
 from dap.text.placeholders import without_code
-from dap.text.segments import has_letters
+from dap.text.segments import count_words, has_letters
 
 
 class Cause(StrEnum):
@@ -34,6 +37,8 @@ UNLIKE = 0.25  # an overlap with the reference below this is what unrelated sent
 _DISTANT = 0.45  # and below this, what a translation into another language does
 _REPEATS = 4  # distinct sources with one unrelated output, or outputs that stop at one length
 _SENTENCE = 25  # letters; a shorter copy of the source is often a name, or a term that the engine chose to keep
+_PHRASE = 15  # letters; a shorter text, such as "Yes", may translate many sources
+_COMMON_WORDS = 4  # without a capital; a copy with fewer may be a name or a title
 _SURE = 30.0  # log-odds of another language over the references' that settle it for a single segment
 _RECURRING = 0.03  # the share of such segments from which their language is looked for in all the others
 _SAMPLED = 200  # segments whose language is read at first
@@ -46,8 +51,15 @@ _MESSAGE = re.compile(
 _LOST_LETTERS = re.compile(r"[A-Za-z]\?[a-z]|\?{4}")  # as when it is saved in an encoding that lacks them
 
 
-def _is_garbled(text: str) -> bool:
-    return is_mojibake(text) or bool(_LOST_LETTERS.search(text))
+def _garbled(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> list[int]:
+    def is_garbled(text: str) -> bool:
+        return is_mojibake(text) or bool(_LOST_LETTERS.search(text))
+
+    return [
+        row
+        for row, text in enumerate(texts)
+        if is_garbled(text) and not is_garbled(f"{sources[row]}\n{references[row]}")
+    ]
 
 
 def _wording(text: str) -> str:
@@ -71,6 +83,11 @@ def _messages(texts: Sequence[str], references: Sequence[str], unlike: Sequence[
     for wording, own in stock.items():
         if wording not in translations and (len(stock) <= 2 or len(own) > sum(map(len, stock.values())) / 2):
             yield from own
+
+
+def messages(texts: Sequence[str], references: Sequence[str]) -> list[int]:
+    """The rows with an error message or a stock reply."""
+    return list(_messages(texts, references, np.flatnonzero(overlaps(texts, references) < UNLIKE).tolist()))
 
 
 def _echoes(texts: Sequence[str], references: Sequence[str], sources: Sequence[str], distant: list[int]) -> list[int]:
@@ -138,23 +155,63 @@ def _cut(texts: Sequence[str], references: Sequence[str]) -> list[int]:
     return longest if is_limit else []
 
 
+def _first_causes(found: Mapping[Cause, Iterable[int]]) -> dict[int, Cause]:
+    causes: dict[int, Cause] = {}
+    for cause, rows in found.items():
+        causes = dict.fromkeys(rows, cause) | causes
+    return causes
+
+
 def failures(texts: Sequence[str], references: Sequence[str], sources: Sequence[str]) -> dict[int, Cause]:
     """By row. A source may be empty, where it is not known."""
     alike = overlaps(texts, references)
-    garbled = [
-        row
-        for row, text in enumerate(texts)
-        if _is_garbled(text) and not _is_garbled(f"{sources[row]}\n{references[row]}")
-    ]
     found = {
         Cause.EMPTY: [row for row, text in enumerate(texts) if not text],
-        Cause.GARBLED: garbled,
+        Cause.GARBLED: _garbled(texts, references, sources),
         Cause.ECHO: _echoes(texts, references, sources, np.flatnonzero(alike < _DISTANT).tolist()),
         Cause.MESSAGE: _messages(texts, references, np.flatnonzero(alike < UNLIKE).tolist()),
         Cause.LANGUAGE: _foreign(texts, references, sources, alike),
         Cause.CUT: _cut(texts, references),
     }
-    causes: dict[int, Cause] = {}
-    for cause, rows in found.items():
-        causes = dict.fromkeys(rows, cause) | causes
-    return causes
+    return _first_causes(found)
+
+
+def _messages_for_new_text(texts: Sequence[str], sources: Sequence[str], language: str) -> Iterator[int]:
+    """The known messages are English, so in English one may be the translation of a source as long as itself."""
+    is_english = standard_language(language) == "en"
+    by_wording = defaultdict(list)
+    for row, text in enumerate(texts):
+        by_wording[_wording(text)].append(row)
+    for wording, rows in by_wording.items():
+        first = sources[rows[0]]
+        unlike = set()
+        if len(rows) >= _REPEATS and length(wording) >= _PHRASE:
+            own = [sources[row] for row in rows]
+            unlike = set(compress(own, overlaps(own, [first] * len(own)) < UNLIKE))
+        for row in rows:
+            shorter, longer = sorted(map(length, (texts[row], sources[row])))
+            may_translate = longer <= 2 * shorter + 5 and (is_english or " " not in texts[row])
+            is_known = _MESSAGE.search(texts[row]) and not (may_translate or _MESSAGE.search(sources[row]))
+            if is_known or len(unlike) >= _REPEATS - 1:
+                yield row
+
+
+def _is_untranslated(text: str, source: str) -> bool:
+    if bare(text) != bare(source):
+        return False
+    common = " ".join(word for word in without_code(source).split() if word == word.lower())
+    return count_words(common) >= _COMMON_WORDS
+
+
+def failures_on_new_text(texts: Sequence[str], sources: Sequence[str], pair: Pair) -> dict[int, Cause]:
+    """By row, those that are certain without a reference."""
+    echoes = [row for row, both in enumerate(zip(texts, sources, strict=True)) if _is_untranslated(*both)]
+    found = {
+        Cause.EMPTY: [row for row, text in enumerate(texts) if not text],
+        Cause.GARBLED: _garbled(texts, sources, sources),
+        Cause.ECHO: echoes if standard_language(pair.source) != standard_language(pair.target) else [],
+        Cause.MESSAGE: _messages_for_new_text(texts, sources, pair.target),
+    }
+    causes = _first_causes(found)
+    rest = ["" if row in causes else text for row, text in enumerate(texts)]
+    return dict.fromkeys(foreign_rows(sources, rest, pair.target), Cause.LANGUAGE) | causes

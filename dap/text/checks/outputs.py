@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from dap.errors import DapError
-from dap.text.checks.failures import Cause, failures, language_of, own_words
+from dap.text.checks.failures import Cause, failures, failures_on_new_text, language_of, own_words
 from dap.text.checks.mismatch import Rows, check_distinct, check_length, is_repetitive, misplaced
 from dap.text.checks.thinking import translation
 from dap.text.checks.wrapping import check_unframed, unwrapped
 from dap.text.language_check import check_language
+from dap.text.languages import Pair
 from dap.text.segments import normalise
 
 MOST_LEFT_OUT = 0.5  # with more, the rest cannot stand for the test set
@@ -133,3 +134,13 @@ def check_output(
         warnings += doubts
         causes |= {kept[at]: Cause.MISPLACED for at in places}
     return CheckedOutput(name, list(texts), {}, warnings).without(causes, lines)
+
+
+def check_new_output(outputs: Sequence[str | None], sources: Sequence[str], pair: Pair, name: str) -> CheckedOutput:
+    """As `check_output`, for replies to text that has no references. It refuses nothing, as each reply has its use."""
+    texts, _ = unwrapped([text or "" for text in outputs], sources, sources, name)
+    causes = failures_on_new_text(texts, sources, pair)
+    causes |= {row: Cause.NO_REPLY for row, output in enumerate(outputs) if output is None}
+    counts = ", ".join(f"{count:,} {cause}" for cause, count in Counter(causes.values()).most_common())
+    warnings = [f"Some of {name} hold no translation: {counts}."] if causes else []
+    return CheckedOutput(name, [None if row in causes else text for row, text in enumerate(texts)], causes, warnings)

@@ -5,7 +5,8 @@ import toy_text
 
 from dap.errors import DapError
 from dap.text.checks.failures import Cause
-from dap.text.checks.outputs import Origin, check_output
+from dap.text.checks.outputs import Origin, check_new_output, check_output
+from dap.text.languages import Pair
 
 SOURCES, REFERENCES = map(list, zip(*toy_text.pairs(90), strict=True))
 OUTPUTS = [" ".join(each.split()[:1] + each.split()[2:]) for each in REFERENCES]
@@ -123,3 +124,24 @@ def test_an_output_with_nothing_in_the_references_script_is_refused(origin):
     references = [f"{number}번 문을 닫으세요." for number in range(90)]
     with pytest.raises(DapError, match=r"Hangul|no translation to score"):
         check(["."] * 90, origin, references)
+
+
+@pytest.mark.parametrize(
+    ("pair", "source", "reply", "cause"),
+    [
+        ("de-en", "Kontingent überschritten", "Quota exceeded", None),
+        ("de-en", "Prüfen Sie den Druck einmal in der Woche am kalten Reifen.", "Quota exceeded", Cause.MESSAGE),
+        ("en-de", "Zero", "Null", None),
+        ("en-de", "Open the file", "Quota exceeded", Cause.MESSAGE),
+        ("en-de", "Acme Visual Studio Professional for Teams", "Acme Visual Studio Professional for Teams", None),
+        ("en-de", "Check the pressure once a week.", "Check the pressure once a week.", Cause.ECHO),
+        ("en_us-en_gb", "Check the pressure once a week.", "Check the pressure once a week.", None),
+    ],
+)
+def test_without_a_reference_only_what_cannot_be_a_translation_fails(pair, source, reply, cause):
+    assert check_new_output([reply], [source], Pair(*pair.split("-")), "the replies").causes.get(0) is cause
+
+
+def test_without_references_one_reply_to_unlike_sources_is_a_stock_reply():
+    sources = ["Open the file.", "Mind the valve!", "Tyres wear quickly.", "Who said so?"]
+    assert check_new_output(["Dabei kann ich nicht helfen."] * 4, sources, Pair("en", "de"), "").texts == [None] * 4
