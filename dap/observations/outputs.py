@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dap.adaptation.export import AFTER, BEFORE, REFERENCES
+from dap.adaptation.folder import AdaptedFolder
 from dap.errors import DapError
 from dap.metrics.imported import SegmentScores, is_score
 from dap.observations.results import RECORD, read_provenance
@@ -18,6 +19,7 @@ from dap.text.readers.walk import Walk
 from dap.text.segments import UNSPACED
 from dap.text.system_output import decode_output
 
+_SAME_SET = 0.9  # the share of the references that a folder's test set must have
 _NEEDS_TOKENIZER = re.compile(f"[{UNSPACED}\u0f00-\u0fff\uac00-\ud7a3]")  # with Tibetan and Hangul
 
 
@@ -133,7 +135,30 @@ class References:
         return Output(name, texts, lines, rows)
 
 
-def is_output_of(folder: Path, given: Sequence[object]) -> bool:
+@dataclass(frozen=True)
+class OwnRun:
+    """An output that `dap adapt` wrote, and has checked."""
+
+    is_adapted: bool  # and so newer than the references
+    is_local: bool  # else an empty line stands for a segment that was left out
+
+
+def own_run(given: object, references: References) -> OwnRun | None:
+    """None unless it is the file of a system that DaP ran, on these references in this order."""
+    if not (isinstance(given, Path) and given.name in (Path(BEFORE).name, Path(AFTER).name)):
+        return None
+    test = given.resolve().parent
+    written = test / Path(REFERENCES).name
+    if not (written.is_file() and (folder := AdaptedFolder.at(test.parent))):
+        return None
+    lines = dict(enumerate(written.read_text("utf-8", "replace").splitlines()))
+    same = sum(lines.get(row) == text for row, text in zip(references.rows, references.texts, strict=True))
+    if same <= _SAME_SET * len(references.rows):
+        return None
+    return OwnRun(given.name == Path(AFTER).name, not folder.url and folder.recipe.method != "external")
+
+
+def _is_output_of(folder: Path, given: Sequence[object]) -> bool:
     """Whether the first and the last are what `dap adapt` wrote there after and before adapting."""
     paths = [path.resolve() for path in (given[0], given[-1]) if isinstance(path, Path)]
     return paths == [folder.resolve() / AFTER, folder.resolve() / BEFORE]
@@ -148,13 +173,13 @@ def adapted_folder(named: Path | None, given: Sequence[object], references: Refe
 
     def is_meant(folder: Path) -> bool:
         """A model's test set may serve to score any other system, so there its own outputs must be given."""
-        return read_provenance(folder / RECORD).adaptation == "external" or is_output_of(folder, given)
+        return read_provenance(folder / RECORD).adaptation == "external" or _is_output_of(folder, given)
 
     def has_test_set(folder: Path) -> bool:
         if not ((folder / RECORD).is_file() and (folder / REFERENCES).is_file()):
             return False
         written = set((folder / REFERENCES).read_text("utf-8", "replace").splitlines())
-        return sum(text in written for text in references.texts) > 0.9 * len(references.texts)
+        return sum(text in written for text in references.texts) > _SAME_SET * len(references.texts)
 
     if named:
         if not has_test_set(named):

@@ -8,7 +8,7 @@ from pathlib import Path
 from dap.adaptation.export import TRAINING
 from dap.errors import DapError
 from dap.metrics.imported import check_scale, gain_metric, segment_scores
-from dap.observations.outputs import Output, References, adapted_folder, is_output_of
+from dap.observations.outputs import Output, OwnRun, References, adapted_folder, own_run
 from dap.observations.proof import Proof
 from dap.observations.proving import Entry, HeldOut, prove
 from dap.observations.results import RECORD, Provenance, read_provenance
@@ -54,7 +54,7 @@ class Scoring:
 
 
 def _entry(
-    submission: Submission, output: Output, wanted: References, post_edited: bool | None, origin: Origin
+    submission: Submission, output: Output, run: OwnRun | None, wanted: References, post_edited: bool | None
 ) -> Entry:
     own: list[str] = []
     if submission.references is not None:
@@ -64,15 +64,15 @@ def _entry(
                 f"⟦baseline_references⟧ lacks segment {wanted.rows[own.index('')] + 1:,}; post-edit them all"
             )
     checked = check_output(
-        output.texts,
+        [text or None for text in output.texts] if run and not run.is_local else output.texts,
         own or wanted.texts,
         wanted.sources,
         name=output.name,
-        origin=origin,
+        origin=Origin.MODEL if run else Origin.FILE,
         lines=wanted.rows,
         post_edited=post_edited,
     )
-    return Entry(checked, references=own)
+    return Entry(checked, is_newer=bool(run and run.is_adapted), references=own)
 
 
 def _with_scores(entry: Entry, output: Output, scores: list[float], lines: Sequence[int]) -> Entry:
@@ -82,16 +82,16 @@ def _with_scores(entry: Entry, output: Output, scores: list[float], lines: Seque
     return replace(entry, output=entry.output.without(wrapped, lines), scores=scores)
 
 
-def _entries(
-    request: ScoreRequest, wanted: References, post_edited: bool | None, origin: Origin
-) -> tuple[list[Entry], str]:
+def _entries(request: ScoreRequest, wanted: References, post_edited: bool | None) -> tuple[list[Entry], str]:
     """With the metric of the gain. The baseline comes first."""
     submissions = [request.baseline, *request.systems] if request.baseline else list(request.systems)
     outputs = [wanted.output(each.output, each.name or "the list of hypotheses") for each in submissions]
-    entries = [_entry(*each, wanted, post_edited, origin) for each in zip(submissions, outputs, strict=True)]
-    for one, other in permutations(range(len(entries)), 2) if origin is Origin.FILE else ():
-        checked = beside(entries[one].output, entries[other].output, wanted.texts, wanted.rows)
-        entries[one] = replace(entries[one], output=checked)
+    runs = [own_run(each.output, wanted) for each in submissions]
+    entries = [_entry(*each, wanted, post_edited) for each in zip(submissions, outputs, runs, strict=True)]
+    for one, other in permutations(range(len(entries)), 2):
+        if not runs[one]:
+            checked = beside(entries[one].output, entries[other].output, wanted.texts, wanted.rows)
+            entries[one] = replace(entries[one], output=checked)
     imported = []
     for each, output in zip(submissions, outputs, strict=True):
         if each.scores is not None:
@@ -109,18 +109,16 @@ def score_outputs(request: ScoreRequest) -> Scoring:
     """Raises `DapError` for a mistake in the input, and for an output that can prove nothing."""
     wanted = References(request.references, request.options)
     folder = None
-    is_own_run = False
     known = Provenance()
     post_edited = stated(request.post_edited, wanted.units)
     if request.baseline:
         given = [request.systems[0].output, request.references, request.baseline.output]
         if folder := adapted_folder(request.folder, given, wanted):
             known = read_provenance(folder / RECORD)
-            is_own_run = known.adaptation != "external" and is_output_of(folder, given)
             post_edited = known.test_post_edited if post_edited is None else post_edited
         post_edited = request.baseline.references is not None or post_edited
     known = replace(known, **{name: value for name, value in vars(request.stated).items() if value is not None})
-    entries, metric = _entries(request, wanted, post_edited, Origin.MODEL if is_own_run else Origin.FILE)
+    entries, metric = _entries(request, wanted, post_edited)
     test = HeldOut(
         wanted.sources,
         wanted.texts,

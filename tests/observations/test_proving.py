@@ -208,3 +208,24 @@ def test_an_engines_folder_remembers_that_its_test_set_is_of_post_edits(dap):
     command = "score after.txt upload/test/test.tmx --baseline before.txt --json"
     assert dap(command).json["verdict"] == "biased"
     assert dap(f"{command} --no-post-edited").json["verdict"] == "loss"
+
+
+def test_a_folders_outputs_are_scored_as_its_proof_scored_them_also_beside_another_folders(dap):
+    class Toy:
+        def __init__(self, texts):
+            self.texts = dict(zip(SOURCES, texts, strict=True))
+
+        def translate(self, segments):
+            return [self.texts[each] for each in segments]
+
+        def adapt(self, pairs):
+            return Toy(EDITED_GOOD)
+
+    failing = Toy(["" if at < 10 else text for at, text in enumerate(POOR)])
+    training = [pair for pair in toy_text.pairs(30, seed=3) if pair not in PAIRS]
+    proved = package.adapt(segments=training, pair="en-de", system=failing, test=PAIRS, out="a").evaluation
+    scored = package.score("a/test/after.txt", "a/test/test.tmx", baseline="a/test/before.txt")
+    assert (scored.gain, scored.verdict) == (proved.gain, "gain")
+    assert package.score("a/test/after.txt", PAIRS, baseline=POOR).verdict == "gain"  # it is newer than the references
+    with pytest.raises(DapError, match=r"after\.txt looks"):
+        package.score("a/test/after.txt", PAIRS[::-1], baseline=POOR[::-1])
