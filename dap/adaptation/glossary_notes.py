@@ -13,8 +13,7 @@ Pairs = Sequence[tuple[str, str]]
 _MOST_LISTED = 20  # terms
 _BY_SCORE = (
     "DaP cannot give this engine a glossary. To measure what it adds, have the engine translate segments whose "
-    "references you have, once without it and once with it, and run: dap score with.txt references.txt "
-    "--baseline without.txt"
+    "references you have, once without it and once with it, and score the one against the other."
 )
 
 
@@ -110,5 +109,5 @@ def glossary_notes(
     if can_rehearse:
         return [*notes, "A language model can be shown the terms, and ⟦rehearse⟧ then measures what they add."]
     if not outputs:
-        notes.append("To see how often the engine misses each term, give a sample as ⟦pilot⟧, with ⟦engine_output⟧.")
+        notes.append("To see how often the engine misses each term, give ⟦pilot⟧ and ⟦engine_output⟧.")
     return [*notes, _BY_SCORE]

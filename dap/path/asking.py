@@ -99,7 +99,7 @@ def _of_other_text(line: Line, samples: list[PilotText | None]) -> tuple[list[Pi
     if any(sample and sample.post_edited for sample in samples):
         return samples, ["The post-edits in ⟦pilot⟧ are on other topics than the text, where scores may differ."]
     cause = "reads like another domain than the text"
-    return [None] * len(samples), [unscored(line, cause, "take its sources from the text, as 'dap sample' does")]
+    return [None] * len(samples), [unscored(line, cause, "take its sources from the text, at random")]
 
 
 def _returned_sample(stock: Stock, baseline: Baseline, outputs: _Output | None) -> PilotText | None:

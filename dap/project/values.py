@@ -29,6 +29,8 @@ def number(low: float, high: float, example: str) -> PlainValidator:
             value = float(given) if isinstance(given, str | Real) and not isinstance(given, bool) else math.nan
         except (ValueError, OverflowError):
             value = math.nan
+        if math.isnan(value) and re.fullmatch(r"[0-9]+([.,'\s][0-9]+)+", typed):
+            raise ValueError(f"{given!r} is not a number without commas or other separators; write it like {example}")
         if not low <= value <= high:
             bounds = f"from {_figure(low)} to {_figure(high)}"
             raise ValueError(f"{given!r} is not a number {bounds}; write it like {example}")

@@ -92,7 +92,7 @@ def test_an_engine_that_dap_cannot_run_is_told_its_misses_and_how_to_measure():
         "and the reference has it in 1 of those.",
         "Misses by term: tap = Hahn, 2 of 3.",
     ]
-    assert "dap score with.txt references.txt --baseline without.txt" in advice
+    assert "once without it and once with it" in advice
     assert "rehearse" not in advice
 
 

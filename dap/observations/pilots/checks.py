@@ -20,7 +20,7 @@ _COMPARED = 1000  # segments of the text
 def _check_translated(pilot: PilotText) -> list[str]:
     in_order = [pair for _, pair in sorted(zip(pilot.rows, pilot.pairs, strict=True))]
     same = copies([target for _, target in in_order], [source for source, _ in in_order])
-    said = f"{sum(same):,} of the pilot's {len(in_order):,} translations are copies of their source"
+    said = f"{sum(same):,} of the sample's {len(in_order):,} translations are copies of their source"
     if sum(same) > _SOURCE_COPIES[1] * len(same) or has_copied_stretch(same):
         raise DapError(f"{said}; have them translated or take them out, and check ⟦pilot_target_column⟧")
     return [f"{said}; take out any that are only untranslated."] if sum(same) > _SOURCE_COPIES[0] * len(same) else []
@@ -41,7 +41,7 @@ def check_pilot(pilot: PilotText, outputs: Sequence[str | None], origin: Origin)
         post_edited=pilot.said_post_edited,
     )
     if (sound := len(outputs) - len(checked.causes)) < PILOT_PAIRS[0]:
-        raise DapError(f"only {sound} of the pilot's pairs can be scored; give more. {checked.warnings[-1][:-1]}")
+        raise DapError(f"only {sound} of the sample's pairs can be scored; give more. {checked.warnings[-1][:-1]}")
     return replace(checked, warnings=warnings + checked.warnings)
 
 

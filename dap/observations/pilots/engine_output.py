@@ -22,7 +22,7 @@ _ROW_NUMBER = re.compile(r"(?:line|row) (\d+)$")
 _OWN_SETTINGS = {"pair", "encoding"}  # no other applies to an engine's output
 _TABLES = ("csv", "tsv", "xlsx", "jsonl")
 _FORMS = (
-    "give a text file with a line for each of the pilot's rows, a table whose columns are headed with the engines' "
+    "give a text file with a line for each of the sample's rows, a table whose columns are headed with the engines' "
     "names, or a table with one column each of source and target"
 )
 
@@ -48,8 +48,8 @@ def _by_line(lines: Sequence[str], units: Sequence[Unit], name: str) -> list[tup
         rows, translated = map(len, layouts[:2])
         partly = "" if translated == rows else f", {translated:,} of them translated"
         raise DapError(
-            f"{name} has {counted(filled, 'line')} but the pilot has {counted(rows, 'row')}{partly}; "
-            "give a line for each row in the pilot's order, or a bilingual file"
+            f"{name} has {counted(filled, 'line')} but the sample has {counted(rows, 'row')}{partly}; "
+            "give a line for each row in the sample's order, or a bilingual file"
         )
 
     def misfit(rows: list[tuple[str, str]]) -> float:
@@ -132,7 +132,7 @@ def kept_in_pilot(
 def _from_memory(given: Iterable[str]) -> list[str]:
     lines = list(given)
     if isinstance(given, str) or not all(isinstance(line, str) for line in lines):
-        raise DapError("the engine's output must be a list of strings, one for each of the pilot's rows")
+        raise DapError("the engine's output must be a list of strings, one for each of the sample's rows")
     return [normalise(line.encode(errors="replace").decode().removeprefix("\ufeff")) for line in lines]
 
 
@@ -153,7 +153,7 @@ def read_output(
     wanted = dict.fromkeys(unit.source for unit in units if unit.source and unit.is_translated)
     if missing := [source for source in wanted if source not in found]:
         raise DapError(
-            f"{name} lacks {len(missing):,} of the pilot's {len(wanted):,} sources, such as {missing[0][:60]!r}; "
-            "give its translations of the pilot's own sources"
+            f"{name} lacks {len(missing):,} of the sample's {len(wanted):,} sources, such as {missing[0][:60]!r}; "
+            "give its translations of the sample's own sources"
         )
     return found, warnings

@@ -26,7 +26,7 @@ def compare_engines(pilots: Sequence[PilotText], pair: Pair, seed: int = 0) -> l
     first = pilots[0]
     shared = set(first.pairs).intersection(*(each.pairs for each in pilots))
     if len(shared) < PILOT_PAIRS[0]:
-        raise DapError(f"the engines have only {len(shared)} of the pilot's pairs in common; give each one's output")
+        raise DapError(f"the engines have only {len(shared)} of the sample's pairs in common; give each one's output")
     rows = [row for row, each in enumerate(first.pairs) if each in shared]
     sources, references = zip(*(first.pairs[row] for row in rows), strict=True)
     recorded = [first.recorded[row] for row in rows]

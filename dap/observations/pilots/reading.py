@@ -38,7 +38,7 @@ def _walked(path: Path, targets: Path | None, options: ReadOptions) -> tuple[lis
     units = [unit for unit, _ in walk]
     if not any(unit.target for unit in units):
         raise DapError(
-            f"the pilot {path} holds no translations; give a bilingual file, or add ⟦pilot_target⟧, "
+            f"the sample {path} holds no translations; give a bilingual file, or add ⟦pilot_target⟧, "
             f"and check ⟦pair⟧ and ⟦pilot_target_column⟧. {' '.join(walk.warnings[:1])}"
         )
     return units, walk.warnings
@@ -72,12 +72,12 @@ def _left_out(units: Sequence[Unit], name: str) -> list[str]:
     unfinished = [unit for unit in translated if unit.fuzzy]
     if (copies := sum(unit.source == unit.target for unit in unfinished)) > len(translated) / 2:
         raise DapError(
-            f"{copies:,} of the {len(translated):,} translations in the pilot {name} are copies of their source; "
+            f"{copies:,} of the {len(translated):,} translations in the sample {name} are copies of their source; "
             "give a translator's work, and check ⟦pilot_target_column⟧"
         )
     marked = "marked as fuzzy, draft or in need of review"
     if unfinished and len(unfinished) == len(translated):
-        raise DapError(f"every translation in the pilot {name} is {marked}; confirm them")
+        raise DapError(f"every translation in the sample {name} is {marked}; confirm them")
     counts = {"segment": (missing, "without a translation"), "translation": (len(unfinished), marked)}
     return [f"Skipped {counted(count, what)} {why} in {name}." for what, (count, why) in counts.items() if count]
 
@@ -96,7 +96,7 @@ def read_pilot(
     """`options` are those of the text, and the two columns are the pilot's own.
 
     `engine` names a system that DaP cannot run, and so picks its column in a sheet of outputs. Without
-    `engine_output`, its output is then looked for in the pilot's own file.
+    `engine_output`, its output is then looked for in the sample's own file.
     """
     pair = options.pair
     assert pair is not None
@@ -106,15 +106,15 @@ def read_pilot(
     if isinstance(given, Path):
         units, warnings, own = _from_file(given, targets, own, options)
     else:
-        units, warnings = units_of(given, "the pilot", own)
-    warnings += _left_out(units, str(path or "the pilot"))
+        units, warnings = units_of(given, "the sample", own)
+    warnings += _left_out(units, str(path or "the sample"))
     rows = {unit.source: row for row, unit in enumerate(units) if unit.source and unit.is_translated}
     fewest, most = PILOT_PAIRS
     if len(rows) < fewest:
-        raise DapError(f"the pilot {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
+        raise DapError(f"the sample {name} has {counted(len(rows), 'distinct pair')}; give at least {fewest}")
     owned = [(source, units[row].target) for source, row in rows.items()]
-    check_language(list(rows), pair.source, f"the source text of the pilot {name}")
-    check_language([target for _, target in owned], pair.target, f"the translated text of the pilot {name}")
+    check_language(list(rows), pair.source, f"the source text of the sample {name}")
+    check_language([target for _, target in owned], pair.target, f"the translated text of the sample {name}")
     found = None
     if engine_output is not None:
         found, more = read_output(engine_output, units, path, own, engine)

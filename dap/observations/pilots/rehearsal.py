@@ -72,7 +72,7 @@ def check_rehearsal(setup: Setup, pairs: Pairs, memory: Pairs = ()) -> None:
     if count < (FEWEST_WITH_MEMORY if memory else FEWEST_PAIRS):
         advised = FEWEST_WITH_MEMORY if memory else ADVISED_PAIRS
         raise DapError(
-            f"⟦rehearse⟧ needs a pilot of about {advised} distinct pairs, and this one has {count:,}; "
+            f"⟦rehearse⟧ needs a sample of about {advised} distinct pairs, and this one has {count:,}; "
             "add pairs, or leave ⟦rehearse⟧ out"
         )
 
@@ -91,7 +91,7 @@ def _unadapted(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Less
 def translate(system: System, pair: Pair, recipe: Recipe, pairs: Pairs) -> Sequence[str | None]:
     """A pilot's sources, as the system translates them at size 0. None stands for a failure."""
     trial = Trial(_unadapted(system, pair, recipe, pairs), [pairs])
-    with working("Translating the pilot", trial.effort) as task:
+    with working("Translating the sample", trial.effort) as task:
         result = run_trial(trial, task=task)
     for warning in result.warnings:
         say(f"dap: warning: {warning}")
@@ -104,7 +104,7 @@ def _parts(role: str, lesson: Lesson, pairs: Pairs, places: list[int]) -> Iterat
     count = -(-len(places) // _PROMPTS_A_PART) if is_slow else 1
     for first in range(count):
         own = places[first::count]
-        yield _Part(role, own, Trial(lesson, [[pairs[at] for at in own]], f"the pilot at {len(lesson.pairs):,}"))
+        yield _Part(role, own, Trial(lesson, [[pairs[at] for at in own]], f"the sample at {len(lesson.pairs):,}"))
 
 
 def _with_terms(unadapted: Lesson, pairs: Pairs, order: list[int], glossary: Glossary) -> Iterator[_Part]:

@@ -121,7 +121,7 @@ def check_output(
             causes[row] = Cause.NO_REPLY
         elif row in causes and translation(normalise(output)) is None:
             causes[row] = Cause.THINKING
-    theirs = "the pilot's translations" if pilot else "the references"
+    theirs = "the sample's translations" if pilot else "the references"
     whole = Rows(texts, references, sources, lines, name, theirs, may_have_slipped=origin is Origin.FILE)
     written = [row for row in range(len(texts)) if causes.get(row, Cause.LANGUAGE) is Cause.LANGUAGE]
     _check_writing(whole.at(written), origin)

@@ -56,15 +56,15 @@ def test_post_edited_references_and_ones_that_give_both_genders_pass():
 @pytest.mark.parametrize(
     ("spoilt", "message"),
     [
-        ({"references": without(REFERENCES, 0)}, "^the pilot's .* shifted up by 1 row .* from the start"),
-        ({"references": without(REFERENCES, 0, 97)}, "^the pilot's .* shifted down by 3 rows"),
-        ({"references": without(REFERENCES, 70), "engine": False}, f"^the pilot's .* up .*{SOURCES[71][:8]}"),
+        ({"references": without(REFERENCES, 0)}, "^the sample's .* shifted up by 1 row .* from the start"),
+        ({"references": without(REFERENCES, 0, 97)}, "^the sample's .* shifted down by 3 rows"),
+        ({"references": without(REFERENCES, 70), "engine": False}, f"^the sample's .* up .*{SOURCES[71][:8]}"),
         ({"outputs": without(OUTPUTS, 0)}, "^the engine's output looks shifted up by 1 row"),
         ({"outputs": without(OUTPUTS, 0, 99)}, "^the engine's output looks shifted down by 1 row"),
-        ({"references": sorted(REFERENCES)}, "^the pilot's translations look out of order"),
+        ({"references": sorted(REFERENCES)}, "^the sample's translations look out of order"),
         ({"outputs": sorted(OUTPUTS)}, "^the engine's output looks out of order"),
         ({"outputs": invented(200)[2][:99:-1]}, "^the engine's output .* translation of its own source"),
-        ({"references": REFERENCES[:60] + invented(140)[1][100:]}, "^the pilot's translations look unrelated"),
+        ({"references": REFERENCES[:60] + invented(140)[1][100:]}, "^the sample's translations look unrelated"),
         ({"references": [each.title() + "." for each in SOURCES]}, "100 of .* copies of their source"),
         ({"references": REFERENCES[:70] + SOURCES[70:]}, "30 of .* copies of their source"),
         ({"references": OUTPUTS, "engine": False}, "100 of 100 segments are the same in the model's output"),
@@ -82,7 +82,7 @@ def test_a_useless_pilot_is_refused_with_its_cause(spoilt, message):
 def test_a_shift_is_found_in_a_sparse_sample_of_a_long_pilot():
     sources, references, outputs = invented(3000)
     pairs, rows = list(zip(sources, without(references, 2000), strict=True)), range(0, 3000, 15)
-    with pytest.raises(DapError, match="the pilot's translations look"):
+    with pytest.raises(DapError, match="the sample's translations look"):
         pilot = PilotText([pairs[row] for row in rows], None, [], list(rows))
         check_pilot(pilot, [outputs[row] for row in rows], Origin.MODEL)
 

@@ -131,10 +131,10 @@ def test_string_files_are_matched_by_key():
 @pytest.mark.parametrize(
     ("name", "lines", "message"),
     [
-        ("out.txt", LINES[:-1], "39 lines but the pilot has 40 rows"),
-        ("out.txt", [*LINES, "Mehr."], "41 lines but the pilot has 40 rows"),
+        ("out.txt", LINES[:-1], "39 lines but the sample has 40 rows"),
+        ("out.txt", [*LINES, "Mehr."], "41 lines but the sample has 40 rows"),
         ("out.txt", ["", ""], "0 lines but"),
-        ("out.tsv", ROWS[3:], "lacks 3 of the pilot's 40 sources"),
+        ("out.tsv", ROWS[3:], "lacks 3 of the sample's 40 sources"),
         ("out.tsv", THREE_COLUMNS, "one column each of source and target$"),
     ],
 )
