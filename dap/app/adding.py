@@ -1,14 +1,14 @@
 """Taking in files. Each is read before it joins the project, so a bad one changes nothing."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from dap.app.desk import Desk
 from dap.app.folder import files_in
 from dap.app.plan import Place, Table, forget, paths_of, put, put_listed
 from dap.app.uploads import Upload
-from dap.errors import DapError
+from dap.errors import DapError, settings_in
 from dap.project import Line, Project
 from dap.project.project import domain_name
 from dap.text.languages import Pair, english_name
@@ -125,14 +125,16 @@ def deliveries(desk: Desk, upload: Upload) -> str:
     return _take(desk, upload, project.returned, check, lambda: None)
 
 
-def _put_in_place(desk: Desk, file: Path, home: Path, places: Sequence[Place]) -> None:
-    """The file takes the place of those that the plan had there."""
+def _put_in_place(
+    desk: Desk, file: Path, home: Path, places: Sequence[Place], others: Mapping[Place, Path] | None = None
+) -> None:
+    """The file takes the place of those that the plan had there. `others` join the plan with it."""
     folder = desk.folder
     kept = folder.keep(file, home)
 
     def edit(document: Table) -> None:
-        for place in places:
-            put(document, place, folder.name(kept))
+        for place, path in {**dict.fromkeys(places, kept), **(others or {})}.items():
+            put(document, place, folder.name(path))
 
     desk.plan.change(edit)
     named = set(paths_of(desk.plan.project()))
@@ -163,34 +165,71 @@ def glossary(desk: Desk, upload: Upload) -> str:
     return f"Added the glossary, for {', '.join(map(english_name, codes))}."
 
 
-def _evidence(desk: Desk, file: Path, line: Line, key: str, kind: str, check: Callable[[Project], object]) -> None:
-    """It joins the plan once that has been seen to work with it."""
-    place = ("domains", line.name, key, _codes(desk)[line.pair])
-    check(desk.plan.tried(lambda document: put(document, place, desk.folder.name(file)))[0])
-    _put_in_place(desk, file, desk.folder.evidence / f"{line.name}.{line.pair}" / kind, [place])
+def _place(desk: Desk, line: Line, key: str) -> Place:
+    return ("domains", line.name, key, _codes(desk)[line.pair])
+
+
+def _is_scored(desk: Desk, line: Line, files: Mapping[str, Path]) -> tuple[bool, list[str]]:
+    """Whether the line's sample would be, with these files under their keys, and what is said against it."""
+    from dap.path.asking import ask
+
+    def edit(document: Table) -> None:
+        for key, file in files.items():
+            put(document, _place(desk, line, key), desk.folder.name(file))
+
+    project, _ = desk.plan.tried(edit)
+    forecasts = ask(project).cases[project.lines.index(project.line(line.name, line.pair))].forecasts
+    return any(each.pilot for each in forecasts), [
+        each for each in forecasts[0].warnings if "pilot" in settings_in(each)
+    ]
+
+
+def _wait_for_sheet(desk: Desk, file: Path, line: Line) -> str:
+    """The plan cannot be answered with a sample that its engines have not translated, so it gets both at once."""
+    folder = desk.folder
+    home = folder.sample(line)
+    earlier = [*files_in(home), *files_in(folder.sheet(line))]
+    if earlier:
+        desk.plan.change(lambda document: forget(document, list(map(folder.name, earlier))))
+        folder.remove(earlier)
+    folder.keep(file, home)
+    return "Added the sample. It counts once the sheet below is filled."
 
 
 def sample(desk: Desk, upload: Upload, line: Line) -> str:
-    from dap.path.asking import ask
-
-    _evidence(desk, one_file(upload), line, "pilot", "sample", ask)
+    file = one_file(upload)
+    try:
+        is_scored, warnings = _is_scored(desk, line, {"pilot": file})
+    except DapError as error:
+        if "pilot_target" in error.settings:
+            raise DapError(
+                f"{file} holds no translations for {line.pair}; give a bilingual file, or check ⟦pilot_target_column⟧"
+            ) from error
+        if "engine_output" not in error.settings:
+            raise
+        return _wait_for_sheet(desk, file, line)
+    if not is_scored:
+        raise DapError(" ".join(warnings) or f"{file} cannot be scored; give another sample")
+    _put_in_place(desk, file, desk.folder.sample(line), [_place(desk, line, "pilot")])
     return "Added the sample."
 
 
 def sheet(desk: Desk, upload: Upload, line: Line) -> str:
-    from dap.path.asking import ask
-
     file = one_file(upload)
-
-    def check(project: Project) -> None:
-        forecasts = ask(project).cases[project.lines.index(project.line(line.name, line.pair))].forecasts
-        if not any(each.pilot for each in forecasts):
-            raise DapError(
-                f"{file} holds too few of the engine's translations of the sample; fill the column that is headed "
-                "with the engine's name, and leave the sources as they are"
-            )
-
-    _evidence(desk, file, line, "engine_output", "engines", check)
+    waiting = desk.folder.waiting_sample(line)
+    try:
+        is_scored, _ = _is_scored(desk, line, {"engine_output": file} | ({"pilot": waiting} if waiting else {}))
+    except DapError as error:
+        if not {"url", "pilot"} & set(error.settings):
+            raise
+        is_scored = False
+    if not is_scored:
+        raise DapError(
+            f"{file} holds too few of the engines' translations of the sample; fill each column that is headed "
+            "with an engine's name, and leave the sources as they are"
+        )
+    others = {_place(desk, line, "pilot"): waiting} if waiting else {}
+    _put_in_place(desk, file, desk.folder.sheet(line), [_place(desk, line, "engine_output")], others)
     return "The engine's translations are scored."
 
 
@@ -202,7 +241,7 @@ def is_removable(desk: Desk, project: Project, path: Path) -> bool:
 
 
 def remove(desk: Desk, name: str) -> str | None:
-    """The plan lets go of it first. A domain goes with its last file."""
+    """The plan lets go of it first. A domain goes with its last file, and a sample waits for another sheet."""
     folder = desk.folder
     path = folder.root / os.path.normpath(name)
     project = desk.plan.project()
@@ -210,7 +249,8 @@ def remove(desk: Desk, name: str) -> str | None:
         return None
     emptied = [each for each in path.parents if folder.root in each.parents and list(files_in(each)) == [path]]
     emptied = [each for each in emptied if each != project.returned]
-    desk.plan.change(lambda document: forget(document, [folder.name(each) for each in (path, *emptied)]))
+    scored = [each for line in project.lines if line.engine_output == (path,) for each in files_in(folder.sample(line))]
+    desk.plan.change(lambda document: forget(document, [folder.name(each) for each in (path, *emptied, *scored)]))
     folder.remove([path])
     return f"Moved {path.name} to the folder “{folder.removed.name}”."
 
@@ -244,6 +284,6 @@ def clear_demo(desk: Desk) -> None:
     if is_demo(project):
         made = [project.books, folder.text / DEMO, *set(project.memory) & {folder.memory}]
         made += [path for path in paths_of(project) if folder.evidence in path.parents]
-        for home in (folder.batches, project.returned, folder.adapted, folder.proofs):
+        for home in (folder.evidence, folder.batches, project.returned, folder.adapted, folder.proofs):
             made += home.glob(f"{DEMO}.*") if home else []
         folder.remove([folder.plan, *made])

@@ -1,7 +1,7 @@
 """What the app knows of its folder just now. All of it follows from the files, so a restart loses nothing."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -94,7 +94,8 @@ class Desk:
         for home in (folder.adapted, *homes):
             for books in signposted(folder.inside(home)):
                 folder.inside(books)
-        return folder.stamps([*paths_of(project), *sorted(folder.root.glob("*.orders"))])
+        waiting = filter(None, map(folder.waiting_sample, project.lines))
+        return folder.stamps([*paths_of(project), *waiting, *sorted(folder.root.glob("*.orders"))])
 
     def _signature(self, project: Project) -> str:
         """Of what a rehearsal rests on. An order does not change that."""
@@ -126,7 +127,10 @@ class Desk:
         stamps = self.stamps(project)
         asked = ask(project)
         answer = self._answer(asked, project)
-        samples = [len(sample_sources(asked.books, line)) if line.engine else 0 for line in project.lines]
+        waiting = self.folder.waiting_sample
+        samples = [
+            len(sample_sources(asked.books, line, waiting(line))) if line.engine else 0 for line in project.lines
+        ]
         self._known = Known(project, stamps, survey(asked.books), asked, samples)
         return answer
 
@@ -181,6 +185,11 @@ class Desk:
 
         title = "Working out the answer" if wants_answer else "Reading your files"
         self.worker.submit(Job(title, None, partial(_with_consent, work), ended, is_automatic=True))
+
+    def unseen(self, warnings: Iterable[str]) -> list[str]:
+        """Without those that the screens show already, beside the files that they are about."""
+        seen = self._known.survey.warnings if self._known else ()
+        return [each for each in dict.fromkeys(warnings) if each not in seen]
 
     def try_again(self) -> None:
         self._failed.clear()

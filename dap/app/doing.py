@@ -12,6 +12,7 @@ from dap.project import Line, Project
 from dap.project.commands import Adapting, Planning, Scoring
 from dap.project.project import domain_name
 from dap.storage.writing import write_bytes
+from dap.text.languages import english_name
 
 if TYPE_CHECKING:
     from dap.observations.proof import Proof
@@ -57,7 +58,8 @@ def order_sample(desk: Desk, job: Job, name: str, sentences: str) -> str:
 
     def agree(cost: float) -> None:
         price = money(cost, project.currency)
-        text = f"A sample of {size:,} segments of {line.name} costs {price}, which counts as spent from the budget."
+        what = f"{size:,} segments of {line.name} into {english_name(line.pair.target)}"
+        text = f"A sample of {what} costs {price}, which counts as spent from the budget."
         job.confirm(Question(text, f"Order for {price}"))
 
     order_sample(project, line, size, desk.folder.batches, "xlf", agree)
@@ -108,7 +110,7 @@ def _prove(desk: Desk, project: Project, line: Line, folder: Path, proof: "Proof
     expectation = Expectation(outcome.expected, payback, project.currency, outcome.record)
     with spelling(label):
         write_bytes(desk.folder.inside(proof_file(desk, folder)), page(proof.findings, expectation, outcome.warnings))
-    return " ".join([headline(proof.findings), *dict.fromkeys(outcome.warnings)])
+    return " ".join([headline(proof.findings), *desk.unseen(outcome.warnings)])
 
 
 def adapt(desk: Desk, name: str, into: str, engine: str, way: str) -> str | None:
@@ -128,7 +130,7 @@ def adapt(desk: Desk, name: str, into: str, engine: str, way: str) -> str | None
     found = adapting.adapt(project, line, Adapting(out=out), has_page=bool(line.url or not line.engine))
     if found.kept.proofs:
         return _prove(desk, project, line, out, found.kept.proofs[0][1], found)
-    return " ".join(["The training files are ready.", *dict.fromkeys(found.warnings)])
+    return " ".join(["The training files are ready.", *desk.unseen(found.warnings)])
 
 
 def score(desk: Desk, upload: Upload, name: str) -> str:

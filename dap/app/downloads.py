@@ -85,8 +85,8 @@ def router(desk: Desk) -> APIRouter:
         if not (known and known.asked):
             raise HTTPException(404)
         books = known.asked.books
-        return _attachment(
-            engine_sheet.sheet(books, line_named(books.project, line)), f"{line}.engines.xlsx", _WORKBOOK
-        )
+        named = line_named(books.project, line)
+        content = engine_sheet.sheet(books, named, folder.waiting_sample(named))
+        return _attachment(content, f"{line}.engines.xlsx", _WORKBOOK)
 
     return routes

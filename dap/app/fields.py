@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dap.app.plan import Place, Table, drop_languages, is_example, put, value_at
+from dap.app.plan import Place, Table, drop_languages, is_example, put, put_rate_unit, rate_unit, value_at
 from dap.errors import DapError
 from dap.project import EvidenceSettings, Prices, Purchase, Question, Reading, Stakes, SystemSettings
 from dap.project.fields import Settings
 from dap.project.flags import as_text
-from dap.project.plan_file import LINE_KEYS, RATE_KEYS, as_stored
+from dap.project.plan_file import LINE_KEYS, RATE_KEYS, UNITS, as_stored
 from dap.text.languages import language_of
 
 _GROUPS = (Purchase, Prices, Stakes, Question, SystemSettings, EvidenceSettings, Reading)
@@ -28,6 +28,7 @@ _WORDS = {
     "adapt": ("Way of adapting", ""),
     "budget": ("Budget", "For all translation, with what is spent already."),
     "rate": ("Rate", "What translating a source word costs."),
+    "rate_unit": ("Rate is charged by", "Japanese and Chinese are usually sold by the character."),
     "words_per_year": ("Words post-edited a year", "This settles what is worth buying."),
     "target": ("Target", "Optional: a gain such as +5, or a score such as 62."),
     "currency": ("Currency", ""),
@@ -65,6 +66,7 @@ _OTHER_LABELS = {
     "domain": "Domain",
 }
 _CHOICES = {
+    "rate_unit": {"word": "The source word", "character": "The source character"},
     "train_on_edits": {"": "Yes", "false": "No"},
     "post_edited": {"": "Tell from the files", "true": "Yes", "false": "No"},
     "strategy": {"": "At random", "coverage": "To cover the text's wording"},
@@ -88,7 +90,7 @@ _FORMS = {
     "system": ("model", "url", "max_requests", "adapt"),
     "reading": tuple(Reading.model_fields),
     "sample": ("pilot_source_column", "pilot_target_column", "post_edited"),
-    "main": tuple(_STEPS),
+    "main": ("budget", "rate", "rate_unit", "words_per_year", "target"),
     "worth": ("train_on_edits", "fixed_cost", "editing_cost", "years", "saving_per_point", "max_cost_per_point"),
     "prices": ("currency", "minimum", "matches", "repetitions", "post_editing", "test_sentences", "strategy"),
 }
@@ -160,14 +162,19 @@ def _field(document: Table, setting: str, place: Place, whose: str = "") -> Fiel
 
 def _of_rates(document: Table, setting: str) -> Iterator[Field]:
     rates = document["rates"]
-    general = "character" if "character" in rates else "word"
+    general = rate_unit(document)
+    if setting == "rate_unit":
+        yield replace(_field(document, setting, (setting,)), value=general)
+        return
     yield _field(document, setting, ("rates", general if setting == "rate" else setting))
     for target in map(str, document["targets"]):
         own = rates.get(target, {})
-        unit = next((each for each in ("word", "character") if each in own), general)
+        unit = next((each for each in UNITS if each in own), general)
         key = unit if setting == "rate" else setting
         if key in own or (setting == "rate" and len(document["targets"]) > 1):
-            yield _field(document, setting, ("rates", target, key), target)
+            yield _field(
+                document, setting, ("rates", target, key), target if unit == general else f"{target}, by the {unit}"
+            )
 
 
 def _of_lines(document: Table, setting: str) -> Iterator[Field]:
@@ -202,7 +209,7 @@ def forms(document: Table) -> dict[str, list[Field]]:
         for setting in settings:
             if setting in ("source", "targets", *Purchase.model_fields):
                 first, *others = [_field(document, setting, (setting,))]
-            elif setting in ("rate", *RATE_KEYS):
+            elif setting in ("rate", "rate_unit", *RATE_KEYS):
                 first, *others = _of_rates(document, setting)
             else:
                 first, *others = _of_lines(document, setting)
@@ -241,6 +248,9 @@ def _stored(field: Field, typed: str) -> Any:
 
 def write(document: Table, field: Field, typed: str) -> None:
     value = _stored(field, " ".join(typed.split()))
+    if field.setting == "rate_unit":
+        put_rate_unit(document, value or UNITS[0])
+        return
     if field.setting == "targets":
         drop_languages(document, [target for target in document["targets"] if target not in value])
     put(document, field.place, value)

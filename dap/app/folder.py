@@ -8,6 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from dap.errors import DapError
+from dap.project import Line
 
 Stamps = tuple[tuple[str, int, int], ...]
 """Each file's name, size and time of change."""
@@ -49,6 +50,17 @@ class Folder:
     def name(self, path: Path) -> str:
         """As the plan file and the pages name it."""
         return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def sample(self, line: Line) -> Path:
+        return self.evidence / f"{line.name}.{line.pair}" / "sample"
+
+    def sheet(self, line: Line) -> Path:
+        return self.sample(line).with_name("engines")
+
+    def waiting_sample(self, line: Line) -> Path | None:
+        """One that is not in the plan until its engines have translated it."""
+        file = next(iter(files_in(self.inside(self.sample(line)))), None)
+        return self.inside(file) if line.pilot is None and file and file.is_file() else None
 
     def stamps(self, paths: Iterable[Path]) -> Stamps:
         """Refuses whatever leads out of the folder."""

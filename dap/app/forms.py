@@ -96,7 +96,8 @@ def save_settings(desk: Desk, name: str, form: _Form) -> None:
 
     def edit(document: Table) -> None:
         nonlocal is_checking
-        for field in [field for group in fields.forms(document).values() for field in group if field.name in typed]:
+        given = [field for group in fields.forms(document).values() for field in group if field.name in typed]
+        for field in sorted(given, key=lambda field: field.setting == "rate_unit"):  # which renames the rates' keys
             changed.append(field)
             fields.write(document, field, typed[field.name])
         is_checking = True

@@ -99,6 +99,9 @@ class Worker:
             if any(job.is_automatic or each.key == job.key for each in waiting):
                 return
             self.make_way()
+            for each in waiting:
+                if each.question:  # the user has turned to something else, which would wait for ever
+                    each.cancel()
             self._jobs.append(job)
             self._changed.notify_all()
 

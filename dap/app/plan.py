@@ -10,7 +10,7 @@ import tomlkit
 from dap.app.folder import Folder
 from dap.errors import DapError
 from dap.project import Project
-from dap.project.plan_file import project_of
+from dap.project.plan_file import UNITS, project_of
 from dap.storage.settings import read_toml
 from dap.storage.writing import write_bytes
 
@@ -42,7 +42,25 @@ def is_example(document: Table, place: Place) -> bool:
     """Whether it is still as a new plan has it."""
     item = value_at(document, place)
     has_mark = hasattr(item, "trivia") and item.trivia.comment == _EXAMPLE
-    return has_mark and item == value_at(tomllib.loads(NEW), place)
+    return has_mark and item == value_at(tomllib.loads(NEW), ("rates", "word") if place[-1] in UNITS else place)
+
+
+def _rate_tables(document: Table) -> list[Table]:
+    rates = document["rates"]
+    return [rates, *(each for each in rates.values() if isinstance(each, MutableMapping))]
+
+
+def rate_unit(document: Table) -> str:
+    """Of the general rate, or else of the first language's."""
+    return next(unit for table in _rate_tables(document) for unit in UNITS if unit in table)
+
+
+def put_rate_unit(document: Table, unit: str) -> None:
+    """The rates keep their figures and comments."""
+    if (old := rate_unit(document)) != unit:
+        for table in _rate_tables(document):
+            if old in table:
+                table[unit] = table.pop(old)
 
 
 def put(document: Table, place: Place, value: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,11 +20,12 @@ from dap.app.plan import is_example
 from dap.errors import DapError, spelled, spelling
 from dap.estimates import Estimate
 from dap.project import Project
+from dap.project.plan_file import UNITS
 from dap.systems.vendors import products
 from dap.text.languages import english_name
 
 if TYPE_CHECKING:
-    from dap.answer import Answer
+    from dap.answer import Answer, LineAnswer
     from dap.report.tables import Table
 
 SCREENS = {"start": "Start", "answer": "Answer", "evidence": "Evidence", "orders": "Orders", "results": "Results"}
@@ -48,8 +50,8 @@ class Next:
     button: str
 
 
-def _next_steps(answer: "Answer") -> Iterator[Next]:
-    for line, step in answer.steps:
+def _of_line(line: "LineAnswer") -> Iterator[Next]:
+    for step in line.steps:
         if step.kind == "score":
             yield Next("results", "Have the old and the adapted engine translate the test set.", "Prove the gain")
         elif step.kind == "adapt" and step.is_due:
@@ -59,6 +61,12 @@ def _next_steps(answer: "Answer") -> Iterator[Next]:
         elif step.kind == "order" and (line.order_sentences or line.order_test_sentences):
             what = "the translations" if line.order_sentences else "the test set"
             yield Next("orders", f"Order {what}. You see the price before you confirm.", "Review the order")
+
+
+def _next_steps(answer: "Answer") -> Iterator[Next]:
+    """Of the lines' first steps, an order comes first, as the headline is about it."""
+    firsts = [step for line in answer.lines for step in islice(_of_line(line), 1)]
+    yield from sorted(firsts, key=lambda step: step.screen != "orders")
     if answer.still_out:
         yield Next("orders", "Send out the batches, and bring back the translations.", "Go to the orders")
     if any(step.month for _, step in answer.steps):
@@ -167,7 +175,7 @@ def _of_project(desk: Desk, screen: str) -> dict[str, Any]:
         "has_text": bool(project.lines[0].files),
         "is_demo": adding.is_demo(project),
         "has_key": bool(os.environ.get("DAP_API_KEY")),
-        "rate_is_example": is_example(document, ("rates", "word")),
+        "rate_is_example": any(is_example(document, ("rates", unit)) for unit in UNITS),
         "forms": fields.forms(document),
         "products": products(),
         "domains": partial(_domains, desk, view),

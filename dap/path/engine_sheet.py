@@ -7,15 +7,20 @@ from dap.books.books import Books
 from dap.errors import DapError
 from dap.observations.pilots.engine_output import engine_column
 from dap.observations.pilots.reading import PILOT_PAIRS
-from dap.path.stock import returned_sample, stock_of
+from dap.path.stock import read_sample, returned_sample, stock_of
 from dap.project import Line
 from dap.selection.owned import drawn_from_memory
 from dap.selection.random import shuffled
 from dap.text.readers import ReadOptions
 
 
-def sample_sources(books: Books, line: Line) -> list[str]:
-    """Of the sample that an answer would score: the given one, what came back, or a memory's slice. Else none."""
+def sample_sources(books: Books, line: Line, waiting: Path | None = None) -> list[str]:
+    """Of the sample that an answer would score: the given one, what came back, or a memory's slice. Else none.
+
+    `waiting` is a sample that the line is to be given with the filled sheet.
+    """
+    if waiting:
+        return [source for source, _ in read_sample(line.changed(pilot=waiting)).pairs]
     fewest, most = PILOT_PAIRS
     stock = stock_of(books, line)
     if line.pilot is not None:
@@ -35,11 +40,11 @@ def filled_columns(line: Line) -> dict[str, dict[str, str]]:
     return {engine: {source: output for source, output in rows if output} for engine, rows in columns.items() if rows}
 
 
-def sheet(books: Books, line: Line) -> bytes:
+def sheet(books: Books, line: Line, waiting: Path | None = None) -> bytes:
     """A workbook, with what the engines have filled in before. It holds no human translation for them to see."""
     from xlsxwriter import Workbook
 
-    sources = sample_sources(books, line)
+    sources = sample_sources(books, line, waiting)
     if not (sources and line.engine):
         raise DapError("a sheet takes an ⟦engine⟧, and human translations to score it on; give ⟦pilot⟧ or ⟦memory⟧")
     filled = filled_columns(line)

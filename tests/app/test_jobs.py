@@ -1,4 +1,5 @@
 import io
+import re
 import threading
 import tomllib
 from pathlib import Path
@@ -43,7 +44,7 @@ def test_the_app_and_the_command_give_the_same_answer(app):
     [
         ("budget", "10.000", "10.000 is ambiguous"),
         ("budget", "", "is missing"),
-        ("rates/word", "0,12", "is not a number"),
+        ("words_per_year", "2,000,000", "without commas"),
         ("target", "+90", "off chrF's scale"),
         ("rates/matches", "lots", "write it like 100=0.1"),
     ],
@@ -81,6 +82,19 @@ def test_figures_may_differ_by_domain_and_language(app):
     app.submit("start", "project", targets="de")
     assert plan()["rates"] == {"word": 0.18}
     assert "Next" in app.words(app.open("answer"), "advice")
+
+
+def test_a_rate_may_be_by_the_character(app):
+    app.begin(targets="de, fr")
+    app.submit("answer", "figures", rate_unit="character", budget="900", **{"rates/fr/word": "0.05"})
+    assert plan()["rates"] == {"character": 0.18, "fr": {"character": 0.05}}
+    assert "rests on the example rate" in app.words(app.open("orders"))
+    page = app.submit("answer", "figures", **{"rates/character": "0.05"})
+    assert "a source character costs" in app.words(page, "main-fields")
+    page = app.submit("orders", "order")
+    characters = sum(len("".join(source.split())) for source in vendor.sources(*Path("batches").glob("*.xlf")))
+    assert characters
+    assert f"Spent{0.05 * characters:,.2f}" in app.words(page, "money")
 
 
 def test_good_files_are_kept_once_and_bad_ones_are_named(app):
@@ -162,6 +176,44 @@ def test_a_sample_is_ordered_and_one_sheet_compares_two_engines_on_it(app):
         assert (cells["other"] == "-") == (column == 1)
     assert "Switch to other" in app.words(page)
     assert "p <" not in app.words(page)
+
+
+def test_an_own_sample_waits_for_its_sheet_and_the_plan_works_meanwhile(app):
+    app.begin()
+    app.drop("start", "glossary", {"terms.csv": f"en,de\n{toy_text.sources(1)[0].split()[1]},Haus\n".encode()})
+    page = app.drop("evidence", "sample-manuals.en-de", {"x.txt": b"One line.\nAnother line."})
+    assert "x.txt holds no translations" in app.words(page)
+    assert "once without it" in app.words(page)
+    assert not re.search(r"pilot|dap \w| --\w", app.words(page))
+
+    pairs = dict(toy_text.pairs(120))
+    page = app.drop("evidence", "sample-manuals.en-de", {"sample.tsv": table(pairs.items())})
+    assert "pilot" not in plan()["domains"]["manuals"]
+    book = openpyxl.load_workbook(io.BytesIO(app.client.get("sheet?line=manuals.en-de").content))
+    _, *rows = book.active.iter_rows()
+    for row, output in zip(rows, toy_text.flawed([pairs[row[0].value] for row in rows], 0.4), strict=True):
+        row[1].value = output
+    book.save(filled := io.BytesIO())
+    page = app.drop("evidence", "sheet-manuals.en-de", {"sheet.xlsx": filled.getvalue()})
+    assert "With your evidence" in app.words(page)
+    assert {"pilot", "engine_output"} <= plan()["domains"]["manuals"].keys()
+
+    page = app.press(page, "Remove sheet.xlsx")
+    assert "Download the sheet" in app.words(page)
+    assert "With your evidence" not in app.words(page)
+
+
+def test_an_open_question_holds_nothing_up_and_an_order_is_the_next_step(app):
+    app.begin(targets="de, fr")
+    app.press(app.open("evidence"), "Order a sample")
+    app.submit("start", "project", engine="other")
+    assert "waiting for you" in app.words(app.look("answer"))
+    app.drop("start", "memory", {"memory.tsv": table([("en", "de"), *toy_text.pairs(400)])})
+    assert app.desk.worker.wait(60)
+    page = app.open("answer")
+    assert orders() == []
+    assert "adapt now" in app.words(page, "split")
+    assert "Review the order" in app.words(page, "next")
 
 
 def test_nothing_goes_to_an_endpoint_before_its_count_is_confirmed(restart, monkeypatch):
