@@ -17,6 +17,7 @@ from dap.text.segments import normalise
 _FEWEST = 5  # differing segments; fewer can settle nothing
 _MOSTLY = 0.9
 _MOST = 2 / 3  # of the differing segments
+_MANY = 30  # of them; among fewer, two systems' headings can lie inside each other by chance
 _SAMPLED = 300  # of them
 _MOVED = 1 / 3  # of the differing segments
 _ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp850", "cp437", "mac-roman")  # that UTF-8 is taken for
@@ -59,7 +60,8 @@ def _is_rewrapped(own: Texts, other: Texts, references: Sequence[str]) -> bool:
     wholes = np.maximum(*(overlaps([texts[row] for row in rows], wanted) for texts in (own, other)))
     shared = overlaps([_shared(own[row], other[row]) for row in rows], wanted)
     inside = [_is_inside(own[row], other[row]) or _is_inside(other[row], own[row]) for row in rows]
-    return bool(np.sum(np.array(inside, bool) | (shared > wholes)) >= max(_FEWEST, _MOST * len(rows)))
+    share = _MOST if len(rows) >= _MANY else _MOSTLY
+    return bool(np.sum(np.array(inside, bool) | (shared > wholes)) >= max(_FEWEST, share * len(rows)))
 
 
 def _stand_ins(own: Texts, other: Texts, references: Sequence[str]) -> list[int]:
