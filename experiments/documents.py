@@ -52,7 +52,8 @@ def read(corpora: Path, domain: str) -> list[Segment]:
         .split("\n")
         for name in ("train.tsv", "documents.txt")
     )
-    return [Segment(*pair.split("\t"), document) for pair, document in zip(pairs, documents, strict=True) if document]
+    rows = ([*pair.split("\t"), document] for pair, document in zip(pairs, documents, strict=True) if document)
+    return list(map(Segment._make, rows))
 
 
 def split(segments: Sequence[Segment], draw: str, size: int) -> tuple[list[Segment], list[Segment], list[Segment]]:

@@ -48,7 +48,7 @@ def blocks() -> Iterator[str]:
         table.append([run["domain"], DRAWS[run["draw"]], f"{int(run['sentences']):,}", run["documents"], *gains])
     yield markdown.table(table, left=2)
     same, new = (sum(float(run[f"{on}_gain"]) for run in runs()) for on in ("same", "new"))
-    shares = [
+    shares: list[list[object]] = [
         ["Share that is kept", "Runs", "Share"],
         ["In these runs", len(runs()), f"{new / same:.2f}"],
         ["In the prior's trials", PRIOR_TRIALS, f"{PRIOR:.2f}"],

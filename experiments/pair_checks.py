@@ -17,6 +17,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from banks import RESULTS
 
@@ -73,7 +74,9 @@ def spoilt(pairs: Pairs, french: Pairs | None) -> Iterator[tuple[str, Pairs, ran
         rows = range((ROWS - count) // 2, (ROWS + count) // 2)
         shifted = [(pairs[row][0], pairs[row + (row in rows)][1]) for row in range(ROWS)]
         yield f"{count} shifted by a row", shifted, rows
-    for count in (1, 10, ROWS) if french else ():
+    if not french:
+        return
+    for count in (1, 10, ROWS):
         rows = range((ROWS - count) // 2, (ROWS + count) // 2)
         yield f"{count} in French", [french[row] if row in rows else pairs[row] for row in range(ROWS)], rows
     rows = range(5, ROWS, 30)
@@ -114,7 +117,7 @@ def main() -> None:
     parser.add_argument("post_edits", type=Path)
     args = parser.parse_args()
     write_csv(RESULTS / "benchmarks" / "pair_checks.csv", [["step", "cpu_seconds"], *costs(args.corpora)])
-    table = []
+    table: list[list[Any]] = []
     trials = defaultdict(list)
     for name, language, pairs in corpora(args.corpora, args.post_edits):
         table.append([name, len(pairs), *alarms(name, pairs, language)])

@@ -36,7 +36,9 @@ def main() -> None:
             continue
         pieces = [tokenizer.encode(REQUEST + source).tokens for source, _ in read(path, max(SIZES))]
         found = model.translate_batch(pieces, beam_size=1, max_batch_size=64, max_decoding_length=128)
-        texts = (tokenizer.decode([tokenizer.token_to_id(piece) for piece in each.hypotheses[0]]) for each in found)
+        texts = (
+            tokenizer.decode([tokenizer.token_to_id(piece) or 0 for piece in each.hypotheses[0]]) for each in found
+        )
         write_bytes(kept, "".join(f"{normalise(text)}\n" for text in texts).encode())
 
 

@@ -49,7 +49,7 @@ def blocks() -> Iterator[str]:
         "The error is the RMSE of the starting score, beside that of the mean of all known scores. A pair that is "
         "alone in its script gets no start once it is left out, and so does not count."
     )
-    table = [
+    table: list[Sequence[object]] = [
         ["Scores", "Pairs", "Number", "Error", "To the mean's", "Held", "Width", "Interval score"],
         _row("WMT's systems, with the pair left out", wmt, without_pair=True),
         _row("NLLB's corpora, in WMT's pairs", listed, without_pair=False),

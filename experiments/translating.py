@@ -41,7 +41,7 @@ def _rival(folder: Path) -> Times:
     lines = (folder / "new.txt").read_text("utf-8").splitlines()
     sources = [tokenizer.encode(f"translate English to German: {line}").tokens for line in lines]
     found = engine.translate_batch(sources, max_batch_size=64, beam_size=1, max_decoding_length=128)
-    texts = [tokenizer.decode(list(map(tokenizer.token_to_id, each.hypotheses[0]))) for each in found]
+    texts = [tokenizer.decode([tokenizer.token_to_id(piece) or 0 for piece in each.hypotheses[0]]) for each in found]
     (folder / "rival.txt").write_text("".join(f"{text}\n" for text in texts), "utf-8")
     return time.process_time() - began, time.process_time()
 

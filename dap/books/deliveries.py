@@ -63,12 +63,12 @@ def _read(
 
     def read() -> tuple[list[tuple[FileReport, list[Unit]]], list[str]]:
         walk = kind(filled, options)
-        found = defaultdict(list)
+        found: defaultdict[int, list[Unit]] = defaultdict(list)
         for unit, _ in walk.units():
             found[len(walk.files)].append(unit)
         return [(file, found[at]) for at, file in enumerate(walk.files)], walk.warnings
 
-    return read_once(kind, filled, options, read)
+    return read_once(kind.__name__, filled, options, read)
 
 
 def _languages_read_as(units: Sequence[Unit], project: Project) -> list[Pair]:

@@ -136,7 +136,7 @@ def _requests(books: Books, stock: Stock, baselines: Sequence[Baseline], is_alon
     glossary = read_glossary(line.glossary, line.pair) if line.glossary else None
     read = [_engine_output(books, line, baseline) for baseline in baselines]
     samples = [_given_sample(stock, baseline, outputs) for baseline, (outputs, _) in zip(baselines, read, strict=True)]
-    doubts = []
+    doubts: list[str] = []
     if stock.is_unlike:
         samples, doubts = _of_other_text(line, samples)
     runs = observations(stock.runs, project.metric, baselines)

@@ -47,6 +47,14 @@ def _now(answer: Answer) -> Iterator[str]:
         yield f"To check the results, spend {cost} once, on {_orders(answer)}."
 
 
+def _switches(answer: Answer) -> Iterator[str]:
+    labels = defaultdict(list)
+    for line in answer.lines:
+        if line.options and not line.options[0].in_use:
+            labels[line.system.name].append(wording.label(answer, line))
+    return (f"Switch to {name} for {listed(own)}." for name, own in labels.items())
+
+
 def _outlay(answer: Answer) -> Iterator[str]:
     total = answer.total_cost or 0
     if not any(line.recommendation.whole.sentences for line in answer.lines):
@@ -87,7 +95,7 @@ def paragraphs(answer: Answer) -> list[list[str]]:
     if len(answer.lines) == 1:
         *earlier, last = advice.paragraphs(answer, answer.lines[0])
         return [*earlier, [*last, *spent]]
-    return [[*_now(answer), *spent, *_outlay(answer), *_fixed(answer), *_in_money(answer)]]
+    return [[*_now(answer), *_switches(answer), *spent, *_outlay(answer), *_fixed(answer), *_in_money(answer)]]
 
 
 def sentences(answer: Answer) -> list[str]:

@@ -25,15 +25,17 @@ def _step(step: NextStep) -> str:
     return f"{sentence.removesuffix('.')}: {step.command}" if step.command else sentence
 
 
-def _table(shown: tables.Table) -> str:
-    return "\n".join(filter(None, [tables.table(shown.rows, shown.left), shown.legend]))
+def _table(answer: Answer, shown: tables.Table) -> str:
+    """Among several lines, only its title says which a table is for."""
+    title = f"{shown.title}:" if len(answer.lines) > 1 and any(line.options for line in answer.lines) else ""
+    return "\n".join(filter(None, [title, tables.table(shown.rows, shown.left), shown.legend]))
 
 
 def text(answer: Answer) -> str:
     blocks = [
         "\n".join(map(_paragraph, summary.paragraphs(answer))),
         "\n".join(map(_step, next_steps(answer))),
-        *map(_table, filter(None, [*tables.main(answer, brief=True), tables.statement(answer)])),
+        *(_table(answer, each) for each in (*tables.main(answer, brief=True), tables.statement(answer)) if each),
         "\n".join(_wrapped(each, "  ") for each in (*summary.notes(answer), *summary.assumptions(answer))),
     ]
     return "\n\n".join(filter(None, blocks))

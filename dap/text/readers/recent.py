@@ -27,7 +27,7 @@ def _fingerprint(inputs: Sequence[str | Path], options: ReadOptions) -> str | No
     for document in documents(inputs, options, passed_over):
         for each in filter(None, (document, document.sibling)):
             each.stream.seek(0)
-            content = hashlib.file_digest(each.stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            content = hashlib.file_digest(each.stream, "sha256").hexdigest()  # type: ignore[call-overload]
             found.append((each.name, each.origin, each.language, each.named, each is document, content))
             size += each.stream.seek(0, 2)
     return repr((inputs, options, found, passed_over)) if size >= _LARGE else None

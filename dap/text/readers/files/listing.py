@@ -92,7 +92,7 @@ def _is_record(path: Path) -> bool:
 
 def _hidden(name: str) -> bool:
     """Dot files, Office's lock files, the shadow folder that macOS adds to archives, and other people's code."""
-    return name.startswith((".", "~$", "__MACOSX")) or name in LIBRARY_FOLDERS
+    return (name.startswith((".", "~$", "__MACOSX")) and name != "..") or name in LIBRARY_FOLDERS
 
 
 def _roles(files: dict[str, _File], options: ReadOptions) -> dict[str, Role]:
