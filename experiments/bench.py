@@ -54,7 +54,7 @@ DOMAINS = {"subtitles": 288, "medical": 200, "law": 254}
 EN_DE, PREFIX, SMOL = Pair("en", "de"), "translate English to German: {text}", "HuggingFaceTB/SmolLM2-{}-Instruct"
 ENGINE = ("--pair", "en-de", "--engine", "acme")
 BANDS = "100=0.1,95=0.3,85=0.6,75=0.8"
-TIMED_STEPS = 4  # of fine-tuning; the plain loop takes half an hour for a whole run
+TIMED_STEPS = 3  # of fine-tuning; the plain loop takes up to half an hour for a whole run
 LATENCY = 0.5  # seconds that the mock endpoint takes
 T = TypeVar("T")
 Figures = Iterator[tuple[str, float, float]]
