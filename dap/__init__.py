@@ -4,24 +4,21 @@ from dap.errors import DapError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dap.api import (
-        Adaptation,
-        Comparison,
-        Estimate,
-        Evaluation,
-        Forecast,
-        Purchase,
-        Target,
-        Translation,
-        adapt,
-        compare,
-        forecast,
-        plan,
-        sample,
-        score,
-        translate,
-    )
+    from dap.api.adapting import Adaptation, adapt
+    from dap.api.forecasting import Comparison, Forecast, compare, forecast
+    from dap.api.purchasing import Purchase, plan, sample
+    from dap.api.scoring import Evaluation, score
+    from dap.api.translating import Translation, translate
+    from dap.estimates import Estimate, Target
 
+_MODULES = {
+    "api.adapting": ("Adaptation", "adapt"),
+    "api.forecasting": ("Comparison", "Forecast", "compare", "forecast"),
+    "api.purchasing": ("Purchase", "plan", "sample"),
+    "api.scoring": ("Evaluation", "score"),
+    "api.translating": ("Translation", "translate"),
+    "estimates": ("Estimate", "Target"),
+}
 __all__ = [
     "Adaptation",
     "Comparison",
@@ -43,12 +40,13 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The interface is imported when it is first used, so that the command starts at once."""
-    if name not in __all__:
-        raise AttributeError(f"module 'dap' has no attribute {name!r}")
-    import dap.api
+    """Each part of the interface is imported when it is first used, so that a command starts at once."""
+    from importlib import import_module
 
-    return getattr(dap.api, name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"dap.{module}"), name)
+    raise AttributeError(f"module 'dap' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -304,7 +304,8 @@ def _scored_files(corpora: Path, domain: str, count: int) -> list[str]:
 def score(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     after, before, references = apart(_scored_files, corpora, "news", 5000)
     flags = ["score", after, references, "--baseline", before, "--pair", "en-de"]
-    rival = command(references, "-i", before, after, "-m", "bleu", "chrf", "--paired-bs", "-q", module="sacrebleu")
+    paired = ["-m", "bleu", "chrf", "--paired-bs", "-q", "-f", "text"]
+    rival = command(references, "-i", before, after, *paired, module="sacrebleu")
     yield "5,000 lines of news: seconds, beside sacrebleu --paired-bs", rival.cpu, (small := timed(*flags)).cpu
     apart(_scored_files, corpora, "news", 50_000)
     yield "50,000 lines of news: peak MB, beside 5,000", small.peak_mb, timed(*flags).peak_mb

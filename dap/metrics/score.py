@@ -10,6 +10,7 @@ from dap.progress import tracked
 
 SIGNIFICANCE = 0.05  # one-sided
 _ERRORS_TO_SETTLE = 1.645 + 0.842  # a gain of so many standard errors is significant in four test sets out of five
+_RESAMPLES = {2000: 9999, 5000: 1999, math.inf: 999}  # for up to so many segments, so that a large set is quick too
 _AT_ONCE = 100_000  # segments drawn
 
 
@@ -85,7 +86,7 @@ class Gain:
 def _resampled_gains(before: Score, after: Score, seed: int) -> np.ndarray:
     """[resamples], from the draws that SciPy's `bootstrap` makes with this seed."""
     count = len(after.statistics)
-    resamples = 9999 if count <= 5000 else 999  # which keeps a large test set to seconds
+    resamples = next(many for most, many in _RESAMPLES.items() if count <= most)
     step = max(1, _AT_ONCE // count)
     generator = np.random.default_rng(seed)
     old = before.statistics.astype(float)
