@@ -54,7 +54,7 @@ DOMAINS = {"subtitles": 288, "medical": 200, "law": 254}
 EN_DE, PREFIX, SMOL = Pair("en", "de"), "translate English to German: {text}", "HuggingFaceTB/SmolLM2-{}-Instruct"
 ENGINE = ("--pair", "en-de", "--engine", "acme")
 BANDS = "100=0.1,95=0.3,85=0.6,75=0.8"
-TIMED_STEPS = 4  # of fine-tuning; the plain loop takes half an hour for a whole run
+TIMED_STEPS = 3  # of fine-tuning; the plain loop takes up to half an hour for a whole run
 LATENCY = 0.5  # seconds that the mock endpoint takes
 T = TypeVar("T")
 Figures = Iterator[tuple[str, float, float]]
@@ -304,7 +304,8 @@ def _scored_files(corpora: Path, domain: str, count: int) -> list[str]:
 def score(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
     after, before, references = apart(_scored_files, corpora, "news", 5000)
     flags = ["score", after, references, "--baseline", before, "--pair", "en-de"]
-    rival = command(references, "-i", before, after, "-m", "bleu", "chrf", "--paired-bs", "-q", module="sacrebleu")
+    paired = ["-m", "bleu", "chrf", "--paired-bs", "-q", "-f", "text"]
+    rival = command(references, "-i", before, after, *paired, module="sacrebleu")
     yield "5,000 lines of news: seconds, beside sacrebleu --paired-bs", rival.cpu, (small := timed(*flags)).cpu
     apart(_scored_files, corpora, "news", 50_000)
     yield "50,000 lines of news: peak MB, beside 5,000", small.peak_mb, timed(*flags).peak_mb
