@@ -283,8 +283,12 @@ def coverage(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
             timed(*flags)
             added.append(timed(*flags, "--strategy", COVERAGE).cpu - timed(*flags).cpu)
         alone = [apart(_ordering, text) for text in texts]
-        yield f"{domain}: seconds more than a cached forecast for {count:,} segments, beside a tenth", *added
-        yield f"{domain}: seconds for the order alone of {count:,} segments, beside a tenth", *alone
+        yield (
+            f"{domain}: seconds more than a cached forecast for {count:,} segments, beside a tenth",
+            added[0],
+            added[1],
+        )
+        yield f"{domain}: seconds for the order alone of {count:,} segments, beside a tenth", alone[0], alone[1]
 
 
 def _flawed(references: list[str], share: float) -> list[str]:

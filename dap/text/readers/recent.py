@@ -33,8 +33,11 @@ def _fingerprint(inputs: Sequence[str | Path], options: ReadOptions) -> str | No
     return repr((inputs, options, found, passed_over)) if size >= _LARGE else None
 
 
-def read_once(way: Hashable, inputs: Sequence[str | Path], options: ReadOptions, read: Callable[[], _Read]) -> _Read:
-    """What `read` gives, or gave for files of the same names and content. The caller must not change it."""
+def read_once(way: type, inputs: Sequence[str | Path], options: ReadOptions, read: Callable[[], _Read]) -> _Read:
+    """What `read` gives, or gave for files of the same names and content. The caller must not change it.
+
+    `way` tells apart the ways of reading the same files.
+    """
     fingerprint = None
     with suppress(DapError, OSError):  # reading says what is wrong, and in its turn
         fingerprint = _fingerprint(inputs, options)
