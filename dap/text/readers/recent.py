@@ -33,7 +33,7 @@ def _fingerprint(inputs: Sequence[str | Path], options: ReadOptions) -> str | No
     return repr((inputs, options, found, passed_over)) if size >= _LARGE else None
 
 
-def read_once(way: type, inputs: Sequence[str | Path], options: ReadOptions, read: Callable[[], _Read]) -> _Read:
+def read_once(way: Hashable, inputs: Sequence[str | Path], options: ReadOptions, read: Callable[[], _Read]) -> _Read:
     """What `read` gives, or gave for files of the same names and content. The caller must not change it.
 
     `way` tells apart the ways of reading the same files.
