@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dap.api.arguments import File
+from dap.progress import listening
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,6 +50,7 @@ def translate(
     source_column: str | None = None,
     target_column: str | None = None,
     sheet: str | None = None,
+    progress: Any = True,
 ) -> Translation:
     """Translate text, XLIFF or a table with a folder of `dap.adapt`, into `out` or else onto standard output.
 
@@ -65,8 +67,9 @@ def translate(
     destination = Path(out) if out else None
     check_destination("⟦out⟧", destination, (), [file], unless_forced(force))
     limit = MAX_REQUESTS if max_requests is None else Rule(int, 1).check(max_requests, "⟦max_requests⟧")
-    system = deployed(Path(folder), os.fspath(model) if model else None, url, device and device_name(device), limit)
     options = ReadOptions(None, encoding, source_column, target_column, format, sheet)
-    done = translate_file(system, os.fspath(file), destination, options)
+    with listening(progress):
+        system = deployed(Path(folder), os.fspath(model) if model else None, url, device and device_name(device), limit)
+        done = translate_file(system, os.fspath(file), destination, options)
     pairs = [(source, translation) for _, source, translation in done.rows]
     return Translation(destination, pairs, done.left_alone, done.mended, done.failed, done.warnings)

@@ -9,6 +9,7 @@ import surface
 
 STORED = Path(__file__).parent.parent / "stored"
 RELEASES = sorted(STORED.glob("[0-9]*"))
+RESULTS = {"dap.Adaptation"}  # which DaP makes, and no program does
 PROSE = {"answer", "reason", "warnings", "scope"}  # these keep their type, and may be reworded
 
 
@@ -30,6 +31,9 @@ def test_every_released_flag_is_taken_as_it_was():
 def test_every_released_python_name_takes_its_arguments():
     now = surface.names()
     for _, name, arguments in (each for each in stored("names.json") if each[1].startswith("dap.")):
+        if name in RESULTS:
+            assert name in now
+            continue
         positional = [each.rstrip("?") for each in arguments if each[0] != "*"]
         assert [each.rstrip("?") for each in now[name][: len(positional)]] == positional, name
         assert {each.strip("*?") for each in arguments} <= {each.strip("*?") for each in now[name]}, name
