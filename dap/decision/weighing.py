@@ -154,7 +154,7 @@ class Weighing:
         memory = self.forecast.memory
         system = self.system
         irrelevant = len(memory.training) - memory.relevant if memory else 0
-        most = (system.most_pairs or int(SIZES[-1])) if self._learns else 0
+        most = (system.most_pairs or int(SIZES[-1])) if system.learns else 0
         return range(max(1, system.least_pairs - irrelevant), most + 1)
 
     def _target(self, chance: float = EVEN) -> Target | None:
@@ -187,9 +187,10 @@ class Weighing:
             wanted = max(self.line.sentences or (0,)) or None
         is_out = any(each.missing for each in self.standing.orders)
         is_too_little = is_out and self._on_hand < WORTH_TRYING <= self.have
+        most = self._pairs.stop - 1 if self._learns else 0
         return Choices(
             quote=self.quote,
-            schedules=Schedules(self.savings, self._pace, self._pairs.start, self._pairs.stop - 1),
+            schedules=Schedules(self.savings, self._pace, self._pairs.start, most),
             have=self.have,
             tested=self._tested,
             wanted=wanted,
