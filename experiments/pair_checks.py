@@ -9,7 +9,10 @@ Every alarm is printed, as real corpora hold some broken pairs.
 import argparse
 import contextlib
 import gc
+import itertools
 import lzma
+import os
+import shutil
 import tempfile
 import time
 import timeit
@@ -74,17 +77,22 @@ def spoilt(pairs: Pairs, french: Pairs | None) -> Iterator[tuple[str, Pairs, ran
         rows = range((ROWS - count) // 2, (ROWS + count) // 2)
         shifted = [(pairs[row][0], pairs[row + (row in rows)][1]) for row in range(ROWS)]
         yield f"{count} shifted by a row", shifted, rows
-    if not french:
-        return
     for count in (1, 10, ROWS):
         rows = range((ROWS - count) // 2, (ROWS + count) // 2)
-        yield f"{count} in French", [french[row] if row in rows else pairs[row] for row in range(ROWS)], rows
+        if french:
+            yield f"{count} in French", [french[row] if row in rows else pairs[row] for row in range(ROWS)], rows
     rows = range(5, ROWS, 30)
     yield "10 say TODO", [(pairs[row][0], "TODO") if row in rows else pairs[row] for row in range(ROWS)], rows
 
 
 def seconds(work: Callable[[], object], runs: int = 2) -> str:
-    return f"{min(timeit.repeat(work, timer=time.process_time, repeat=runs, number=1, setup=gc.enable)):.2f}"
+    """The least of several runs, each with an empty cache."""
+    times = []
+    for _ in range(runs):
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["DAP_CACHE"] = cache
+            times.append(timeit.timeit(work, timer=time.process_time, number=1, setup=gc.enable))
+    return f"{min(times):.2f}"
 
 
 def export(path: Path) -> None:
@@ -101,11 +109,17 @@ def costs(folder: Path) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "pairs.tsv")
         path.write_text("".join("\t".join(pair) + "\n" for pair in pairs), encoding="utf-8")
+        names = itertools.count()
+
+        def copy() -> Path:
+            """Under a new name, as a process remembers a large file that it has read."""
+            return Path(shutil.copy(path, path.with_stem(f"copy-{next(names)}")))
+
         steps = {
-            "reading without the checks": lambda: read_text([path], replace(options, checked=False)),
-            "reading with the checks": lambda: read_text([path], options),
+            "reading without the checks": lambda: read_text([copy()], replace(options, checked=False)),
+            "reading with the checks": lambda: read_text([copy()], options),
             "finding the pairs that hold one of 500": lambda: holding(pairs[500:], pairs[:500]),
-            "reading, checking and exporting": lambda: export(path),
+            "reading, checking and exporting": lambda: export(copy()),
         }
         for step, work in steps.items():
             yield f"{TIMED} pairs: {step}", seconds(work)
