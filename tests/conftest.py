@@ -17,6 +17,13 @@ from dap.forecasting.predictor import train
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
+SLOW = ("measuring/", "pretraining/", "test_end_to_end", "test_walkthrough", "evaluation/", "app/", "released/")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files come first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not any(part in item.nodeid.partition("::")[0] for part in SLOW))
+
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
