@@ -6,7 +6,7 @@ import toy_text
 import vendor
 from playwright.sync_api import expect
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 
 
 def downloaded(page, link, folder):
@@ -38,6 +38,7 @@ def test_from_the_demo_and_a_folder_of_text_to_a_proven_gain(serve, browser, tmp
     expect(page.locator(".hovertext")).to_contain_text("Cost")
     go("Start")
     page.get_by_role("button", name="Clear the demo").click()
+    expect(page.get_by_role("heading", name="Start your project")).to_be_visible()
 
     page.get_by_label("Engine", exact=True).fill("acme")
     page.keyboard.press("Enter")
