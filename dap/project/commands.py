@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 
 from dap.errors import DapError
 from dap.project import EvidenceSettings, Prices, Purchase, Question, Reading, Source, Stakes, SystemSettings
+from dap.project.evidence import OF_A_SAMPLE
 from dap.project.fields import Settings, facts, setting, unknown
 from dap.project.values import Amount, Fee, FileOrValues, Size, file_or_values, is_path, whole
 
@@ -210,14 +211,13 @@ PLAN = Command(
     ("file",),
     without=_all_but(SystemSettings, *_NEVER_KEYS) | _all_but(EvidenceSettings, *_NEVER_KEYS),
 )
-_OF_A_SAMPLE = ("pilot", "pilot_target", "pilot_source_column", "pilot_target_column")
 _NOT_OF_PAYBACKS = _all_but(Prices, "rate") | {"train_on_edits", "token_price", "budget", "strategy", *_OF_PLANS}
 ADAPT = Command(
     "adapt",
     (Source, OfPlan, Adapting, SystemSettings, EvidenceSettings, Proving, Prices, Stakes, Purchase, Reading),
     ("files",),
     ("out",),
-    _NOT_OF_PAYBACKS | _all_but(EvidenceSettings, *_OF_A_SAMPLE, "glossary", "post_edited") | {"metric", "method"},
+    _NOT_OF_PAYBACKS | _all_but(EvidenceSettings, *OF_A_SAMPLE, "glossary", "post_edited") | {"metric", "method"},
 )
 SCORE = Command(
     "score",

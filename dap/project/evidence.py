@@ -10,6 +10,7 @@ from dap.project.fields import Settings, setting
 from dap.project.text import Column
 from dap.project.values import FileOrValues, Size, by_number, file_or_values, is_path, several
 
+OF_A_SAMPLE = ("pilot", "pilot_target", "pilot_source_column", "pilot_target_column")  # the sample's own settings
 _SCORES = "0=48.1,500=53.0"
 
 

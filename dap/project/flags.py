@@ -8,10 +8,10 @@ from dap.adaptation.export import AFTER, BEFORE, TEST
 from dap.errors import as_flag
 from dap.metrics.scale import BLEU, CHRF, Metric
 from dap.project import EvidenceSettings, Line, Prices, Project, Reading, Source, SystemSettings
+from dap.project.evidence import OF_A_SAMPLE
 from dap.storage.shell import command_line
 
 _OF_ADAPTING = ("model", "engine", "url", "system", "system_name", "adapt", "examples", "prompt", "device", "predictor")
-_OF_A_SAMPLE = ("pilot", "pilot_target", "pilot_source_column", "pilot_target_column")
 
 
 def as_text(value: Any) -> str:
@@ -74,5 +74,5 @@ def adapt_command(project: Project, line: Line, out: Path, **system: Any) -> str
     if project.plan:
         return command("adapt", plan=project.plan, domain=line.name, pair=line.pair, **system, out=out)
     given = line.given()
-    settings = {name: given[name] for name in (*_OF_ADAPTING, *_OF_A_SAMPLE) if name in given}
+    settings = {name: given[name] for name in (*_OF_ADAPTING, *OF_A_SAMPLE) if name in given}
     return _of_text("adapt", project, line, settings | system | {"out": out})

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from dap.errors import DapError
 from dap.metrics.scale import CHRF, Metric
-from dap.project.evidence import EvidenceSettings
+from dap.project.evidence import OF_A_SAMPLE, EvidenceSettings
 from dap.project.fields import Settings, setting
 from dap.project.prices import Prices, Question, Stakes
 from dap.project.system import SystemSettings
@@ -20,7 +20,6 @@ from dap.text.languages import Pair, distance
 BOOKS = Path("dap.orders")  # of a project without a plan file
 _NEED_A_RATE = ("minimum", "matches", "post_editing", "repetitions", "max_cost_per_point")
 _NEED_A_COST = ("words_per_year", "fixed_cost", "token_price")  # a rate, or the cost of editing
-_NEED_A_PILOT = ("pilot_target", "pilot_source_column", "pilot_target_column")
 
 
 def _metric(given: Any) -> Metric:
@@ -44,7 +43,7 @@ class Line(Source, Reading, SystemSettings, EvidenceSettings, Prices, Stakes, Qu
     @model_validator(mode="after")
     def _check(self) -> Self:
         given = self.given()
-        needs = dict.fromkeys(_NEED_A_PILOT, "pilot") | dict.fromkeys(_NEED_A_RATE, "rate")
+        needs = dict.fromkeys(OF_A_SAMPLE, "pilot") | dict.fromkeys(_NEED_A_RATE, "rate")
         if self.editing_cost is None:
             needs |= dict.fromkeys(_NEED_A_COST, "rate")
         for name, needed in needs.items():
