@@ -8,6 +8,7 @@ import os
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -25,7 +26,8 @@ def _prepare(corpora: Path, domain: str, folder: Path) -> None:
     from dap.text.readers import ReadOptions, read_pairs
 
     pairs = list(dict(read_pairs([corpora / "en-de" / f"{domain}.train.tsv.xz"], ReadOptions()).pairs).items())
-    dap.adapt(segments=pairs[:8], test=pairs[8:16], pair="en-de", model=DEFAULT_MODEL, out=folder / "adapted")
+    with chdir(folder):  # where the books go, which hold the test set
+        dap.adapt(segments=pairs[:8], test=pairs[8:16], pair="en-de", model=DEFAULT_MODEL, out=folder / "adapted")
     TransformersConverter(str(folder / "adapted")).convert(str(folder / "converted"))
     sources = [source for source, _ in pairs[16 : 16 + SEGMENTS[domain]]]
     (folder / "new.txt").write_text("".join(f"{source}\n" for source in sources), "utf-8")
@@ -75,7 +77,7 @@ def main() -> None:
             ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart,
         ):
             folder = Path(name)
-            apart.submit(_prepare, args.corpora, domain, folder).result()
+            apart.submit(_prepare, args.corpora.resolve(), domain, folder).result()
             runs = [[apart.submit(side, folder).result() for side in (_rival, _own)] for _ in range(args.runs)]
             texts = [(folder / file).read_text("utf-8").splitlines() for file in ("rival.txt", "own.txt")]
         same = sum(theirs.split() == ours.split() for theirs, ours in zip(*texts, strict=True))
