@@ -25,10 +25,10 @@ from dap.forecasting.predictor import DEFAULT, PORTABLE, Predictor, train
 from dap.model.curve import Curve
 from dap.model.posterior import CurveModel, is_stalled
 from dap.observations import rows
+from dap.process import tune_process
 from dap.progress import tracked
 from dap.project import Prices, Stakes
 from dap.research.evaluation.splitters import independent
-from dap.systems.device import keep_freed_memory
 from dap_features.corpus import CORPUS
 
 FLAT_CASES = 16
@@ -188,7 +188,7 @@ def _chances(found: list[Case], reached: list[list[list[bool]]]) -> Iterator[str
 
 
 def main() -> None:
-    keep_freed_memory()
+    tune_process()
     found = list(cases())
     losses = []
     nets = []

@@ -12,12 +12,12 @@ import numpy as np
 
 from dap.forecasting.predictor import PORTABLE, train
 from dap.observations.bank.records import MeasuredCurve
+from dap.process import tune_process
 from dap.research.evaluation.experiments import Given
 from dap.research.evaluation.held_out import HeldOut
 from dap.research.evaluation.running import Forecasts
 from dap.research.evaluation.splitters import Fold, independent
 from dap.research.evaluation.tables import write_curves
-from dap.systems.device import keep_freed_memory
 
 LEFT_OUT = dict(zip(banks.MATCHED, ("The domain", "The domain and the 1.7B model"), strict=True))
 TEXT, REHEARSED, CONTROL = "text", "rehearsal", "control"
@@ -40,7 +40,7 @@ def forecasts(domain: MeasuredCurve, other_system: bool) -> Iterator[tuple[str, 
 
 
 def main() -> None:
-    keep_freed_memory()
+    tune_process()
     found: Forecasts = {}
     for bank in banks.MATCHED:
         for domain in banks.domains(bank):

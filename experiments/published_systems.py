@@ -15,9 +15,9 @@ from dap.forecasting.predictor import PORTABLE, train
 from dap.model.posterior import CurveModel
 from dap.observations import rows
 from dap.observations.bank.records import Setup
+from dap.process import tune_process
 from dap.progress import tracked
 from dap.storage.writing import write_csv
-from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import Recipe
 from dap.text.languages import Pair
 
@@ -49,7 +49,7 @@ def fold(label: str, name: str) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    keep_freed_memory()
+    tune_process()
     folds = sorted({(label, getattr(row.task, label)) for label in LEFT_OUT for row in rows.published()})
     write_csv(FILE, [COLUMNS, *(row for each in folds for row in fold(*each))])
 

@@ -7,13 +7,13 @@ import banks
 import numpy as np
 from rmse_tables import KOREAN_CAVEAT, NOT_THEIRS, SCALE, Predictors, by_pair, published_rows
 
+from dap.process import tune_process
 from dap.progress import Task, duration, listening, say, working
 from dap.report.tables import table
 from dap.research.evaluation.experiments import EXPERIMENTS
 from dap.research.evaluation.running import Evaluator
 from dap.research.evaluation.tables import MEASURES, by_domain
 from dap.research.methods import METHODS
-from dap.systems.device import keep_freed_memory
 
 BANKS = {"de-en": "flan-t5-small.de-en", "en-de": banks.MAIN, "ko-en": "dap-baseline.ko-en"}
 TABLES = {
@@ -58,7 +58,7 @@ def blocks(pair: str, predictors: Predictors) -> Iterator[str]:
 
 def main(pairs: list[str]) -> None:
     say(f"Fitting the tables of {', '.join(pairs)} takes {duration(SECONDS_A_PAIR * len(pairs))} on one core.")
-    keep_freed_memory()
+    tune_process()
     print(f"{SCALE}\nNeural rows are means of {len(SEEDS)} seeds, ± their standard deviation.\n{NOT_THEIRS}")
     for at, pair in enumerate(pairs, 1):
         with working(f"Fitting {pair}, pair {at} of {len(pairs)}", len(fits())) as task:

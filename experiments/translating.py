@@ -51,10 +51,10 @@ def _rival(folder: Path) -> Times:
 def _own(folder: Path) -> Times:
     from dap.deployment.deployed import deployed
     from dap.deployment.translating import translate_file
-    from dap.systems.device import keep_freed_memory
+    from dap.process import tune_process
     from dap.text.readers import ReadOptions
 
-    keep_freed_memory()
+    tune_process()
     system = deployed(folder / "adapted", device="cpu")
     assert system.part_size  # which loads the model
     began = time.process_time()

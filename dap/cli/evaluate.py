@@ -17,7 +17,6 @@ from dap.research.evaluation.held_out import GAIN_FROM
 from dap.research.evaluation.running import Evaluator, Forecasts
 from dap.research.methods import METHODS
 from dap.storage.destinations import check_destination
-from dap.systems.device import keep_freed_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +70,6 @@ def run(args: argparse.Namespace) -> None:
     domains = [domain for bank in banks for domain in bank.measured()]
     for name in files:
         EXPERIMENTS[name].split(domains)  # one that the banks cannot serve is refused before any fitting
-    keep_freed_memory()
     evaluator = Evaluator(domains, range(args.seed, args.seed + args.seeds), args.ranges)
     results: dict[str, Forecasts] = {name: {} for name in files}
     for name, file in files.items():

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from dap.errors import DapError, as_flag, spelling
+from dap.process import tune_process
 
 
 def _say(message: str, status: int) -> int:
@@ -65,10 +66,7 @@ def program() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
     gc.set_threshold(100_000)  # the million lasting objects that a model brings need no collecting
-    if "OMP_WAIT_POLICY" not in os.environ:  # by default torch's threads spin so long that a busy machine crawls
-        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "16")  # oneDNN keeps a kernel for each batch size, and decoding never reuses one
+    tune_process()
     _prepare_streams()
     try:
         status = main()

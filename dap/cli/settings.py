@@ -72,9 +72,6 @@ def add_settings(parser: argparse.ArgumentParser, command: Command, required: Se
 
 
 def run_with(function: Callable[..., Printable], args: argparse.Namespace) -> None:
-    from dap.systems.device import keep_freed_memory
-
-    keep_freed_memory()
     settings = {name: value for name, value in vars(args).items() if name not in ("command", "run", "json")}
     with working("Working"):  # which shows between the named steps, and times them all from the start
         answer = function(**settings)

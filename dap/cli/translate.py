@@ -6,7 +6,7 @@ import json
 import dap
 from dap.cli.arguments import positive_whole_number, warn
 from dap.errors import DapError, spelled
-from dap.systems.device import DEVICE_HELP, keep_freed_memory
+from dap.systems.device import DEVICE_HELP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.json and not args.out:
         raise DapError("--json needs --out, as the translations would be printed too")
-    keep_freed_memory()
     done = dap.translate(**{name: each for name, each in vars(args).items() if name not in ("command", "run", "json")})
     if args.json:
         print(json.dumps(done.to_dict() | {"warnings": list(map(spelled, done.warnings))}, indent=2))

@@ -1,7 +1,5 @@
 """Choosing the processor and the precision that it is fast at, and making do with its memory."""
 
-import ctypes
-import platform
 import re
 import warnings
 from collections.abc import Callable, Iterator
@@ -22,8 +20,6 @@ _SIGNS_OF_NO_MEMORY = (
     "paging file is too small",
     "invalid buffer size",  # mps's, for one tensor that is too large
 )
-_M_TRIM_THRESHOLD = -1
-_M_MMAP_THRESHOLD = -3
 
 
 def device_name(name: str) -> str:
@@ -72,17 +68,6 @@ def fast_precision(device: str) -> str:
         with torch.cuda.device(device):
             faster = torch.cuda.is_bf16_supported(including_emulation=False)
     return "bfloat16" if faster else "float32"
-
-
-def keep_freed_memory() -> None:
-    """Stop glibc from handing large buffers back to the kernel, which would clear them again at every step.
-
-    It holds for the whole process, so the Python interface leaves it alone.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def _lacks_memory(error: Exception) -> bool:

@@ -11,10 +11,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from dap.errors import DapError
+from dap.process import tune_process
 from dap.progress import Task
 from dap.storage.writing import write_bytes
 from dap.systems import Checkpoint, hub, weights
-from dap.systems.device import keep_freed_memory
 from dap.trials.trial import Result, Trial, run_trial
 
 RETRIES = 3
@@ -71,7 +71,7 @@ def _run(trial: Trial, checkpoint: Path | None, home: str) -> Result:
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    keep_freed_memory()
+    tune_process()
     if checkpoint is None:
         return run_trial(trial)
     there: Any = NodeAffinitySchedulingStrategy(home, soft=False)

@@ -12,7 +12,7 @@ def script(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "experiments")
     module = importlib.import_module("published_tables")
     monkeypatch.setattr(module, "TABLES", {"RMSE": ("exp3", "mean-curve")})
-    monkeypatch.setattr(module, "keep_freed_memory", lambda: None)
+    monkeypatch.setattr(module, "tune_process", lambda: None)
     return module
 
 

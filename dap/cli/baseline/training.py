@@ -13,7 +13,7 @@ from dap.errors import DapError
 from dap.report.tables import table
 from dap.research.pretraining.splits import Splits, folds
 from dap.storage.writing import write_csv
-from dap.systems.device import DEVICE_HELP, device_name, keep_freed_memory
+from dap.systems.device import DEVICE_HELP, device_name
 from dap.systems.scratch.design import ARCHITECTURES, ATTENTIONS, UNITS, Design, Schedule
 from dap.text.languages import Pair
 from dap.text.readers import check_language, read_pairs
@@ -107,7 +107,6 @@ def run_train(args: argparse.Namespace) -> None:
     from dap.research.pretraining import history, pictures
     from dap.research.pretraining.training import train
 
-    keep_freed_memory()
     epochs = train(args.out, Pair.parse(args.pair), splits, design, schedule, tell, args.device)
     scored = f"{len(splits.scored):,} {'test' if test else 'development'} pairs"
     pictures.draw_epochs({scored: epochs}, args.out / "history.png")
@@ -128,7 +127,6 @@ def run_crossval(args: argparse.Namespace) -> None:
     from dap.research.pretraining import history, pictures
     from dap.research.pretraining.training import train
 
-    keep_freed_memory()
     epochs = {}
     for number, fold in enumerate(splits, 1):
         tell(f"Fold {number} of {len(splits)}")

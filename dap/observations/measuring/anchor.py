@@ -11,7 +11,6 @@ from dap.metrics.bleu import bleu
 from dap.metrics.chrf import chrf, corpus_chrf
 from dap.observations.bank.records import Anchor, Run, Setup
 from dap.systems import Checkpoint, System, Translations
-from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import MATCHES
 from dap.trials.trial import Result, Trial, run_trial
 
@@ -74,5 +73,4 @@ class Job:
 
 def measure_anchor(job: Job, checkpoint: Path | None = None) -> Outcome:
     """A long run saves itself to `checkpoint`, and resumes from there."""
-    keep_freed_memory()
     return job.outcome(run_trial(job.trial, Checkpoint(checkpoint) if checkpoint else None))

@@ -16,7 +16,6 @@ from dap.observations.measuring.features import load_baseline, write_features, w
 from dap.observations.measuring.plan import Step
 from dap.progress import working
 from dap.systems import Checkpoint, System, Translator, hub
-from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import MATCHES
 from dap.trials import cluster
 from dap.trials.progress import part_of
@@ -158,7 +157,6 @@ def _jobs_left(steps: Sequence[Loaded], device: str | None) -> list[tuple[Loaded
 
 
 def run_here(steps: Sequence[Loaded], listener: Listener, device: str | None = None) -> None:
-    keep_freed_memory()
     recorder = Recorder(listener, device)
     left = _jobs_left(steps, device)
     with working("Measuring", sum(job.trial.effort for _, job in left)) as task:

@@ -17,7 +17,6 @@ from dap.observations.bank.arrays import Arrays
 from dap.observations.bank.records import Setup
 from dap.progress import say, working
 from dap.systems import System, paid
-from dap.systems.device import keep_freed_memory
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 from dap.trials import trial as trials
@@ -176,7 +175,6 @@ def _results(left: Sequence[Trial], ray: str | None) -> Iterator[tuple[int, Resu
     checkpoints = [trial.checkpoint(_checkpoints()) for trial in left]
     if left[0].lesson.system.is_local:
         say(f"Rehearsing: runs to go: {len(left)}. Finished ones are kept if you stop.")
-        keep_freed_memory()
     with working("Rehearsing", sum(trial.effort for trial in left)) as task:
         if ray:
             results = run_on_cluster(ray, left, checkpoints, task)
