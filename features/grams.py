@@ -7,6 +7,7 @@ import numpy as np
 from dap_features.letters import LETTER, letters
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
+_SIEVE_BITS = 20  # a table of so many bits' values stays in the processor's cache
 
 
 def grams(segments: Sequence[str], order: int) -> tuple[np.ndarray, np.ndarray]:
@@ -25,6 +26,23 @@ def grams(segments: Sequence[str], order: int) -> tuple[np.ndarray, np.ndarray]:
         hashes += codes[shift : shift + len(hashes)]
     within = owners[: len(hashes)] == owners[order - 1 :]
     return hashes[within], owners[: len(hashes)][within]
+
+
+def _sieved(hashes: np.ndarray) -> np.ndarray:
+    return ((hashes * _BASE) >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+
+
+def find(hashes: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the hashes that are among the sorted `known` ones, and where there.
+
+    A binary search is slow, and most hashes are not known, so a table of their first bits sifts them first.
+    """
+    sieve = np.zeros(2**_SIEVE_BITS, bool)
+    sieve[_sieved(known)] = True
+    places = np.flatnonzero(sieve[_sieved(hashes)])
+    at = np.searchsorted(known, hashes[places]).clip(max=len(known) - 1)
+    same = known[at] == hashes[places]
+    return places[same], at[same]
 
 
 def mean_share(held: np.ndarray, owners: np.ndarray) -> float:

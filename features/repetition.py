@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dap_features.grams import find
 from dap_features.growth import extend_share
 from dap_features.letters import LETTER, letters
 
@@ -58,9 +59,8 @@ def repetition_features(scored: Sequence[str], pool: Sequence[str], sizes: np.nd
     first = np.full(len(wanted), len(pool))
     for start in range(0, len(pool), _AT_ONCE):
         found = _runs(pool[start : start + _AT_ONCE])
-        at = np.searchsorted(wanted, found.hashes).clip(max=len(wanted) - 1)
-        same = wanted[at] == found.hashes
-        np.minimum.at(first, at[same], found.owners[same] + start)
+        places, at = find(found.hashes, wanted)
+        np.minimum.at(first, at, found.owners[places] + start)
 
     def share(size: int) -> float:
         held = np.bincount(own.owners, own.weights * (first[which] < size))

@@ -1,5 +1,6 @@
 """Where a purchase stands in one language: for each domain, what is translated, what is out, and what is on sale."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +22,7 @@ from dap.text.readers import Text
 from dap.text.readers.document import Unit, counted
 from dap.text.readers.overlap import Overlap, spelling
 from dap.text.readers.recent import read_once
-from dap.text.readers.text import settled
+from dap.text.readers.text import Translations, settled
 from dap.text.readers.versions import Versions
 from dap.text.segments import FEWEST_SEGMENTS
 from dap.text.sentences import split_sentences
@@ -159,8 +160,9 @@ class Ledger:
         self._adaptations = self._in_language(shelf.adaptations)
         self._matcher = Matcher(self.orders, self._holders)
         self._memory = _units(memory, self._matcher)
-        self._remembered = Versions(self._memory)
-        self._shared = Memory(self._remembered.standing)
+        versions = Versions(self._memory)
+        self._remembered = Translations(versions.standing)
+        self._shared = Memory(versions.standing)
         self._marked = {unit.source for unit in self._memory if unit.role == "test"}
         self._cut = [unit for unit in self._memory if unit.within]
         returned = {name: self._matcher.matched(units, split=True) for name, units in returned.items()}
@@ -168,7 +170,7 @@ class Ledger:
         self._delivered, self._disputed, undelivered = delivered(among_text | returned)
         self._unordered = self._in_no_order(list(chain(*returned.values())))
         self.outstanding = self._outstanding()
-        self.warnings = [*of_memory, *self._remembered.warnings(), *of_returned, *undelivered, *self._remarks()]
+        self.warnings = [*of_memory, *versions.warnings(), *of_returned, *undelivered, *self._remarks()]
 
     def _first_holders(self) -> dict[str, str]:
         if len(self._domains) == 1:
@@ -234,7 +236,7 @@ class Ledger:
         """It is, if it was for this text; or if its test set is among the files, and it was for no other text."""
         if self._is_named(record):
             return record.domain == domain.line.name
-        if _most(source in domain.held or source in self._remembered.standing for source in record.test):
+        if _most(source in domain.held or source in self._remembered.units for source in record.test):
             has_no_other = len(domain.text.untranslated) < FEWEST_SEGMENTS
             if has_no_other or record.domain == domain.line.name:
                 return True
@@ -280,21 +282,20 @@ class Ledger:
         foreign.update(entry.source for order in self.orders for entry in order.part(order.test))
         foreign -= test
         own = (batch | test | domain.held) if self._delivered else set()
-        translations = dict(self._remembered.standing)
-        for source in foreign:
-            translations.pop(source, None)
-        translations |= {source: unit for source, unit in self._delivered.items() if source in own}
+        memory = self._remembered.without(foreign)
+        came_back = {source: unit for source, unit in self._delivered.items() if source in own}
+        translations = ChainMap(came_back, memory.units)
         text = _untranslated(domain.text, self._disputed)
         if translations or batch or test:
             overlap = text.overlap.plus(unit for unit in self._cut if unit.source in translations)
-            text = settled(replace(text, overlap=overlap), translations, batch, test)
+            text = settled(replace(text, overlap=overlap), came_back, batch, test, memory=memory)
 
         sold = _sources([*self.orders, *self._elsewhere]).union(self._unordered, self._disputed)
         barred = text.overlap.paid_for(text.untranslated, sold, recut=self._recut(sold))
         if owned := {key for order in (*self.orders, *self._elsewhere) for key in order.owned}:
             barred.update(source for source in text.untranslated if digest(source) in owned)
         barred.update(source for source in text.untranslated if self._holders[source] != name)
-        known = {source: translations[source].target for source in batch & translations.keys()}
+        known = {source: translations[source].target for source in batch if source in translations}
         known |= {source: text.translated[source] for source in batch & text.translated.keys()}
         missing = {key for each in orders for key in each.batch}
         chosen = (each.order.part(each.order.batch[len(each.order.batch) - each.order.chosen :]) for each in orders)

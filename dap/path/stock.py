@@ -18,7 +18,7 @@ from dap.observations.results import Result, digest_of_test_set, read_result, re
 from dap.project import Line
 from dap.selection.candidates import Holdings
 from dap.selection.partition import Partition
-from dap.text.readers import Text
+from dap.text.readers import Text, Unit
 from dap.text.readers.text import settled
 
 _MOST_LEARNT = 0.02  # of a sample; stock phrases recur in any text
@@ -141,7 +141,8 @@ def stock_of(books: Books, line: Line) -> Stock:
     if unlike_text([source for source, _ in sample.pairs], text.own):
         holdings = replace(holdings, barred=account.barred | text.overlap.paid_for(text.untranslated, pairs))
         return Stock(line, account, text, holdings, runs, sample, [], seed, is_unlike=True)
-    text = settled(text, pairs, pairs.keys() - account.test - text.translated.keys(), account.test)
+    units = {source: Unit(source, target, "") for source, target in pairs.items()}
+    text = settled(text, units, pairs.keys() - account.test - text.translated.keys(), account.test)
     added = text.translated.keys() - account.text.translated.keys() - text.test
     came_back = len(added & account.barred & {source for each in account.orders for source in each.order.sources})
     holdings = replace(holdings, sampled=len(added), out=max(0, account.out - came_back))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap_features.grams import grams
+from dap_features.grams import find, grams
 from dap_features.profile import GRID, POOL_LIMIT
 from dap_features.repetition import repetition_features
 
@@ -16,9 +16,9 @@ _ALLOWANCE = 3  # small random samples of one text differ by up to this factor i
 
 
 def _familiar(segments: Sequence[str], known: np.ndarray, order: int) -> np.ndarray:
-    """[segments]: the share of each one's n-grams that are among the known hashes."""
+    """[segments]: the share of each one's n-grams that are among the known hashes, which are sorted."""
     hashes, owners = grams(segments, order)
-    return np.bincount(owners, np.isin(hashes, known)) / np.bincount(owners)
+    return np.bincount(owners[find(hashes, known)[0]], minlength=len(segments)) / np.bincount(owners)
 
 
 def _share_alike(memory: Sequence[str], probes: Sequence[str], reference: Sequence[str]) -> float:
@@ -28,7 +28,7 @@ def _share_alike(memory: Sequence[str], probes: Sequence[str], reference: Sequen
     """
     shares = [1.0]
     for order in _ORDERS:
-        known = np.unique(grams(reference, order)[0])
+        known = np.sort(grams(reference, order)[0])
         theirs, own = _familiar(memory, known, order), _familiar(probes, known, order)
         for bar in np.quantile(own, _QUANTILES).clip(min=1e-9) if own.any() else ():
             found, usual = np.mean(theirs >= bar), np.mean(own >= bar)

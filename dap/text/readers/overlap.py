@@ -3,7 +3,8 @@
 import html
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import filterfalse
 
 from dap.text.placeholders import TAG
@@ -49,14 +50,41 @@ def _sentences(segment: str) -> Iterator[str]:
         start = end
 
 
-def _is_made_of(segment: str, spellings: Set[str]) -> bool:
+class Sources:
+    """In the forms by which they are compared. A plan's memory works these out once, for all its lines."""
+
+    def __init__(self, sources: Collection[str] = ()) -> None:
+        self._sources = sources
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    @cached_property
+    def respelt(self) -> dict[str, str]:
+        """The plain spelling of each that has another."""
+        return {each: spelt for each in filterfalse(str.isascii, self._sources) if (spelt := spelling(each)) != each}
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        return {*self._sources, *self.respelt.values()}
+
+    @cached_property
+    def bare(self) -> set[str]:
+        return set(map(_bare, self._sources))
+
+
+def _is_among(spelt: str, paid: Sequence[Sources]) -> bool:
+    return any(spelt in each.spellings for each in paid)
+
+
+def _is_made_of(segment: str, paid: Sequence[Sources]) -> bool:
     """Whether it is one of them, or several of them end to end."""
     spelt = spelling(segment)
     starts = [0]
     if not _CUT.search(spelt):
-        return spelt in spellings
+        return _is_among(spelt, paid)
     for end in _ends(spelt):
-        if any(spelt[start:end].strip() in spellings for start in starts[-_MOST_CUTS:]):
+        if any(_is_among(spelt[start:end].strip(), paid) for start in starts[-_MOST_CUTS:]):
             starts.append(end)
     return starts[-1] == len(spelt)
 
@@ -89,25 +117,26 @@ class Overlap:
         """The paragraphs and lines that segments were cut from."""
         return {normalise(piece) for within, _ in self._cuts for piece in within}
 
-    def paid_for(self, segments: Collection[str], paid: Collection[str], recut: Iterable[str] = ()) -> set[str]:
+    def paid_for(
+        self, segments: Collection[str], paid: Collection[str], recut: Iterable[str] = (), memory: Sources | None = None
+    ) -> set[str]:
         """The segments that are in paid text. This is the one rule for memories, batches and orders.
 
         `recut` are sold segments that the text no longer holds as such. Whatever has a sentence of theirs is paid for.
+        A `memory` is paid for too.
         """
-        if not (segments and paid):
+        if not (segments and (paid or memory)):
             return set()
-        known = [*paid, *self._translated]
-        spellings = {*filter(str.isascii, known), *map(spelling, filterfalse(str.isascii, known))}
-        found = {each for each in segments if _is_made_of(each, spellings)}
+        known = [Sources([*paid, *self._translated]), memory or Sources()]
+        found = {each for each in segments if _is_made_of(each, known)}
         if sold := {each for whole in recut for each in _sentences(whole) if count_words(each) >= _FEWEST_WORDS}:
             found.update(each for each in segments if not sold.isdisjoint(_sentences(each)))
-        return found | set(self._cut_from(spellings)).intersection(segments)
+        return found | set(self._cut_from(known)).intersection(segments)
 
-    def _cut_from(self, paid: Set[str]) -> Iterator[str]:
-        done = set(map(_bare, paid)) if self._cuts else set()
+    def _cut_from(self, paid: Sequence[Sources]) -> Iterator[str]:
         for within, sources in self._cuts:
             pieces = [piece for piece in map(_bare, within) if piece]
-            found = [piece for piece in pieces if piece in done]
+            found = [piece for piece in pieces if any(piece in each.bare for each in paid)]
             if found and len(found) == len(pieces):
                 yield from sources
             elif letters := _letters("".join(found)):

@@ -1,14 +1,15 @@
 """A team's source text: what is translated already, and what is not."""
 
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import filterfalse
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 
 from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
-from dap.text.readers.overlap import Overlap, spelling
+from dap.text.readers.overlap import Overlap, Sources, spelling
 from dap.text.readers.versions import Versions
 from dap.text.readers.walk import FileReport, Walk, counted
 from dap.text.segments import FEWEST_SEGMENTS, count_words
@@ -58,14 +59,50 @@ class Text:
         return len(self.untranslated) + len(self.translated)
 
 
+class Translations:
+    """Units by their source. The lines of a plan share those of its memory, so nothing may change them."""
+
+    def __init__(self, units: dict[str, Unit]) -> None:
+        self.units = units
+        self.targets = {source: unit.target for source, unit in units.items()}
+        self.sources = Sources(units)
+
+    def without(self, sources: Collection[str]) -> "Translations":
+        if self.units.keys().isdisjoint(sources):
+            return self
+        return Translations({source: unit for source, unit in self.units.items() if source not in sources})
+
+
+_NONE = Translations({})
+
+
+def _taken_in(text: Text, arriving: Sequence[Translations], renamed: Mapping[str, str]) -> Text:
+    """A translation that the text has stands. Of those arriving, a later one replaces an earlier one."""
+    filled = [each.targets for each in arriving if each.targets]
+    translated = reduce(or_, filled) if filled else {}
+    units = ChainMap(*(each.units for each in reversed(arriving)))
+    own = {source: unit for source, unit in text.units.items() if source in text.translated}
+    if text.translated or renamed:
+        targets = translated
+        translated = dict(text.translated)
+        for given, target in targets.items():
+            source = renamed.get(given, given)
+            if source not in translated:
+                translated[source] = target
+                if source is not given:
+                    own[source] = units[given]._replace(source=source)
+    return replace(text, translated=translated, units=units.new_child(own))
+
+
 def settled(
     text: Text,
-    translations: Mapping[str, str] | Mapping[str, Unit],
+    translations: dict[str, Unit],
     batch: Collection[str] = (),
     test: Collection[str] = (),
     drafts: Collection[str] = (),
+    memory: Translations = _NONE,
 ) -> Text:
-    """The text with these translations, and without the segments that are paid for.
+    """The text with these translations and the memory's, and without the segments that are paid for.
 
     `batch` and `test` are sources that DaP handed out, and `drafts` those of them that came back unfinished.
     """
@@ -74,40 +111,32 @@ def settled(
         spellings.setdefault(spelling(source), source)
     if respelt := len(text.untranslated) - len(spellings):
         text = replace(text, untranslated=list(spellings.values()), repeats=text.repeats + respelt)
-    if not (translations or text.translated or drafts):
+    if not (translations or memory.units or text.translated or drafts):
         return text
     untranslated = set(text.untranslated)
 
     def as_in_text(source: str) -> str:
         return source if source in untranslated else spellings.get(spelling(source), source)
 
-    translated = dict(text.translated)
-    units = dict(text.units)
-    respellable = [*(translations.keys() & spellings.keys()), *filterfalse(str.isascii, translations)]
-    in_text = {given: as_in_text(given) for given in respellable}  # a plan's memory passes here for every line
-    for given, translation in translations.items():
-        source = in_text.get(given, given)
-        if source in translated:
-            continue
-        if isinstance(translation, Unit):
-            units[source] = translation if translation.source == source else translation._replace(source=source)
-            translated[source] = translation.target
-        else:
-            translated[source] = translation
+    arriving = [memory, Translations(translations)]
+    alike = [given for each in arriving for given in spellings if given in each.units]
+    alike += (given for each in arriving for given, spelt in each.sources.respelt.items() if spelt in spellings)
+    renamed = {given: source for given in alike if (source := as_in_text(given)) != given}
+    earlier = text.translated
+    text = _taken_in(text, arriving, renamed)
+    translated = text.translated
     matched = text.matched | (translated.keys() & untranslated)
     returned = text.returned | (translated.keys() & map(as_in_text, batch))
     tested = text.test.union(map(as_in_text, test))
     recut = (returned | (translated.keys() & tested)) - matched
     remaining = [source for source in text.untranslated if source not in translated]
-    paid = text.overlap.paid_for(remaining, [*translated, *drafts], recut)
+    paid = text.overlap.paid_for(remaining, [*earlier, *translations, *drafts], recut, memory.sources)
     warnings = list(text.warnings)
     if paid:
         warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
     return replace(
         text,
         untranslated=[source for source in remaining if source not in paid],
-        translated=translated,
-        units=units,
         warnings=warnings,
         matched=frozenset(matched),
         returned=frozenset(returned),
