@@ -12,6 +12,17 @@ Symbols = Callable[[list[str]], tuple[np.ndarray, np.ndarray]]
 _AT_ONCE = 30_000  # characters. Parts that fit the processor's cache are the fastest, and keep memory small.
 
 
+def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with its inverse. Sorting each key together with its place takes half the time of `argsort`."""
+    bits = len(keys).bit_length()
+    packed = np.sort(keys << bits | np.arange(len(keys)))
+    ordered = packed >> bits
+    is_first = np.diff(ordered, prepend=-1) > 0
+    numbers = np.empty(len(keys), int)
+    numbers[packed & (2**bits - 1)] = is_first.cumsum() - 1
+    return ordered[is_first], numbers
+
+
 def _shared(symbols: np.ndarray, lengths: np.ndarray, longest: int) -> np.ndarray:
     """[segments, orders], where the texts are the translations and then their references."""
     count = len(lengths) // 2
@@ -26,7 +37,7 @@ def _shared(symbols: np.ndarray, lengths: np.ndarray, longest: int) -> np.ndarra
     segments = np.arange(count)  # of each n-gram's number
     shared = np.zeros((count, longest), int)
     for shift in range(longest):
-        distinct, grams = np.unique(grams * alphabet + symbols[starts + shift], return_inverse=True)
+        distinct, grams = _numbered(grams * alphabet + symbols[starts + shift])
         segments = segments[distinct // alphabet]
         times = np.bincount(2 * grams + is_reference[starts], minlength=2 * len(distinct))
         clipped = np.minimum(times[::2], times[1::2])

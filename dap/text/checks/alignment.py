@@ -15,6 +15,7 @@ _UNRELATED_MATCHES = 0.3  # below this share of matches, a stretch of rows count
 _FEWEST_UNRELATED = 20
 _FEWEST_MOVED = 5  # rows
 _MOVED = 0.06  # and their share
+_DENSE = 0.004  # a trigram is common if this share of all pairs of rows have it
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,14 @@ def _heaviest_stretch(weights: np.ndarray) -> np.ndarray:
 
 
 def cosines(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
-    """[left, right]"""
+    """[left, right]. The common trigrams are most of the work, and a dense product is far quicker at them.
+
+    Its rounding depends on the place, so the result is cut to float32, in which equal segments tie.
+    """
     rows, columns = vectors(left, right)
-    return (rows @ columns.T).toarray()
+    is_common = rows.getnnz(0) * columns.getnnz(0).astype(float) > _DENSE * len(left) * len(right)
+    common = rows[:, is_common].toarray() @ columns[:, is_common].toarray().T
+    return (common + (rows[:, ~is_common] @ columns[:, ~is_common].T).toarray()).astype(np.float32)
 
 
 def _matches(cosine: np.ndarray) -> np.ndarray:

@@ -67,12 +67,12 @@ def vectors(left: Sequence[str], right: Sequence[str]) -> tuple[Any, Any]:
 
     count = len(left) + len(right)
     # Every segment gets a piece in common, so that one without letters has a direction too.
-    keys = np.concatenate([_pieces([*left, *right]), np.arange(count) << _CODE_BITS])
+    keys = np.sort(np.concatenate([_pieces([*left, *right]), np.arange(count) << _CODE_BITS]), kind="stable")
     rows, codes = np.divmod(keys, 1 << _CODE_BITS)
     _, columns, occurrences = np.unique(codes, return_inverse=True, return_counts=True)
     weights = (1 + np.log((1 + count) / (1 + occurrences)))[columns]
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-    matrix = csr_matrix((weights, (rows, columns)))
+    matrix = csr_matrix((weights, columns, np.searchsorted(rows, np.arange(count + 1))))
     return matrix[: len(left)], matrix[len(left) :]
 
 

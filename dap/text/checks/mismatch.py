@@ -81,7 +81,8 @@ def check_distinct(rows: Rows, post_edited: bool) -> None:
 
 def is_repetitive(outputs: Sequence[str], references: Sequence[str]) -> bool:
     """Whether the outputs say the same things over and over, as a model does in a language that it hardly knows."""
-    texts = ["\n".join(side).encode() for side in (outputs, references)]
+    step = 1 + len(outputs) // (_BLOCK + 1)
+    texts = ["\n".join(side[::step]).encode() for side in (outputs, references)]
     size = min(map(len, texts))
     packed = [len(zlib.compress(text[:size])) for text in texts]
     return packed[0] < _REPETITIVE * packed[1]

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 
 from dap.errors import DapError
 from dap.text.checks.failures import Cause, failures, failures_on_new_text, language_of, own_words
@@ -58,13 +59,18 @@ def _listed(causes: dict[int, Cause], lines: Sequence[int]) -> str:
     return ", ".join(parts)
 
 
-def _scripts(text: str) -> list[str]:
-    return [unicodedata.name(letter, "?").split()[0] for letter in text if letter.isalpha()]
+@cache
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "?").split()[0]
+
+
+def _scripts(text: str) -> Iterator[str]:
+    return map(_script, filter(str.isalpha, text))
 
 
 def _check_script(texts: Sequence[str], references: Sequence[str], name: str) -> None:
     step = 1 + len(texts) // 200
-    counts = Counter(script for reference in references[::step] for script in _scripts(reference))
+    counts = Counter(_scripts("".join(references[::step])))
     if not counts or len(texts) < _FEWEST_JUDGED:
         return
     [(main, _)] = counts.most_common(1)

@@ -63,7 +63,7 @@ def _without_preambles(texts: Sequence[str], sides: Sequence[Sides]) -> list[str
     for text, opening, own in zip(texts, openings, sides, strict=True):
         is_named = _TRANSLATION.search(opening) and not _TRANSLATION.search(own[1])
         is_preamble = is_named and _is_added(opening, text, own)
-        if is_preamble or (opening in habits and bare(opening) not in bare(own[1])):
+        if is_preamble or (opening and opening in habits and bare(opening) not in bare(own[1])):
             text = text.removeprefix(opening)
         bared.append(text)
     return bared
