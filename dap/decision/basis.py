@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from dap.answer import Basis, Memory, NextEvidence, OwnScore, Rehearsal, System
-from dap.decision import kept_with_forecast
 from dap.decision.points import scores_of, smallest_measured
 from dap.decision.prices import Quote
 from dap.decision.rule import SAMPLE_SEGMENTS, standard_error
@@ -17,12 +16,13 @@ from dap.model.curve import Curve
 from dap.observations import levels
 from dap.observations.pilots.rehearsal import FEWEST_PAIRS, Split, trained_on
 from dap.observations.rows import RUN_NOISE
+from dap.storage.keeping import kept_with_first
 
 _HARDEST = 8  # segments
 _SIMILAR = 3  # curves
 
 
-@kept_with_forecast
+@kept_with_first
 def system_of(forecast: CurveForecast, least_pairs: int | None) -> System:
     baseline = forecast.baseline
     product = baseline.product
@@ -128,7 +128,7 @@ def _method_errors(forecast: CurveForecast) -> tuple[float, float] | None:
     return None
 
 
-@kept_with_forecast
+@kept_with_first
 def basis_of(forecast: CurveForecast) -> Basis:
     text = forecast.text
     sample = forecast.evidence.pilot
@@ -168,7 +168,7 @@ def basis_of(forecast: CurveForecast) -> Basis:
     )
 
 
-@kept_with_forecast
+@kept_with_first
 def _confirmed(forecast: CurveForecast, size: int, error: float) -> Curve:
     return forecast.confirmed(size, error)
 

@@ -9,7 +9,7 @@ from operator import add
 from dap.answer import Answer, Band, Curves, LineAnswer, Payback, Recommendation, Scores, TargetAnswer
 from dap.books.rates import millionths, money
 from dap.books.standing import Standing, Totals
-from dap.decision import Case, kept_with_forecast
+from dap.decision import Case
 from dap.decision.basis import basis_of, next_evidence
 from dap.decision.options import choose, with_leads
 from dap.decision.points import band_of, scores_of, spaced
@@ -23,12 +23,13 @@ from dap.decision.weighing import Weighing
 from dap.forecasting.pipeline import CurveForecast
 from dap.progress import tracked
 from dap.project import Project, flags
+from dap.storage.keeping import kept_with_first
 from dap.text.languages import english_name
 
 _ROUND_SIZES = [step * 10**power for power in range(2, 9) for step in (1, 3)]
 
 
-@kept_with_forecast
+@kept_with_first
 def _bands(forecast: CurveForecast, largest: int) -> tuple[Band, Band, Band]:
     curve = forecast.curve
     added = spaced(largest, curve.measured - curve.have)

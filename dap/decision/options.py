@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from dap.answer import Difference, Option
-from dap.decision import kept_with_forecast
 from dap.decision.basis import basis_of
 from dap.decision.points import band_of, spaced
 from dap.decision.schedule import LEAST_GAIN
@@ -16,9 +15,10 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.model.curve import SIZES
 from dap.observations.findings import Verdict
 from dap.observations.pilots.engines import compare_engines
+from dap.storage.keeping import kept_with_first
 
 
-@kept_with_forecast
+@kept_with_first
 def _difference(own: CurveForecast, *, in_use: CurveForecast) -> Difference | None:
     """As `dap score` would compare the two outputs."""
     if own.baseline.name == in_use.baseline.name:

@@ -6,7 +6,6 @@ import numpy as np
 
 from dap.answer import Band, Point, Scores
 from dap.books.rates import money
-from dap.decision import kept_with_forecast
 from dap.decision.prices import Quote
 from dap.decision.question import Goal
 from dap.estimates import Estimate
@@ -14,6 +13,7 @@ from dap.forecasting.pipeline import CurveForecast
 from dap.forecasting.predictor import task_of
 from dap.model.curve import RANGE, Curve
 from dap.observations.rows import UNKNOWN
+from dap.storage.keeping import kept_with_first
 
 _LEAST_GAIN = 0.05  # points; less is printed as 0
 _LINEAR_BELOW = 50  # segments; above it, a picture's sizes are spaced by their logarithm
@@ -38,7 +38,7 @@ def band_of(sizes: np.ndarray, draws: np.ndarray) -> Band:
     return tuple(zip(sizes.tolist(), estimates, strict=True))
 
 
-@kept_with_forecast
+@kept_with_first
 def measured_sizes(forecast: CurveForecast) -> list[tuple[str, bool, list[int]]]:
     """For each curve that vouches for the forecast: its domain, whether it is of this pair, and its sizes."""
     baseline = forecast.baseline
@@ -53,7 +53,7 @@ def smallest_measured(forecast: CurveForecast) -> int:
     return min((size for _, _, sizes in measured_sizes(forecast) for size in sizes if size), default=0)
 
 
-@kept_with_forecast
+@kept_with_first
 def _scores(forecast: CurveForecast, sentences: int) -> tuple[Scores, Scores]:
     """In the project's metric, and in chrF."""
     chrf = scores_of(forecast.chrf, sentences)

@@ -9,9 +9,9 @@ import numpy as np
 
 from dap.answer import Price
 from dap.books.rates import NO_MATCH, Rates, exact, millionths, money
-from dap.decision import kept_with_forecast
 from dap.forecasting.pipeline import CurveForecast
 from dap.project import Prices
+from dap.storage.keeping import kept_with_first
 from dap.text.segments import TEST_SEGMENTS
 
 FEWEST_TESTED = 50
@@ -141,13 +141,13 @@ def _segments(forecast: CurveForecast, is_test: bool) -> Sequence[str]:
     return forecast.candidates.test if is_test else forecast.candidates.pool
 
 
-@kept_with_forecast
+@kept_with_first
 def _counts(forecast: CurveForecast, is_test: bool, unit: str) -> np.ndarray:
     count = Rates(Prices.of({"rate_unit": unit})).count
     return np.array([count(each) for each in _segments(forecast, is_test)], float)
 
 
-@kept_with_forecast
+@kept_with_first
 def _typical(forecast: CurveForecast, unit: str) -> float:
     counts = np.r_[_counts(forecast, False, unit), _counts(forecast, True, unit)]
     if len(counts):
@@ -156,7 +156,7 @@ def _typical(forecast: CurveForecast, unit: str) -> float:
     return fmean(map(Rates(Prices.of({"rate_unit": unit})).count, forecast.memory.partition.domain))
 
 
-@kept_with_forecast
+@kept_with_first
 def _bands(
     forecast: CurveForecast, is_test: bool, most: int, matches: tuple[int, ...], repeats: bool, post_edited: bool
 ) -> list[str]:

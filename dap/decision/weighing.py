@@ -9,7 +9,6 @@ import numpy as np
 from dap.answer import Job, Limit, Payback, Point, Reason, Recommendation, Step, System, TargetAnswer
 from dap.books.rates import money
 from dap.books.standing import Standing
-from dap.decision import kept_with_forecast
 from dap.decision.basis import after_trial, system_of
 from dap.decision.payback import Cashflow
 from dap.decision.points import point_of, scores_of
@@ -25,6 +24,7 @@ from dap.metrics.scale import CHRF
 from dap.model.curve import SIZES, Curve
 from dap.observations.rows import MATCHES
 from dap.project import Line
+from dap.storage.keeping import kept_with_first
 from dap.text.segments import TEST_SEGMENTS
 
 _USUAL_SIZES = (100, 300, 1000)
@@ -33,12 +33,12 @@ _TOKENS_A_WORD = 3.2  # of a source word with its translation
 _TOKENS_A_TURN = 25  # of an example's instruction
 
 
-@kept_with_forecast
+@kept_with_first
 def _size_for(forecast: CurveForecast, goal: Goal, chance: float) -> Target:
     return size_for(forecast.curve, goal, chance)
 
 
-@kept_with_forecast
+@kept_with_first
 def _likely_after_trial(forecast: CurveForecast, goal: Goal) -> int | None:
     is_tried = forecast.rehearsal or any(row.size for row in forecast.evidence.observed)
     if is_tried or forecast.metric != CHRF or forecast.baseline.predictor.method:
@@ -46,7 +46,7 @@ def _likely_after_trial(forecast: CurveForecast, goal: Goal) -> int | None:
     return first_with_chance(after_trial(forecast), goal, LIKELY)
 
 
-@kept_with_forecast
+@kept_with_first
 def _on_new_documents(forecast: CurveForecast) -> tuple[Curve, Curve]:
     return forecast.chrf.on_new_documents(), forecast.curve.on_new_documents()
 

@@ -100,7 +100,8 @@ def _forecast(books: Books, sentences: int) -> dict[str, Any]:
         systems.of(line)
         with suppress(DapError):  # a text may be too short to forecast from, and still be ordered
             case = case_of(books, line, systems)
-            forecast = case.forecasts[Asked(books, [case]).answer().lines[0].chosen]
+            chosen = Asked(books, [case]).answer().lines[0].chosen if len(case.forecasts) > 1 else 0
+            forecast = case.forecasts[chosen]
             return {"have": forecast.relevant, "forecast": forecast.chrf.gain(sentences)}
     return {}
 

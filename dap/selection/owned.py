@@ -9,6 +9,7 @@ from dap.selection.aside import Aside, set_aside
 from dap.selection.partition import Partition
 from dap.selection.random import shuffled
 from dap.storage import cache
+from dap.storage.keeping import kept_with_first
 from dap.text.checks.pairs_overlap import OVERLAP_VERSION, holding
 
 FEWEST_HELD_OUT = 20
@@ -39,6 +40,7 @@ def apart_from(pairs: Pairs, test: Sequence[tuple[str, str]]) -> Pairs:
     return list(compress(pairs, (~holds).tolist()))
 
 
+@kept_with_first
 def _candidates(partition: Partition) -> list[str]:
     """The translated sources that best stand for the text, in the order of the files."""
     text = partition.text
@@ -51,7 +53,7 @@ def _candidates(partition: Partition) -> list[str]:
     return earlier if held_out(len(earlier)) >= _AMPLE else memory
 
 
-def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]] = ()) -> OwnedPairs:
+def divide(partition: Partition, test: Sequence[tuple[str, str]] = ()) -> OwnedPairs:
     """The test set is `test`, or else the one in the books, or else it is set aside now, by the partition's seed."""
     text = partition.text
     translated = text.translated
@@ -64,12 +66,20 @@ def divide(partition: Partition, pilot: int = 0, test: Sequence[tuple[str, str]]
     barred = own.union(dict(test), aside.withheld if aside else ())
     left = [(source, translated[source]) for source in shuffled(translated.keys() - barred, partition.seed)]
     training = apart_from(left, [*test, *((source, translated.get(source, "")) for source in own)])
-    pairs = OwnedPairs(tested, training, [], len(left) - len(training), None if test else aside)
-    if not pilot:
-        return pairs
-    kept = dict(training)
-    sliced = set_aside([text.unit(source) for source in candidates if source in kept], pilot, partition.seed)
-    return replace(pairs, pilot=[pair for pair in training if pair[0] in sliced.test], sliced=sliced)
+    return OwnedPairs(tested, training, [], len(left) - len(training), None if test else aside)
+
+
+def with_slice(partition: Partition, pairs: OwnedPairs, size: int) -> OwnedPairs:
+    """With a pilot of so many of its training pairs."""
+    kept = dict(pairs.training)
+    units = [partition.text.unit(source) for source in _candidates(partition) if source in kept]
+    sliced = set_aside(units, size, partition.seed)
+    return replace(pairs, pilot=[pair for pair in pairs.training if pair[0] in sliced.test], sliced=sliced)
+
+
+@kept_with_first
+def _drawn(partition: Partition, pilot: int) -> OwnedPairs:
+    return with_slice(partition, _drawn(partition, 0), pilot) if pilot else divide(partition)
 
 
 def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPairs | None:
@@ -83,4 +93,4 @@ def drawn_from_memory(partition: Partition, with_pilot: bool = True) -> OwnedPai
         return None
     if (quarter := held_out(len(fitting) + len(partition.test))) < _AMPLE:
         return None
-    return divide(partition, min(_SLICE, quarter) if with_pilot else 0)
+    return _drawn(partition, min(_SLICE, quarter) if with_pilot else 0)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from dap.selection.owned import divide
+from dap.selection.owned import divide, with_slice
 from dap.selection.partition import Partition
 from dap.text.in_memory import text_of
 from dap.text.readers.document import Unit
@@ -17,8 +17,10 @@ def invented(count, seed=0, letters="abcdefghijklm"):
     return [(" ".join(draw.choices(words, k=8)), f"Ziel {number}") for number in range(count)]
 
 
-def divided(segments, seed=0, **more):
-    return divide(Partition(text_of(segments), seed), **more)
+def divided(segments, seed=0, pilot=0, **more):
+    partition = Partition(text_of(segments), seed)
+    found = divide(partition, **more)
+    return with_slice(partition, found, pilot) if pilot else found
 
 
 def test_no_test_segment_is_trained_on_in_any_case_or_punctuation_and_near_copies_stay():

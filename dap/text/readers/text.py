@@ -1,11 +1,11 @@
 """A team's source text: what is translated already, and what is not."""
 
-from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
+from typing import TypeVar
 
 from dap.text.readers.document import Unit
 from dap.text.readers.options import ReadOptions
@@ -13,6 +13,8 @@ from dap.text.readers.overlap import Overlap, Sources, spelling
 from dap.text.readers.versions import Versions
 from dap.text.readers.walk import FileReport, Walk, counted
 from dap.text.segments import FEWEST_SEGMENTS, count_words
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -76,22 +78,27 @@ class Translations:
 _NONE = Translations({})
 
 
+def _joined(parts: Iterable[dict[str, _Value]]) -> dict[str, _Value]:
+    """Later values win. One part alone is not copied."""
+    return reduce(or_, [part for part in parts if part] or [{}])
+
+
 def _taken_in(text: Text, arriving: Sequence[Translations], renamed: Mapping[str, str]) -> Text:
     """A translation that the text has stands. Of those arriving, a later one replaces an earlier one."""
-    filled = [each.targets for each in arriving if each.targets]
-    translated = reduce(or_, filled) if filled else {}
-    units = ChainMap(*(each.units for each in reversed(arriving)))
-    own = {source: unit for source, unit in text.units.items() if source in text.translated}
-    if text.translated or renamed:
-        targets = translated
-        translated = dict(text.translated)
-        for given, target in targets.items():
-            source = renamed.get(given, given)
-            if source not in translated:
-                translated[source] = target
-                if source is not given:
-                    own[source] = units[given]._replace(source=source)
-    return replace(text, translated=translated, units=units.new_child(own))
+    targets = _joined(each.targets for each in arriving)
+    if not targets:
+        return text
+    units = _joined(each.units for each in arriving)
+    if not (text.translated or renamed):
+        return replace(text, translated=targets, units=units)
+    translated = dict(text.translated)
+    known = dict(text.units)
+    for given, target in targets.items():
+        source = renamed.get(given, given)
+        if source not in translated:
+            translated[source] = target
+            known[source] = units[given]._replace(source=source) if given in renamed else units[given]
+    return replace(text, translated=translated, units=known)
 
 
 def settled(
