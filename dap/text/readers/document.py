@@ -48,6 +48,7 @@ class Unit(NamedTuple):
     engine: str = ""  # the name that the file gives that engine
     engine_output: str = ""  # the engine's own translation, where the file keeps it
     fault: str = ""  # why the translation is certainly broken, such as "in French (fr)". It is then `fuzzy` too
+    in_other_languages: bool = False  # it has no translation into the target language, but has some into others
 
     @property
     def is_translated(self) -> bool:

@@ -1,5 +1,6 @@
 """A team's source text: what is translated already, and what is not."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -201,6 +202,23 @@ def gathered(units: Iterable[Unit]) -> Text:
     return replace(text, untranslated=[source for source in text.untranslated if source not in in_parts])
 
 
+def _without_other_languages(walk: Walk) -> Iterator[tuple[Unit, str]]:
+    """A memory of several languages is no text to buy. Only where there is no other are its gaps taken for that."""
+    gaps = []
+    with_targets = set()
+    without = set()
+    for unit, origin in walk:
+        if unit.in_other_languages:
+            gaps.append((unit, origin))
+        else:
+            (with_targets if unit.target else without).add(unit.file)
+            yield unit, origin
+    memories = with_targets if without - with_targets else set()
+    yield from ((unit, origin) for unit, origin in gaps if unit.file not in memories)
+    for name, count in Counter(unit.file for unit, _ in gaps if unit.file in memories).items():
+        walk.warnings.append(f"Skipped {counted(count, 'unit')} of {name} with translations into other languages only.")
+
+
 def read_text(
     inputs: Sequence[str | Path],
     options: ReadOptions,
@@ -211,7 +229,7 @@ def read_text(
     walk = Walk(inputs, options, targets)
 
     def observed() -> Iterator[Unit]:
-        for unit, origin in walk:
+        for unit, origin in _without_other_languages(walk):
             if observe:
                 observe(unit, origin)
             yield unit

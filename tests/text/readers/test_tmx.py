@@ -86,3 +86,12 @@ def test_a_memory_longer_than_one_block_is_read_whole_or_refused_when_cut(save: 
 def test_a_machines_translation_is_unfinished_until_someone_changes_it(save, signed, usable):
     unit = f'<tu {signed}><tuv lang="en"><seg>a</seg></tuv><tuv lang="de"><seg>A</seg></tuv></tu>'
     assert read_text([save("a.tmx", f"<tmx><body>{unit}</body></tmx>")], ReadOptions()).translated == usable
+
+
+def test_units_in_other_languages_only_are_the_text_where_there_is_no_other(save: Save) -> None:
+    memory = save("a.tmx", tmx({"en": "Door", "de": "Tür"}, {"en": "Wall", "fr": "Mur"}, {"en": "Roof"}))
+    french = save("b.tmx", tmx({"en": "Gate", "fr": "Portail"}))
+    beside = read_text([save("text.txt", "Window\n"), memory, french], EN_DE)
+    assert (beside.untranslated, beside.segments) == (["Window", "Roof", "Gate"], 4)
+    assert beside.warnings[-1] == f"Skipped 1 unit of {memory} with translations into other languages only."
+    assert read_text([memory], EN_DE).untranslated == ["Roof", "Wall"]

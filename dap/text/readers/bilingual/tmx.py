@@ -75,7 +75,8 @@ def read(document: Document) -> Iterator[Unit]:
         place = f"unit {element.get('tuid') or number}"
         markup = inline_markup(variants[source])
         if target is None:
-            yield Unit(words(variants[source]), "", place, markup=markup, document=whence)
+            text = words(variants[source])
+            yield Unit(text, "", place, markup=markup, document=whence, in_other_languages=len(variants) > 1)
             continue
         translated = True
         document.target_languages.update([target] if pair else variants.keys() - {source})
