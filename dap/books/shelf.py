@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from dap.books.records import Adaptation, FixedTest, Order
@@ -128,13 +129,23 @@ def _shelve(shelf: Shelf, project: Project, books: Path) -> None:
         )
 
 
-def read_shelf(project: Project, out: Path | None = None) -> Shelf:
-    """`out` is a folder that batches are about to go to. Folders among the text's files are asked too."""
+def _folders(project: Project, out: Path | None) -> tuple[list[Path], list[Path]]:
+    """The books beside the project, and those that `out` and the folders among the text's files name."""
     home = project.books.parent
     beside = _distinct([project.books, *sorted(_books_in(home), key=lambda books: not _has_plan(books))])
     asked = [] if project.plan else [file if file.is_dir() else file.parent for n in project.lines for file in n.files]
     named = [books for folder in (*asked, *filter(None, [out])) for books in (*signposted(folder), *_books_in(folder))]
-    elsewhere = [books for books in _distinct([*beside, *named])[len(beside) :] if books.is_dir()]
+    return beside, [books for books in _distinct([*beside, *named])[len(beside) :] if books.is_dir()]
+
+
+def every_order(project: Project, out: Path) -> list[Order]:
+    """In all the books that the project can see, without reading its text."""
+    return [order for books in chain(*_folders(project, out)) for order in Order.all_in(books)]
+
+
+def read_shelf(project: Project, out: Path | None = None) -> Shelf:
+    """`out` is a folder that batches are about to go to."""
+    beside, elsewhere = _folders(project, out)
     if project.plan and out:
         _check_moved(project, out, elsewhere)
     shelf = Shelf([*beside, *elsewhere])

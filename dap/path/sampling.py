@@ -12,7 +12,7 @@ from dap.books.accounts import Account
 from dap.books.books import Books, read_books
 from dap.books.rates import Rates
 from dap.books.records import Order, digest
-from dap.books.shelf import signpost
+from dap.books.shelf import every_order, signpost
 from dap.draw import Draw
 from dap.errors import DapError
 from dap.path.ordering import owned_sources
@@ -118,7 +118,7 @@ def _check_language(path: Path, project: Project, text: Text | None = None) -> N
     pair = project.lines[0].pair
     if not (path.is_file() and (pair or text)):
         return
-    known = {source for order in Order.all_in(project.books) for source in order.sources}
+    known = {source for order in every_order(project, path.parent) for source in order.sources}
     known.update(*((text.untranslated, text.translated) if text else ()))
     language = pair.source if pair else language_of(text.untranslated if text else [])
     check_destination("⟦out⟧", path, objection=partial(overwriting.typed_over, known=known, language=language))
@@ -131,8 +131,9 @@ def _check_first(out: Path, project: Project, sentences: int, force: bool) -> No
         _check(out, project, force)
     elif sentences:
         _check_language(out, project)
-        orders = [each for each in Order.all_in(project.books) if set(each.batch) == held]
-        if orders and not any(_is_of_request(each, project, sentences) for each in orders):
+        orders = [each for each in every_order(project, out.parent) if set(each.batch) == held]
+        is_read = any(out.resolve().is_relative_to(given.resolve()) for given in project.lines[0].files)
+        if (orders or is_read) and not any(_is_of_request(each, project, sentences) for each in orders):
             _check(out, project, force)
 
 

@@ -108,7 +108,8 @@ def test_xliff_keeps_tags_origin_and_languages_and_asks_again_for_drafts() -> No
 
 
 @pytest.mark.parametrize("name", ["a.de.txt", "a.fr.txt", "requirements.txt"])
-def test_force_replaces_nothing_in_a_folder_being_read(name: str, capsys: Capture) -> None:
+def test_force_replaces_nothing_in_a_folder_being_read(name: str, capsys: Capture, monkeypatch) -> None:
+    monkeypatch.delattr("dap.path.sampling.read_books")  # it is refused before the text is read
     Path("a.en.txt").write_text("Door")
     Path(name).write_text("Mine")
     assert sample(f". --pair en-de --sentences 3 --force --out {name}") == 2
