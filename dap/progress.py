@@ -91,6 +91,11 @@ class _StandardError:
             self._timer.cancel()
         self._clear()
 
+    def stop(self) -> None:
+        with self._lock:
+            self._open.clear()
+            self._end()
+
     def __call__(self, progress: Progress) -> None:
         with self._lock:
             if progress.finished:
@@ -135,6 +140,11 @@ def say(message: str) -> None:
         _STANDARD_ERROR.say(spelled(message))
     elif listener:
         listener(Progress(spelled(message), finished=True))
+
+
+def stop_showing() -> None:
+    """Before an error is printed. It may have left generators unfinished, and their tasks with them."""
+    _STANDARD_ERROR.stop()
 
 
 class Task:

@@ -8,7 +8,11 @@ import toy_text
 
 import dap
 from dap import progress
-from dap.progress import working
+from dap.cli.main import main
+from dap.progress import listening, tracked, working
+from dap.systems import load_translator
+from dap.text.languages import Pair
+from dap.text.matching import Memory
 
 
 class Terminal(io.StringIO):
@@ -83,3 +87,42 @@ def test_a_callback_hears_of_each_step_and_false_of_none(on_terminal, tmp_path, 
     assert steps >= {"Reading", "Checking", "Weighing", "Choosing", "Matching"}
     dap.sample(["text.txt", "memory.tsv"], "en-de", progress=False, **given)
     assert not terminal.getvalue()
+
+
+def shares(heard, name):
+    return [each.done / each.total for each in heard if each.task.startswith(name) and not each.finished]
+
+
+def test_one_batch_of_translations_shows_its_steps(on_terminal, tiny):
+    on_terminal(0)
+    heard = []
+    with listening(heard.append):
+        load_translator(tiny("t5"), Pair("en", "de")).analyse(toy_text.sources(8), 24)
+    assert heard[0].task == "Loading the model"
+    found = shares(heard, "Translating")
+    assert found == sorted(found)
+    assert any(0 < share < 1 for share in found)
+    assert found[-1] == 1
+
+
+def test_matching_shows_its_steps_where_every_word_is_common(on_terminal):
+    on_terminal(0)
+    heard = []
+    sources = toy_text.sources(900)
+    with listening(heard.append):
+        Memory(sources[300:]).matches(sources[:300], 50)
+    found = shares(heard, "Matching")
+    assert any(0 < share < 1 for share in found)
+    assert max(found) == pytest.approx(1)
+
+
+def test_an_error_is_printed_on_a_clean_line_though_a_task_was_left_open(on_terminal, monkeypatch):
+    def fail(_):
+        files = tracked("ab", "Reading the files")
+        next(files)
+        raise dap.DapError("it broke")
+
+    terminal = on_terminal(0)
+    monkeypatch.setattr("dap.cli.commands.run", fail)
+    assert main([]) == 2
+    assert terminal.line == "dap: error: it broke"

@@ -15,7 +15,10 @@ from dap.process import tune_process
 
 
 def _say(message: str, status: int) -> int:
+    from dap.progress import stop_showing
+
     try:
+        stop_showing()
         print(f"dap: {message}", file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr.fileno())

@@ -63,5 +63,6 @@ def bleu(translations: Sequence[str], references: Sequence[str], language: str |
         rows = [tokens(text.rstrip()) for text in texts]
         return np.fromiter(chain.from_iterable(rows), int), np.array([len(row) for row in rows])
 
-    given, wanted, shared = np.moveaxis(count_ngrams(translations, references, words, metric.max_ngram_order), 1, 0)
+    counts = count_ngrams(translations, references, words, metric.max_ngram_order, "BLEU")
+    given, wanted, shared = np.moveaxis(counts, 1, 0)
     return Score(np.column_stack([given[:, 0], wanted[:, 0], shared, given]), _formula, str(metric.get_signature()))

@@ -27,7 +27,7 @@ def _f_score(counts: np.ndarray) -> np.ndarray:
 
 def both_chrfs(translations: Sequence[str], references: Sequence[str]) -> tuple[Score, float]:
     """`chrf` and `corpus_chrf`, from one count."""
-    counts = count_ngrams(translations, references, _letters, CHRF.CHAR_ORDER)
+    counts = count_ngrams(translations, references, _letters, CHRF.CHAR_ORDER, "chrF")
     counts[:, 0] *= counts[:, 1] > 0  # n-grams that are longer than the whole reference do not count as wrong
     signature = str(CHRF(references=[[""]]).get_signature())
     return Score.mean_of(_f_score(counts), signature), float(_f_score(counts.sum(0)))

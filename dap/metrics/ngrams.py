@@ -48,12 +48,14 @@ def _shared(symbols: np.ndarray, lengths: np.ndarray, longest: int) -> np.ndarra
     return shared
 
 
-def count_ngrams(translations: Sequence[str], references: Sequence[str], symbols: Symbols, longest: int) -> np.ndarray:
+def count_ngrams(
+    translations: Sequence[str], references: Sequence[str], symbols: Symbols, longest: int, metric: str
+) -> np.ndarray:
     """[segments, 3, orders]: the n-grams of each translation, those of its reference, and those in both."""
     sizes = np.cumsum([len(text) + len(wanted) + 1 for text, wanted in zip(translations, references, strict=True)])
     starts = np.flatnonzero(np.diff(sizes // _AT_ONCE, prepend=-1)).tolist()
     counts = np.zeros((len(sizes), 3, longest), int)
-    with working("Scoring", len(sizes)) as task:
+    with working(f"Scoring in {metric}", len(sizes)) as task:
         for start, stop in zip(starts, [*starts[1:], len(sizes)], strict=False):
             numbers, lengths = symbols([*translations[start:stop], *references[start:stop]])
             counts[start:stop, :2] = (lengths.reshape(2, -1).T[..., None] - np.arange(longest)).clip(0)

@@ -12,6 +12,7 @@ from dap.observations.outputs import Output, OwnRun, References, adapted_folder,
 from dap.observations.proof import Proof
 from dap.observations.proving import Entry, HeldOut, prove
 from dap.observations.results import RECORD, Provenance, read_provenance
+from dap.progress import tracked
 from dap.text.checks.failures import Cause
 from dap.text.checks.outputs import Origin, check_output
 from dap.text.checks.post_edits import stated
@@ -87,7 +88,8 @@ def _entries(request: ScoreRequest, wanted: References, post_edited: bool | None
     submissions = [request.baseline, *request.systems] if request.baseline else list(request.systems)
     outputs = [wanted.output(each.output, each.name or "the list of hypotheses") for each in submissions]
     runs = [own_run(each.output, wanted) for each in submissions]
-    entries = [_entry(*each, wanted, post_edited) for each in zip(submissions, outputs, runs, strict=True)]
+    given = tracked(zip(submissions, outputs, runs, strict=True), "Checking the outputs", len(outputs))
+    entries = [_entry(*each, wanted, post_edited) for each in given]
     for one, other in permutations(range(len(entries)), 2):
         if not runs[one]:
             checked = beside(entries[one].output, entries[other].output, wanted.texts, wanted.rows)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from dap.errors import DapError
+from dap.progress import working
 from dap.systems import hub
 from dap.systems.base import ChatModel, Checkpoint, System, Training, Translations, Translator
 from dap.systems.device import enough_memory
@@ -68,6 +69,7 @@ def takes_prompt(model: str) -> bool:
 
 
 @enough_memory()
+@working("Loading the model")
 def load_neural(model: str, pair: Pair, prompt: str, device: str | None) -> "NeuralTranslator":
     translator: NeuralTranslator
     if _is_scratch(model):

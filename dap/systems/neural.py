@@ -19,6 +19,8 @@ from dap.systems.recipe import Recipe
 
 T = TypeVar("T")
 _BEAMS_A_BATCH = 16
+_LONGER = 1.2  # a translation than its source, for showing progress
+_USUAL_REPLY = 30  # tokens, where the source is somewhere in a prompt
 
 
 class NeuralTranslator(ABC):
@@ -107,7 +109,7 @@ class NeuralTranslator(ABC):
             return translations.texts, int(translations.cut.sum())
         sources, limit = self._sources(segments, recipe.max_tokens), self.limit(recipe.max_tokens)
         found = in_batches(
-            sources, _BEAMS_A_BATCH, self.padded_tokens, lambda batch: self._beam(batch, recipe.beam, limit)
+            sources, _BEAMS_A_BATCH, self.padded_tokens, lambda batch, _: self._beam(batch, recipe.beam, limit)
         )
         return [self._text(tokens) for tokens in found], int(self._cut(sources, found).sum())
 
@@ -119,9 +121,9 @@ class NeuralTranslator(ABC):
     def _greedy(self, segments: Sequence[str], max_tokens: int, statistics: bool) -> Translations:
         sources, limit = self._sources(segments, max_tokens), self.limit(max_tokens)
 
-        def decode(batch: Sequence[Tokens]) -> list[tuple[Tokens, np.ndarray, np.ndarray]]:
+        def decode(batch: Sequence[Tokens], stepped: search.Stepped) -> list[tuple[Tokens, np.ndarray, np.ndarray]]:
             states, decoder = self.network.encode(batch, limit + len(self.framing.start))
-            found = search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics)
+            found = search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics, stepped)
             return list(zip(*found, (each.float().cpu().numpy() for each in states), strict=True))
 
         with decoding_layers(self.model, self.precision):
@@ -133,18 +135,29 @@ class NeuralTranslator(ABC):
 
 @torch.inference_mode()
 def in_batches(
-    sources: Sequence[Source], rows: int, tokens: int, work: Callable[[Sequence[Tokens]], list[T]]
+    sources: Sequence[Source], rows: int, tokens: int, work: Callable[[Sequence[Tokens], search.Stepped], list[T]]
 ) -> list[T]:
     """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
     order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()
 
     def next_batch(size: int) -> list[T]:
         size = max(1, min(size, tokens // len(sources[order[len(done)]].tokens)))
-        return work([sources[i].tokens for i in order[len(done) : len(done) + size]])
+        batch = [sources[i] for i in order[len(done) : len(done) + size]]
+        lengths = np.array([len(each.tokens) for each in batch])
+        expected = np.array([_LONGER * (each.own.stop - (each.own.start or 0)) or _USUAL_REPLY for each in batch])
+        shares = np.zeros(len(batch))  # of each translation, going by its source's length
+        before = sum(len(sources[i].tokens) for i in order[: len(done)])
+
+        def stepped(active: np.ndarray) -> None:
+            shares[active] += 1 / expected[active]
+            task.reach(before + float(lengths @ shares.clip(max=1)))
+
+        results = work([each.tokens for each in batch], stepped)
+        task.reach(before + int(lengths.sum()))
+        return results
 
     with working("Translating", sum(len(each.tokens) for each in sources)) as task:
         while len(done) < len(sources):
             results, rows = shrinking(next_batch, rows)
-            task.advance(sum(len(sources[i].tokens) for i in order[len(done) : len(done) + len(results)]))
             done += results
     return [done[i] for i in np.argsort(order)]

@@ -3,6 +3,8 @@
 No generation config reaches it, so penalties and forced tokens cannot bend the statistics.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -11,6 +13,7 @@ from dap.errors import DapError
 from dap.systems.framing import Framing
 from dap.systems.network import Decoder, Tokens
 
+Stepped = Callable[[np.ndarray], None]  # told the rows that have just taken a step
 _ROWS_IN_CACHE = 8  # of logits
 _LEAST_LOG_ODDS = -60  # smaller odds add nothing, and as denormal numbers they are slow
 
@@ -42,7 +45,7 @@ def _fill_gaps(going: np.ndarray) -> np.ndarray:
 
 
 def greedy(
-    decoder: Decoder, rows: int, framing: Framing, limit: int, device: str, statistics: bool
+    decoder: Decoder, rows: int, framing: Framing, limit: int, device: str, statistics: bool, stepped: Stepped
 ) -> tuple[list[Tokens], list[np.ndarray]]:
     """Each row's chosen tokens, with its end token if it came within `limit`, and [steps, 4] statistics if asked."""
     for forced in framing.start[:-1]:
@@ -63,6 +66,7 @@ def greedy(
             size = _ROWS_IN_CACHE if logits.is_cpu else rows
             parts = zip(logits.split(size), best.split(size), likeliest.split(size), strict=True)
             steps[active, at] = torch.cat([_step_statistics(*part) for part in parts]).cpu().numpy()
+        stepped(active)
         going = ~np.isin(chosen[active, at], framing.ends)
         if not going.any():
             break

@@ -59,9 +59,8 @@ class _Tokenised:
             for start in range(0, len(forms) if least < 100 else 0, _AT_ONCE):
                 part = forms[start : start + _AT_ONCE]
                 spelt = ["".join([self._letters.get(word, _UNKNOWN) for word in words(form)]) for form in part]
-                for own, rows, matches in self._index.pairs(spelt, least):
+                for own, rows, matches in self._index.pairs(spelt, least, task):
                     yield start + own, rows, matches
-                    task.reach(start)
                 task.reach(start + len(part))
 
     def best(self, forms: Sequence[str], least: int, kept: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from dap.progress import Task
+
 Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]
 """[pairs] each: the query, the row of the index, and their match."""
 
@@ -51,8 +53,11 @@ class WordIndex:
             self._postings[least] = np.sort(ranks * len(self._rows.lengths) + rows)
         return self._postings[least]
 
-    def pairs(self, queries: Sequence[str], least: int) -> Iterator[Pairs]:
-        """Those that match by `least` per cent or more, in parts. A pair may come more than once."""
+    def pairs(self, queries: Sequence[str], least: int, task: Task) -> Iterator[Pairs]:
+        """Those that match by `least` per cent or more, in parts. A pair may come more than once.
+
+        The task advances by about one for each query.
+        """
         asked = _Strings(queries)
         lengths = self._rows.lengths
         first = lengths.searchsorted(-(-asked.lengths * least // 100))  # only these lengths can match so well
@@ -68,7 +73,7 @@ class WordIndex:
         is_common = np.bincount(owners, sizes, len(queries)) * _DEARER > last - first
         for length in np.unique(asked.lengths[is_common]):
             own = np.flatnonzero(is_common & (asked.lengths == length))
-            yield from self._among_all(asked, own, slice(first[own[0]], last[own[0]]), least)
+            yield from self._among_all(asked, own, slice(first[own[0]], last[own[0]]), least, task)
 
         sizes[is_common[owners]] = 0
         edges = np.flatnonzero(np.diff(sizes.cumsum() // _CANDIDATES, prepend=-1))
@@ -76,6 +81,7 @@ class WordIndex:
             counts = sizes[start:stop]
             places = np.repeat(starts[start:stop] - counts.cumsum() + counts, counts) + np.arange(counts.sum())
             yield self._among(asked, np.repeat(owners[start:stop], counts), postings[places] % len(lengths), least)
+            task.advance(float(np.sum(~is_common) * (stop - start) / len(sizes)))
 
     def _among(self, asked: _Strings, own: np.ndarray, rows: np.ndarray, least: int) -> Pairs:
         from rapidfuzz.distance import Levenshtein
@@ -95,7 +101,7 @@ class WordIndex:
         good = matches >= least
         return own[good], rows[good], matches[good]
 
-    def _among_all(self, asked: _Strings, own: np.ndarray, rows: slice, least: int) -> Iterator[Pairs]:
+    def _among_all(self, asked: _Strings, own: np.ndarray, rows: slice, least: int, task: Task) -> Iterator[Pairs]:
         """For queries of one length."""
         from rapidfuzz.distance import Levenshtein
         from rapidfuzz.process import cdist
@@ -113,3 +119,4 @@ class WordIndex:
             )
             row, query = np.nonzero(edits <= allowed[:, None])
             yield part[query], rows.start + row, 100 * (longer[row] - edits[row, query]) // longer[row]
+            task.advance(len(part))

@@ -209,9 +209,9 @@ class Chat(HuggingFaceTranslator):
             )
         limit = min(max_tokens, self.positions - longest) if self.positions else max_tokens
 
-        def decode(batch: Sequence[Tokens]) -> list[Tokens]:
+        def decode(batch: Sequence[Tokens], stepped: search.Stepped) -> list[Tokens]:
             decoder = self.network.encode(batch, limit + 1)[1]
-            return search.greedy(decoder, len(batch), self.framing, limit, self.device, statistics=False)[0]
+            return search.greedy(decoder, len(batch), self.framing, limit, self.device, False, stepped)[0]
 
         # Every prompt ends with the cue, whose last token the search gives.
         sources = [Source(prompt[:-1], slice(0), False) for prompt in prompts]

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from dap.errors import DapError
+from dap.progress import tracked
 from dap.text.checks.alignment import Misfit, kinship, misfits
 from dap.text.checks.likeness import bare, is_ended, length, vectors
 from dap.text.readers.document import counted
@@ -160,7 +161,8 @@ def misplaced(rows: Rows) -> tuple[list[int], list[str]]:
     hopeless = 0
     if len(rows.lines) < _FEWEST_ALIGNED:
         return [], []
-    for block in np.array_split(np.arange(len(rows.lines)), -(-len(rows.lines) // _BLOCK)):
+    blocks = np.array_split(np.arange(len(rows.lines)), -(-len(rows.lines) // _BLOCK))
+    for block in tracked(blocks, f"Checking the order of {rows.name}"):
         part = rows.at(block)
         for misfit in misfits(part.outputs, part.references, np.array(part.lines)):
             blames_output, is_in_order = _blame(misfit, part.at(misfit.places))
