@@ -92,6 +92,7 @@ results: .venv/installed
 bench: .venv/installed
 	tools/install.sh bench
 	$(BIN)/python experiments/bench.py $(CORPORA)
+	$(BIN)/python experiments/commands.py $(CORPORA)
 
 settings: .venv/installed
 	$(BIN)/python tools/settings_reference.py > docs/settings.md

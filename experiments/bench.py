@@ -8,7 +8,7 @@ import argparse
 import csv
 import json
 import os
-import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -16,7 +16,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import chdir, suppress
+from contextlib import chdir
 from dataclasses import dataclass
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -35,13 +35,13 @@ import dap
 from dap.adaptation.finetuning import fine_tune
 from dap.adaptation.matches import choose_examples, conversation
 from dap.metrics.chrf import chrf
-from dap.progress import Progress, listening
+from dap.process import tune_process
 from dap.selection import COVERAGE, select, strategy_named
 from dap.selection.random import shuffled
 from dap.storage.writing import write_csv
 from dap.systems import DEFAULT_MODEL, System, hub, load_chat, load_translator, weights
 from dap.systems.base import Conversation, Replies, messages
-from dap.systems.device import fast_precision, keep_freed_memory
+from dap.systems.device import fast_precision
 from dap.systems.recipe import MATCHES, Recipe
 from dap.text.languages import Pair
 from dap.text.matching import Memory
@@ -54,7 +54,6 @@ DOMAINS = {"subtitles": 288, "medical": 200, "law": 254}
 EN_DE, PREFIX, SMOL = Pair("en", "de"), "translate English to German: {text}", "HuggingFaceTB/SmolLM2-{}-Instruct"
 ENGINE = ("--pair", "en-de", "--engine", "acme")
 BANDS = "100=0.1,95=0.3,85=0.6,75=0.8"
-TIMED_STEPS = 3  # of fine-tuning; the plain loop takes up to half an hour for a whole run
 LATENCY = 0.5  # seconds that the mock endpoint takes
 T = TypeVar("T")
 Figures = Iterator[tuple[str, float, float]]
@@ -80,6 +79,10 @@ def apart(work: Callable[..., T], *arguments: Any, **environment: str) -> T:
         return process.submit(work, *arguments).result()
 
 
+def _bytes(peak: int) -> int:
+    return peak if sys.platform == "darwin" else peak * 1024
+
+
 def command(*arguments: str | Path, refused: str = "", module: str = "dap") -> Timed:
     """A `dap` command, with its answer if that is JSON. `refused` is part of an expected error. Not for Windows."""
     errors = subprocess.STDOUT if refused else None
@@ -88,7 +91,7 @@ def command(*arguments: str | Path, refused: str = "", module: str = "dap") -> T
         printed, (_, status, usage) = run.stdout.read(), os.wait4(run.pid, 0)
     if bool(status) != bool(refused) or refused.encode() not in printed:
         sys.exit(f"{module} {arguments[0]} {'was not refused as expected' if refused else 'failed'}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = _bytes(usage.ru_maxrss)
     return Timed(json.loads(printed) if "--json" in arguments else {}, usage.ru_utime + usage.ru_stime, peak / 1e6)
 
 
@@ -124,78 +127,41 @@ def forecast(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
         yield f"{domain}: seconds for a second question, beside the first", cold.cpu, again.cpu
 
 
-class _TimedError(Exception):
-    """Ends a run whose steps have been timed."""
+@dataclass(frozen=True)
+class _Tuned:
+    seconds: float  # of loading and training
+    peak_gb: float
+    outputs: list[str]
 
 
-class _Stopwatch:
-    """Told as each step begins, it ends the run once `TIMED_STEPS` are done."""
-
-    def __init__(self) -> None:
-        self._marks: list[float] = []
-
-    def __call__(self, *_: object) -> None:
-        self._marks.append(time.process_time())
-        if len(self._marks) > TIMED_STEPS:
-            raise _TimedError
-
-    @property
-    def seconds(self) -> float:
-        return self._marks[TIMED_STEPS] - self._marks[0]
+def _peak_gb() -> float:
+    return _bytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) / 1e9
 
 
-def _plain_steps(train: Pairs) -> float:
+def _plain_anchor(train: Pairs, test: list[str]) -> _Tuned:
     """A batch is taken in halves, to fit 4 GB. That also spares the loop some padding."""
     import rivals
 
-    watch = _Stopwatch()
-    with suppress(_TimedError):
-        rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe()).train(train, rivals.BATCH // 2, watch)
-    return watch.seconds
+    loop = rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe())
+    loop.train(train, rivals.BATCH // 2)
+    return _Tuned(time.process_time(), _peak_gb(), loop.translate(test))
 
 
-def _own_steps(train: Pairs) -> float:
-    def start(progress: Progress) -> None:
-        if progress.task == "Fine-tuning" and not progress.done:
-            watch()
-
-    keep_freed_memory()
-    watch = _Stopwatch()
-    with suppress(_TimedError), listening(start):
-        fine_tune(DEFAULT_MODEL, EN_DE, train, Recipe(), progress=watch)
-    return watch.seconds
+def _own_anchor(train: Pairs, test: list[str]) -> _Tuned:
+    tune_process()
+    tuned, _ = fine_tune(DEFAULT_MODEL, EN_DE, train, Recipe())
+    return _Tuned(time.process_time(), _peak_gb(), tuned.translate(test, Recipe())[0])
 
 
 def tuning(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    """The first steps of a run on 1,000 pairs. Both sides shuffle alike, so they have the same batches."""
+    """A whole run on 1,000 pairs, scored on 300. Both sides shuffle alike, so they have the same batches."""
     for domain in domains:
-        train = pairs(corpora, domain)[:1000]
-        figure = f"{domain}: seconds for {TIMED_STEPS} of the 96 steps on 1,000 pairs, beside the plain loop"
-        yield figure, apart(_plain_steps, train), apart(_own_steps, train)
-
-
-def _plain_anchor(train: Pairs, test: list[str]) -> list[str]:
-    import rivals
-
-    loop = rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe())
-    loop.train(train)
-    return loop.translate(test)
-
-
-def _own_anchor(train: Pairs, test: list[str]) -> list[str]:
-    keep_freed_memory()
-    return fine_tune(DEFAULT_MODEL, EN_DE, train, Recipe())[0].translate(test, Recipe())[0]
-
-
-def recipe(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
-    """A whole anchor at 300. The plain loop takes most of an hour and never changes, so a stored score is kept."""
-    for domain in domains:
-        test, references = map(list, zip(*pairs(corpora, domain, "test")[:500], strict=True))
-        work = pairs(corpora, domain)[:300], test
-        figure = f"{domain}: chrF, beside the plain loop's"
-        known = [float(row[2]) for row in stored_rows() if row[1] == figure]
-        plain = known[0] if known else chrf(apart(_plain_anchor, *work), references).value
-        yield figure, plain, chrf(apart(_own_anchor, *work), references).value
+        test, references = map(list, zip(*pairs(corpora, domain, "test")[:300], strict=True))
+        plain, own = (apart(side, pairs(corpora, domain)[:1000], test) for side in (_plain_anchor, _own_anchor))
+        scores = [chrf(side.outputs, references).value for side in (plain, own)]
+        yield f"{domain}: seconds for 1,000 pairs, beside the plain loop", plain.seconds, own.seconds
+        yield f"{domain}: peak GB, beside the plain loop's", plain.peak_gb, own.peak_gb
+        yield f"{domain}: chrF, beside the plain loop's", scores[0], scores[1]
 
 
 def memory(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
@@ -220,7 +186,7 @@ def _translating(segments: list[str], folder: Path) -> tuple[float, float]:
     own: Any = load_translator(DEFAULT_MODEL, EN_DE)
     tokens = [[*own.tokenizer.tokenize(PREFIX.format(text=each))[:127], "</s>"] for each in segments]
     theirs = clocked(engine.translate_batch, tokens, max_batch_size=64, beam_size=1, max_decoding_length=128)[0]
-    keep_freed_memory()
+    tune_process()
     return theirs, clocked(own.analyse, segments, 128)[0]
 
 
@@ -291,18 +257,8 @@ def coverage(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
         yield f"{domain}: seconds for the order alone of {count:,} segments, beside a tenth", alone[0], alone[1]
 
 
-def _flawed(references: list[str], share: float) -> list[str]:
-    """Outputs with a share of their references' words replaced at random."""
-    chance = random.Random(share)
-    words = " ".join(references).split()
-    rows = (each.split() for each in references)
-    return [" ".join(chance.choice(words) if chance.random() < share else word for word in row) for row in rows]
-
-
 def _scored_files(corpora: Path, domain: str, count: int) -> list[str]:
-    references = [target for _, target in islice(cycle(pairs(corpora, domain)), count)]
-    texts = {"after": _flawed(references, 0.35), "before": _flawed(references, 0.45), "references": references}
-    return [lines_file(Path(f"{name}.txt"), lines) for name, lines in texts.items()]
+    return workloads.scored_files([target for _, target in islice(cycle(pairs(corpora, domain)), count)])
 
 
 def score(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
@@ -363,7 +319,7 @@ def _generating(asked: list[Conversation]) -> tuple[float, list[str]]:
 
 
 def _replying(asked: list[Conversation]) -> tuple[float, Replies]:
-    keep_freed_memory()
+    tune_process()
     return clocked(load_chat(System(SMOL.format("360M"), device="cpu"), EN_DE).reply, asked, Recipe.max_tokens)
 
 
@@ -410,7 +366,7 @@ def endpoint(corpora: Path, domains: Sequence[str], folder: Path) -> Figures:
         server.shutdown()
 
 
-_BY_DOMAIN = (forecast, tuning, recipe)
+_BY_DOMAIN = (forecast, tuning)
 _OF_MODELS = (memory, translation, prompts, endpoint)
 _OF_TEXT = (question, plan, export, coverage, score, million, matching, refusal)
 CASES = {case.__name__: case for case in (*_BY_DOMAIN, *_OF_MODELS, *_OF_TEXT)}
@@ -435,7 +391,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="holds en-de/DOMAIN.train.tsv.xz and .test.tsv.xz")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES, help="default: all")
-    parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS, help="for the first three cases")
+    parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS, help="for the first two cases")
     parser.add_argument("--runs", type=int, default=3, help="default: %(default)s")
     args = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"

@@ -40,10 +40,8 @@ class PlainLoop:
         batch["labels"][batch["labels"] == self.tokenizer.pad_token_id] = IGNORED
         return batch
 
-    def train(
-        self, pairs: Sequence[tuple[str, str]], at_once: int = BATCH, stepping: Callable[[], None] = lambda: None
-    ) -> None:
-        """An encoder-decoder, in full. `stepping` is called as each step begins."""
+    def train(self, pairs: Sequence[tuple[str, str]], at_once: int = BATCH) -> None:
+        """An encoder-decoder, in full."""
         recipe = self.recipe
         order = np.random.default_rng(0)
         torch.manual_seed(0)
@@ -54,7 +52,6 @@ class PlainLoop:
         for _ in range(recipe.epochs):
             shuffled = [pairs[at] for at in order.permutation(len(pairs))]
             for start in range(0, len(pairs), recipe.batch):
-                stepping()
                 batch = shuffled[start : start + recipe.batch]
                 parts = [batch[at : at + at_once] for at in range(0, len(batch), at_once)]
                 for part in parts:

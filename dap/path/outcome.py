@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from dap.answer import Payback
 from dap.decision.payback import measured_payback
 from dap.errors import DapError
 from dap.estimates import Estimate
-from dap.forecasting import pipeline
-from dap.forecasting.baseline import Baseline
-from dap.forecasting.request import Request, check_source
 from dap.metrics.score import paired_gain
 from dap.observations.findings import Verdict
 from dap.observations.proof import Proof
@@ -19,6 +17,9 @@ from dap.project import Line
 from dap.selection.partition import Partition
 from dap.text.in_memory import text_of
 from dap.text.segments import count_words
+
+if TYPE_CHECKING:
+    from dap.forecasting.baseline import Baseline
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,12 @@ class Outcome:
 
 
 def forecast_gain(
-    baseline: Baseline, sources: Sequence[str], size: int, seed: int, warnings: list[str]
+    baseline: "Baseline", sources: Sequence[str], size: int, seed: int, warnings: list[str]
 ) -> Estimate | None:
     """In chrF, of so many segments like these, from their text alone."""
+    from dap.forecasting import pipeline  # which a plain score does without
+    from dap.forecasting.request import Request, check_source
+
     try:
         text = check_source(text_of(sources), baseline.pair.source)
         return pipeline.forecast(Partition(text, seed), Request(baseline, seed=seed)).chrf.gain(size)

@@ -8,7 +8,6 @@ from dap.books import jobs
 from dap.books.books import read_books
 from dap.books.shelf import adaptation_in
 from dap.errors import DapError
-from dap.forecasting.baseline import SystemOptions
 from dap.observations.proof import Proof
 from dap.observations.results import Provenance
 from dap.observations.scoring import ScoreRequest, Submission, score_outputs
@@ -91,6 +90,8 @@ def score(project: Project, line: Line, wanted: Scoring, **of_proof: Any) -> Sco
         record = None
     expected = None
     if of_proof.get("report") and found.training_sources and known.pair and known.trained_on and proof.metric == "chrf":
+        from dap.forecasting.baseline import SystemOptions
+
         [baseline] = SystemOptions(engine=known.system).baselines(known.pair)
         sources = [*found.training_sources, *proof.sources]
         expected = forecast_gain(baseline, sources, known.trained_on, project.seed, warnings)
