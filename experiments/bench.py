@@ -139,7 +139,7 @@ def _peak_gb() -> float:
 
 
 def _plain_anchor(train: Pairs, test: list[str]) -> _Tuned:
-    """A batch is taken in halves, to fit 4 GB. That also spares the loop some padding."""
+    """A batch is taken in halves, which spares the loop memory and some padding."""
     import rivals
 
     loop = rivals.PlainLoop(DEFAULT_MODEL, PREFIX, Recipe())
