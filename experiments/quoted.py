@@ -55,6 +55,7 @@ TABLES = {
     "starts": Table("evidence", "Where an engine starts"),
     "documents": Table("evidence", "New documents"),
     "kept": Table("evidence", "New documents", 1),
+    "draws": Table("evidence", "New documents", 2),
     "schedules": Table("advice", "Schedules"),
     "purchases": Table("advice", "Purchases"),
     "chances": Table("advice", "The size for a target"),
