@@ -205,8 +205,8 @@ def gathered(units: Iterable[Unit]) -> Text:
 def _without_other_languages(walk: Walk) -> Iterator[tuple[Unit, str]]:
     """A memory of several languages is no text to buy. Only where there is no other are its gaps taken for that."""
     gaps = []
-    with_targets = set()
-    without = set()
+    with_targets: set[str] = set()  # names of files
+    without: set[str] = set()
     for unit, origin in walk:
         if unit.in_other_languages:
             gaps.append((unit, origin))
