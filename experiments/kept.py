@@ -1,8 +1,8 @@
 """Print the share of a gain that holds on new documents, which is `KEPT` in dap/model/curve.py.
 
 It begins from a prior: six trials of t5-small at 1,000, on other corpora and not stored here, kept 0.8 on average. Each
-run of results/documents.csv on whole documents moves that as far as its standard errors allow. A team's text is whole
-documents too, so the runs on a random draw are only the control.
+domain's runs on whole documents, in results/documents.csv, move that as far as their errors allow. A team's text is
+whole documents too, so the runs on a random draw are only the control.
 """
 
 import csv
@@ -32,9 +32,13 @@ def _total(measured: list[Run], on: str) -> float:
 
 
 def share(measured: list[Run]) -> float:
-    """The posterior mean of the slope of the gain on new documents on the other one."""
+    """The posterior mean of the slope of the gain on new documents on the other one.
+
+    A domain's runs share their text and their test sets, so they count as one: their gains add up, and their errors.
+    """
+    _, domains = np.unique([run["domain"] for run in measured], return_inverse=True)
     same, same_error, new, new_error = (
-        np.array([run[name] for run in measured], float)
+        np.bincount(domains, [float(run[name]) for run in measured])
         for name in ("same_gain", "same_error", "new_gain", "new_error")
     )
     variances = new_error**2 + (PRIOR * same_error) ** 2 + (KEPT_SPREAD * same) ** 2

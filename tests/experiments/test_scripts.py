@@ -66,8 +66,10 @@ def test_the_share_that_new_documents_keep_follows_from_the_runs(script):
 
 
 def test_a_run_on_new_documents_moves_the_share_as_far_as_its_error_allows_worked_by_hand(script):
-    exact = {"same_gain": "10", "same_error": "0", "new_gain": "1", "new_error": "0"}
+    exact = {"domain": "a", "same_gain": "10", "same_error": "0", "new_gain": "1", "new_error": "0"}
     assert script("kept").share([exact]) == pytest.approx((6 * 0.8 + 0.1) / 7)
+    assert script("kept").share([exact, exact]) == pytest.approx((6 * 0.8 + 0.1) / 7)
+    assert script("kept").share([exact, exact | {"domain": "b"}]) == pytest.approx((6 * 0.8 + 0.2) / 8)
     assert script("kept").share([exact | {"new_error": "1000"}]) == pytest.approx(0.8, abs=1e-4)
 
 
