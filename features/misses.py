@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dap_features.grams import grams, mean_share
+from dap_features.grams import find, grams, mean_share
 
 PILOT_SIZES = (50, 100, 200, 300)  # pairs; more of them show more repeats, so only pilots of one size compare
 _ORDER = 10  # letters
@@ -17,8 +17,8 @@ def recurring_misses(references: Sequence[str], outputs: Sequence[str]) -> np.nd
     (hashes, owners), (produced, producers) = grams(references, _ORDER), grams(outputs, _ORDER)
     wanted, which = np.unique(hashes, return_inverse=True)
     held, holders = np.divmod(np.unique(which * len(references) + owners), len(references))
-    found = np.isin(produced, wanted)
-    made, makers = np.searchsorted(wanted, produced[found]), producers[found]
+    places, made = find(produced, wanted)
+    makers = producers[places]
     generator = np.random.default_rng(0)
 
     def share(size: int) -> float:

@@ -144,7 +144,7 @@ def in_batches(
         size = max(1, min(size, tokens // len(sources[order[len(done)]].tokens)))
         batch = [sources[i] for i in order[len(done) : len(done) + size]]
         lengths = np.array([len(each.tokens) for each in batch])
-        expected = np.array([_LONGER * (each.own.stop - (each.own.start or 0)) or _USUAL_REPLY for each in batch])
+        expected = np.array([_LONGER * (each.own.stop - each.own.start) or _USUAL_REPLY for each in batch])
         shares = np.zeros(len(batch))  # of each translation, going by its source's length
         before = sum(len(sources[i].tokens) for i in order[: len(done)])
 

@@ -211,10 +211,12 @@ class Chat(HuggingFaceTranslator):
 
         def decode(batch: Sequence[Tokens], stepped: search.Stepped) -> list[Tokens]:
             decoder = self.network.encode(batch, limit + 1)[1]
-            return search.greedy(decoder, len(batch), self.framing, limit, self.device, False, stepped)[0]
+            return search.greedy(
+                decoder, len(batch), self.framing, limit, self.device, statistics=False, stepped=stepped
+            )[0]
 
         # Every prompt ends with the cue, whose last token the search gives.
-        sources = [Source(prompt[:-1], slice(0), False) for prompt in prompts]
+        sources = [Source(prompt[:-1], slice(0, 0), False) for prompt in prompts]
         with decoding_layers(self.model, self.precision):
             found = in_batches(sources, _MOST_ROWS, _CACHED_KEYS // self._cached_values(), decode)
         texts = [self._text(tokens) for tokens in found]
