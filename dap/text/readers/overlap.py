@@ -118,16 +118,16 @@ class Overlap:
         return {normalise(piece) for within, _ in self._cuts for piece in within}
 
     def paid_for(
-        self, segments: Collection[str], paid: Collection[str], recut: Iterable[str] = (), memory: Sources | None = None
+        self, segments: Collection[str], paid: Collection[str], recut: Iterable[str] = (), more: Sequence[Sources] = ()
     ) -> set[str]:
         """The segments that are in paid text. This is the one rule for memories, batches and orders.
 
         `recut` are sold segments that the text no longer holds as such. Whatever has a sentence of theirs is paid for.
-        A `memory` is paid for too.
+        `more` are paid for too, and come with their forms worked out.
         """
-        if not (segments and (paid or memory)):
+        if not (segments and (paid or any(more))):
             return set()
-        known = [Sources([*paid, *self._translated]), memory or Sources()]
+        known = [Sources([*paid, *self._translated]), *more]
         found = {each for each in segments if _is_made_of(each, known)}
         if sold := {each for whole in recut for each in _sentences(whole) if count_words(each) >= _FEWEST_WORDS}:
             found.update(each for each in segments if not sold.isdisjoint(_sentences(each)))

@@ -138,7 +138,7 @@ def settled(
     tested = text.test.union(map(as_in_text, test))
     recut = (returned | (translated.keys() & tested)) - matched
     remaining = [source for source in text.untranslated if source not in translated]
-    paid = text.overlap.paid_for(remaining, [*earlier, *translations, *drafts], recut, memory.sources)
+    paid = text.overlap.paid_for(remaining, [*earlier, *drafts], recut, [each.sources for each in arriving])
     warnings = list(text.warnings)
     if paid:
         warnings.append(f"Left out {counted(len(paid), 'segment')} within text that came with a translation.")
