@@ -139,6 +139,7 @@ def in_batches(
 ) -> list[T]:
     """`work`'s result for each source. Batches are of like length, the longest first, and shrink to fit the memory."""
     order, done = sorted(range(len(sources)), key=lambda i: -len(sources[i].tokens)), list[T]()
+    before = np.cumsum([0, *(len(sources[i].tokens) for i in order)]).tolist()  # the tokens before each
 
     def next_batch(size: int) -> list[T]:
         size = max(1, min(size, tokens // len(sources[order[len(done)]].tokens)))
@@ -146,17 +147,16 @@ def in_batches(
         lengths = np.array([len(each.tokens) for each in batch])
         expected = np.array([_LONGER * (each.own.stop - each.own.start) or _USUAL_REPLY for each in batch])
         shares = np.zeros(len(batch))  # of each translation, going by its source's length
-        before = sum(len(sources[i].tokens) for i in order[: len(done)])
 
         def stepped(active: np.ndarray) -> None:
             shares[active] += 1 / expected[active]
-            task.reach(before + float(lengths @ shares.clip(max=1)))
+            task.reach(before[len(done)] + float(lengths @ shares.clip(max=1)))
 
         results = work([each.tokens for each in batch], stepped)
-        task.reach(before + int(lengths.sum()))
+        task.reach(before[len(done) + len(batch)])
         return results
 
-    with working("Translating", sum(len(each.tokens) for each in sources)) as task:
+    with working("Translating", before[-1]) as task:
         while len(done) < len(sources):
             results, rows = shrinking(next_batch, rows)
             done += results
