@@ -30,7 +30,9 @@ def _sentences(draw: Draw) -> Iterator[str]:
     else:
         yield from _left_out(draw)
     for part, name in (("batch", ""), ("test", "a test set of ")):
-        if segments := getattr(draw, part):
+        if (segments := getattr(draw, part)) and draw.is_again:
+            yield f"{draw.files[part]} holds {name}{_size(segments)}."
+        elif segments:
             place = f" to {draw.files[part]}" if draw.files else ""
             yield f"{'Wrote' if draw.files else 'Drew'} {name}{_size(segments)}{place}."
     if draw.test:

@@ -70,7 +70,8 @@ def test_the_same_request_writes_the_order_again_until_it_is_back(again: str, ca
     assert sample("in.txt --sentences 3 --rate 0.5 --out b.xlf") == 0
     assert "at 32.50, is recorded as dap.orders/in.1.json, which starts new books" in capsys.readouterr().out
     assert sample(f"in.txt --sentences 3 --out {again}") == 0
-    assert "This is the order in.1 again" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "This is the order in.1 again" in out and f"{again} holds 3 segments" in out
     assert (sources(again), len(list(Path("dap.orders").iterdir()))) == (DRAWN.pool[:3], 1)
     Path("done.tsv").write_text("".join(f"{source}\tDas ist Satz {source[24:]}\n" for source in DRAWN.pool[:3]))
     assert sample("in.txt done.tsv --sentences 3 --out c.txt") == 0
