@@ -32,6 +32,7 @@ from dap.research.evaluation.splitters import independent
 from dap_features.corpus import CORPUS
 
 FLAT_CASES = 16
+FLAT_STUDIES = "proxylm"
 FLAT_WORDS = 20  # of a segment, as published runs come without their text
 PURCHASES = {"Spend it all": np.inf, "Buy 10,000": 10_000, "Buy 1,000": 1000, "Buy nothing": 0}
 SCHEDULES = ("DaP", "Every month", "Once, after a year", "Buy, and adapt once")
@@ -50,7 +51,8 @@ def cases() -> Iterator[Case]:
             spread = (each.chrf[each.sizes == 300] - each.chrf[0]).std(ddof=1)
             points = _points(dict(zip(each.sizes, each.curve, strict=True)))
             yield Case(group, bank, each.name, round(float(words), 2), round(float(spread), 1), points)
-    flat = [(task, scores) for task, scores in rows.by_task(rows.published()).items() if is_stalled(scores)]
+    published = rows.by_task(rows.published()).items()
+    flat = [(task, scores) for task, scores in published if task.study.startswith(FLAT_STUDIES) and is_stalled(scores)]
     for task, scores in flat[:: len(flat) // FLAT_CASES][:FLAT_CASES]:
         yield Case("flat", task.system, f"{task.pair} {task.domain}", FLAT_WORDS, SEGMENT_SPREAD, _points(scores))
 

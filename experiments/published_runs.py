@@ -2,8 +2,8 @@
 
     python experiments/published_runs.py TABLE.csv.xz LEVELS.csv
 
-The table has a row for each score, with its study, licence, system, pair, domain, method, sentences, metric and score.
-Only runs in chrF under the Apache or MIT licence are kept. The levels have a pair, domain, system and chrf in each row.
+The table has a row for each score, with its study, system, pair, domain, method, sentences, metric and score.
+Every run of fine-tuning alone in chrF or chrF++ is kept. The levels have a pair, domain, system and chrf in each row.
 """
 
 import csv
@@ -17,22 +17,31 @@ from dap.observations.rows import PUBLISHED
 from dap.storage.writing import write_bytes
 from dap.text.languages import Pair
 
-LICENCES = ("Apache-2.0", "MIT")
-METHODS = ("none", "fine-tuning")
-CREDIT = "# Corpus chrF by training size, from ProxyLM (Anugraha et al.), github.com/davidanugraha/proxylm, Apache-2.0."
+METRICS = ("chrF", "chrF++")
+UNADAPTED = "none"
+METHODS = ("fine-tuning", "LoRA", "QLoRA", "QLoRA (second run)")
+CREDITS = (
+    "# Corpus chrF by training size, from ProxyLM (Anugraha et al.), github.com/davidanugraha/proxylm, Apache-2.0.",
+    "# moslem2023, in chrF++: Moslem et al., github.com/ymoslem/Adaptive-MT-LLM-Fine-tuning.",
+    "# medilingo: github.com/priyankanagabhushana/MediLingo.",
+    "# dlylinyao2025: github.com/dlylinyao/NMT-Domain-Adaptation-2025.",
+)
 LEVELS_CREDIT = "# Mean sentence chrF of outputs that the organisers of WMT23, WMT24 and its chat task published."
 
 
 def write_runs(table: str) -> None:
-    curves = defaultdict(list)
+    starts, curves = {}, defaultdict(list)
     with lzma.open(table, "rt", encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            if row["licence"] in LICENCES and row["metric"] == "chrF" and row["method"] in METHODS:
-                key = row["study"], row["system"], str(Pair.stored(row["pair"]).base), row["domain"]
-                curves[key].append((int(row["sentences"]), row["score"]))
-    lines = [CREDIT, "study,system,pair,corpus,scores"]
-    for key, points in sorted(curves.items()):
-        lines.append(",".join([*key, " ".join(f"{size}={score}" for size, score in sorted(points))]))
+        for row in (each for each in csv.DictReader(file) if each["metric"] in METRICS):
+            case = row["study"], row["system"], str(Pair.stored(row["pair"]).base), row["domain"]
+            if row["method"] == UNADAPTED:
+                starts[case] = row["score"]
+            elif row["method"] in METHODS:
+                curves[case, row["method"]].append((int(row["sentences"]), row["score"]))
+    lines = [*CREDITS, "study,system,pair,corpus,scores"]
+    for (case, _), points in sorted(curves.items()):
+        scores = " ".join(f"{size}={score}" for size, score in [(0, starts[case]), *sorted(points)])
+        lines.append(",".join([*case, scores]))
     write_bytes(PUBLISHED, "\n".join([*lines, ""]).encode())
 
 

@@ -84,6 +84,7 @@ FIGURES = {  # the table, the column, and the labels of the row
     "rehearsed-size-factor": ("targets", _FACTOR, "The domain", "A rehearsal on 500 pairs"),
     "largest-share": ("further", "Forecast over measured", "Its family", "10,000 to 30,000"),
     "flan-measured": ("own-bank", "Flan-T5-small", "All the others"),
+    "flan-engine": ("own-bank", "Flan-T5-small", "None, and named as an engine"),
     "flan-unknown": ("own-bank", "Flan-T5-small", "None"),
     "published-held": ("published", "Held", "The system"),
     "published-width": ("published", "Width", "The system"),

@@ -24,16 +24,18 @@ RESPONSE = (
     Effect("way", ("repetition",), _SLOPE),
     Effect("way", ("repetition", "trend")),
     Effect("way", ("length",), _SLOPE),
+    Effect("way", ("set_phrases",)),  # what repeats in long segments, a baseline may have learnt already
     Effect("way", ("entropy",), _SLOPE),
     Effect("way", ("clustering",), _SLOPE),
     Effect("way", ("misses",), _SLOPE),
-    Effect("probe", ("encoder",), _SLOPE),
+    Effect("probe", ("probed",), _SLOPE, near="encoder"),  # like texts gain alike, and far ones tell nothing
     # A low start is a free translation, a weak model, or a language that is still to be learnt.
     Effect("all", ("low",), _SLOPE),
     Effect("system", ("low",)),
     Effect("curve", ("low",)),
     # A production system that someone else adapts: the published ones, and a vendor's engine.
     Effect("all", ("production",), _SLOPE),
+    Effect("all", ("production", "low"), _SLOPE),
     # What nothing explains.
     Effect("study", guess=_SLOPE),
     Effect("study", ("trend",)),
@@ -43,13 +45,15 @@ RESPONSE = (
     Effect("system", ("misses",)),
     Effect("pair"),
     Effect("setup"),
-    Effect("family", ("text",), _SLOPE),
-    Effect("domain", guess=_SLOPE),
+    Effect("family", ("text", "narrowing"), _SLOPE),
+    Effect("domain", ("text", "narrowing"), _SLOPE),
+    Effect("domain", ("textless",), _SLOPE),  # also all that its text would have explained
     Effect("domain", ("trend",)),
     Effect("curve"),
     Effect("curve", ("trend",)),
     Effect("curve", ("bends",)),
     Effect("curve", ("early",), _SLOPE),  # a few steps of training move a model by chance
+    Effect("curve", ("published", "bends")),  # some of those runs failed, which must not widen other ranges
     Effect("curve", ("repetition",)),
     Effect("curve", ("length",)),
     Effect("curve", ("textless",), _SLOPE),
@@ -70,6 +74,7 @@ TOP = 99.9  # a score of 100 would leave no room
 
 _BENDS = np.arange(1, 23, 1.5)  # in ln n
 _BEND_WIDTH = 1.5
+_NARROWING = 0.15  # the gains of the banks' domains differ by a smaller factor as the size grows, by this power of it
 
 
 def unit(task: Task, sizes: np.ndarray) -> np.ndarray:
@@ -135,22 +140,24 @@ def design(
     for label in ("way", "system", "pair", "setup", "family", "domain", "probe"):
         labels[label] = [(task.way, getattr(task, label)) for task in tasks]
 
-    flat = {
-        "low": low,
-        "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3),
-        "early": 1 / np.sqrt(1 + (sizes / 100) ** 1.5),
-    }
+    flat = {"low": low, "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3)}
+    flat["published"] = np.array([task.is_published for task in tasks], float)
+    flat["early"] = (1 - flat["published"]) / np.sqrt(1 + (sizes / 100) ** 1.5)
     flat["production"] = np.array([task.is_production for task in tasks], float)
     flat["textless"] = flat["production"] * ["repetition" not in task.features for task in tasks]
     flat["text"] = 1 - flat["textless"]
     for name in ("short", "other_metric", "newly_prompted"):
         flat[name] = np.array([task.features.get(name, 0) for task in tasks], float)
+    is_tuned = np.array([task.way != MATCHES for task in tasks], bool)
+    flat["narrowing"] = (sizes / 1000) ** (-_NARROWING * is_tuned * (1 - flat["production"]))
     columns = {name: values[:, None] for name, values in flat.items()}
     columns["bends"] = bends(sizes)
 
+    told = {name: _feature(tasks, name) if name in known else np.zeros((len(tasks), 1)) for name in FEATURES}
+    columns["encoder"] = told.pop("encoder")
+    told["probed"] = columns["encoder"].any(1, keepdims=True)
+    told["set_phrases"] = told["repetition"] * told["length"]
     # A system that has a language to learn gains on any text, so there the text says little.
-    is_tuned = np.array([task.way != MATCHES for task in tasks], bool)
     weights = 1 - is_tuned * unlearnt
-    for name in FEATURES:
-        columns[name] = weights[:, None] * _feature(tasks, name) if name in known else np.zeros((len(tasks), 1))
+    columns |= {name: weights[:, None] * values for name, values in told.items()}
     return DesignMatrix(labels, columns)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import fmean
+from itertools import groupby, islice
+from operator import attrgetter
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _BETWEEN = np.array([np.interp(np.log(SIZES.clip(1)), np.log(_KNOTS), each) for 
 _STARTS = np.linspace(-5, 5, 201)  # in standard deviations
 _UNKNOWN_START = 50.0  # in the Latin script
 _STALLED = 0.5  # points; a published run that gained less did not respond
-_MOST_PUBLISHED = 200  # curves. Evenly spaced ones tell what all do, and the cost grows with the cube of their number.
+_MOST_PUBLISHED = 200  # curves, evenly spaced in each study, as the cost grows with the cube of their number
 _TRUST = 2  # a setup with so many curves of its own has half the chance to stall
 
 
@@ -78,7 +79,8 @@ class CurveModel:
     @cached_property
     def _responding(self) -> list[Observation]:
         """The rows of the process. A bank's flat curve is among them, as its text explains it."""
-        kept = self._published[:: max(1, math.ceil(len(self._published) / _MOST_PUBLISHED))]
+        step = math.ceil(len(self._published) / _MOST_PUBLISHED)
+        kept = (task for _, own in groupby(self._published, attrgetter("study")) for task in islice(own, 0, None, step))
         responding = {task for task in kept if not is_stalled(self.curves[task])}
         return [row for row in self.observations if row.size and (row.task in responding or not row.task.is_published)]
 
@@ -150,12 +152,8 @@ class CurveModel:
         return _responses([row for row in self.observations if row.size and row.task in self._stalled])[0]
 
     def _stall_chance(self, task: Task) -> float:
-        """An engine stalls as often as published runs did. For a model that DaP trains, each study counts once."""
-        if task.is_engine and self._published:
-            chance = len(self._stalled) / len(self._published)
-        else:
-            studies = {each.study for each in self.curves}
-            chance = fmean(fmean(each in self._stalled for each in self.curves if each.study == own) for own in studies)
+        """An engine stalls as often as published runs did. A model that DaP trains lies halfway to the banks' never."""
+        chance = len(self._stalled) / max(len(self._published), 1) / (1 if task.is_engine else 2)
         return chance * _TRUST / (_TRUST + len(self.measured(task))) if self.knows(task) else chance
 
     def _stalled_response(self, task: Task, sizes: np.ndarray) -> Normal:

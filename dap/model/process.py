@@ -3,6 +3,7 @@
     k(a, b) = sum over effects of  spread^2 * [a and b share its label] * <columns of a, columns of b>
 
 An effect is a constant, or a slope on the product of some columns, that the rows with one label have in common.
+It may also fall off with their distance d in one more column, as exp(-d^2 / 2).
 """
 
 import math
@@ -20,10 +21,11 @@ class Effect:
     label: str
     times: tuple[str, ...] = ()
     guess: float = 0.15  # the prior median of its spread, which is log-normal with a deviation of 1
+    near: str = ""  # the column in which rows must lie close together to share it
 
     @property
     def name(self) -> str:
-        return " * ".join((self.label, *self.times))
+        return " * ".join((self.label, *self.times)) + (f" near {self.near}" if self.near else "")
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,21 @@ def _same(labels: Sequence[object], others: Sequence[object]) -> np.ndarray:
     return codes[: len(labels), None] == codes[len(labels) :]
 
 
+def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    width = min(left.shape[1], right.shape[1])  # columns that one side lacks are 0
+    return left[:, :width] @ right[:, :width].T
+
+
+def _nearness(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.exp(_dots(left, right) - (left**2).sum(1)[:, None] / 2 - (right**2).sum(1) / 2)
+
+
 def _terms(effects: Sequence[Effect], rows: DesignMatrix, others: DesignMatrix) -> Iterator[np.ndarray]:
     """[rows, others] for each effect: its covariance at a spread of 1."""
     same = {label: _same(rows.labels[label], others.labels[label]) for label in {each.label for each in effects}}
     for effect in effects:
-        left = rows.product(effect.times)
-        right = others.product(effect.times)
-        width = min(left.shape[1], right.shape[1])  # columns that one side lacks are 0
-        yield same[effect.label] * (left[:, :width] @ right[:, :width].T)
+        term = same[effect.label] * _dots(rows.product(effect.times), others.product(effect.times))
+        yield term * _nearness(rows.columns[effect.near], others.columns[effect.near]) if effect.near else term
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from dap.forecasting import storage
 from dap.model import effects
+from dap.model.posterior import CurveModel
 from dap.observations import rows
 from dap.observations.rows import MATCHES, Observation, Task
 from dap_features.profile import GRID
@@ -49,7 +50,9 @@ def test_the_curve_goes_through_the_users_scores_however_surprising(scores):
 
 
 def test_a_run_that_gained_nothing_lowers_the_whole_curve():
-    assert curve({0: 68, 300: 68}).gain(5000).high < 0.6 * curve({0: 68}).gain(5000).value
+    flat, untried = (curve(scores).gain(5000) for scores in ({0: 68, 300: 68}, {0: 68}))
+    assert flat.value < untried.value / 4
+    assert flat.high < min(untried.value, untried.high / 2)
 
 
 def test_a_system_that_has_climbed_goes_on_climbing_and_a_flat_one_does_not():
@@ -92,6 +95,17 @@ def test_strong_published_runs_are_forecast_as_an_engine_with_few_below_the_rang
 def test_an_untried_engines_range_reaches_below_nothing(system, repetition):
     engine = Task(system, "en-de", features={"repetition": np.array(repetition), "length": np.array(0.0)})
     assert curve({0: 60}, engine).gain(1000).low < 0
+
+
+def test_a_failed_published_run_does_not_widen_the_ranges_of_small_batches():
+    model = storage.shipped().model
+    failed = [
+        replace(row, score=row.start - 2) if row.size == 1000 and row.task.is_published and at % 7 == 0 else row
+        for at, row in enumerate(model.observations)
+    ]
+    spreads = [CurveModel(each).process(()).spreads for each in (model.observations, failed)]
+    for name in ("curve * early", "curve * bends"):
+        assert spreads[1][name] == pytest.approx(spreads[0][name], rel=0.15)
 
 
 def test_an_untried_engine_goes_on_gaining_with_each_tenfold_size():

@@ -12,6 +12,13 @@ def test_a_kernel_is_the_sum_of_its_effects_worked_by_hand():
     assert process.covariance(design, design).tolist() == [[13, 17, 12], [17, 25, 24], [12, 24, 45]]
 
 
+def test_a_near_effect_falls_off_with_distance_worked_by_hand():
+    places = np.array([[0.0, 0.0], [0.6, 0.8], [30.0, 0.0], [0.0, 0.0]])
+    design = DesignMatrix({"all": "aaab"}, {"place": places})
+    process = Process([Effect("all", near="place")], {"all near place": 2}, design, np.zeros(4), np.ones(4))
+    assert process.covariance(design, design)[0] == pytest.approx([4, 4 * np.exp(-0.5), 0, 0])
+
+
 def test_a_value_moves_the_rows_that_share_its_label_and_no_other_worked_by_hand():
     seen = DesignMatrix({"domain": "x"}, {})
     process = Process([Effect("domain")], {"domain": 4}, seen, np.array([10.0]), np.array([3.0]))
