@@ -87,7 +87,7 @@ FIGURES = {  # the table, the column, and the labels of the row
     "flan-engine": ("own-bank", "Flan-T5-small", "None, and named as an engine"),
     "flan-unknown": ("own-bank", "Flan-T5-small", "None"),
     "published-held": ("published", "Held", "The system"),
-    "published-width": ("published", "Width", "The system"),
+    "published-study-held": ("published", "Held", "The study"),
     "kept-share": ("kept", "Share", "In forecasts"),
     "by-relevance": ("memories", "By relevance", "Mean error"),
     "all-counts": ("memories", "All counts", "Mean error"),

@@ -2,20 +2,24 @@
 
 import numpy as np
 
-_AMONG, _MOST_SEGMENTS = 50, 1000
+_MANY, _FEW, _MOST_SEGMENTS = 50, 12, 1000
+
+
+def _nearest_of(drawn: int, distances: np.ndarray) -> float:
+    """The mean over all draws of so many, from distances that ascend."""
+    chances = np.minimum(drawn / np.arange(len(distances), 0, -1), 1)  # of each, given that no nearer one was drawn
+    return float(distances @ (chances * np.r_[1, np.cumprod(1 - chances)[:-1]]))
 
 
 def clustering(encoder: np.ndarray) -> float:
-    """[segments, width] -> the mean cosine of a centred vector with the nearest of 50 others, drawn at random.
+    """[segments, width] -> the share by which the nearest of 50 others is nearer than that of 12, in squared distance.
 
-    It is the mean over all such draws, so that a larger sample makes it steadier and no larger.
+    Both are neighbours, so a text that mixes unlike parts does not pass for a clustered one. It is the mean over all
+    draws, so that a larger sample makes it steadier and no larger.
     """
-    sample = encoder[:_MOST_SEGMENTS]
-    if (others := len(sample) - 1) < 1:
+    centred = encoder[:_MOST_SEGMENTS] - encoder[:_MOST_SEGMENTS].mean(0)
+    if len(centred) <= _FEW:
         return 0.0
-    centred = sample - sample.mean(0)
-    units = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
-    cosines = np.sort(units @ units.T)[:, -2::-1]  # the nearest first, without the vector itself
-    drawn = np.minimum(_AMONG / np.arange(others, 0, -1), 1)  # the chance of each, given that no nearer one was
-    nearest = drawn * np.r_[1, np.cumprod(1 - drawn)[:-1]]
-    return float(cosines.mean(0) @ nearest + 1 / others)  # centring takes this much off a cosine
+    dots = centred @ centred.T
+    distances = np.sort(dots.diagonal()[:, None] + dots.diagonal() - 2 * dots).mean(0)[1:].clip(1e-12)
+    return 1 - _nearest_of(_MANY, distances) / _nearest_of(_FEW, distances)

@@ -15,7 +15,7 @@ from dap.metrics.scale import BLEU, CHRF
 from dap.model.curve import Curve
 from dap.observations import levels
 from dap.observations.pilots.rehearsal import FEWEST_PAIRS, Split, trained_on
-from dap.observations.rows import RUN_NOISE
+from dap.observations.rows import TYPED_TEST_SEGMENTS
 from dap.storage.keeping import kept_with_first
 
 _HARDEST = 8  # segments
@@ -201,7 +201,8 @@ def next_evidence(forecast: CurveForecast, quote: Quote, at: int) -> NextEvidenc
     else:
         kind = "run"
         size = max(3 * max(scored, pairs), 1000, forecast.curve.have)
-        after = _confirmed(forecast, size, RUN_NOISE)
+        tested = (forecast.memory and forecast.memory.tested) or int(quote.tested_with(size)) or TYPED_TEST_SEGMENTS
+        after = _confirmed(forecast, size, standard_error(tested))
     width = _width(forecast.curve, at)
     narrowing = min(1, _width(after, at) / max(_width(forecast.chrf, at), 1e-9))
     owned = max(forecast.curve.have, pairs, scored)

@@ -155,11 +155,11 @@ class Choices:
         return np.unique(np.geomspace(self._fewest, most, 120).round().astype(int))
 
     def sizes(self, limit: float) -> np.ndarray:
-        """The batch that is asked for, or else those that should gain something."""
+        """Those that should gain something. For the batch that is asked for, it is enough not to lose."""
         sizes = self._on_offer(limit)
         usable = self.have if self.have >= self.schedules.least else 0
         gains = self.savings.central_gains(np.r_[usable, self.have + sizes])
-        return sizes[(gains[1:] - max(gains[0], 0) >= LEAST_GAIN) | (sizes == self.wanted)]
+        return sizes[gains[1:] - max(gains[0], 0) >= (LEAST_GAIN if self.wanted is None else 0)]
 
     def _outcomes(self, sizes: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray, list[tuple[int, ...]]]:
         """For each batch, adapted on as soon as it is back: its price, the net saving, and the later steps."""

@@ -115,6 +115,11 @@ def observations(runs: Runs, metric: Metric, baselines: Sequence[Baseline]) -> l
             for file, result in results
             if result.post_edited
         ]
+        warnings += [
+            f"The score at {row.size:,} in ⟦observed⟧ is under half of that at 0; check it, as few runs lose so much."
+            for row in typed
+            if row.start and row.score < row.start / 2
+        ]
         distinct = {(row.size, round(row.score, 3)): row for row in own}
         is_new = bool(fair) and fair[-1].held_out == "documents"
         found.append(Observed(list(distinct.values()), max(sizes, default=0), is_new, warnings))

@@ -27,6 +27,7 @@ from dap.selection import RANDOM
 from dap.selection.candidates import Candidates, candidates_of
 from dap.selection.partition import Partition
 from dap.text.readers import Text
+from dap.text.segments import FEWEST_SEGMENTS
 
 _BLEU_BELOW_CHRF = 25  # points, over the banks, where the two gain alike
 
@@ -71,6 +72,7 @@ class CurveForecast:
         """The size that gains count from. What is out with a translator is paid for, and so counts too."""
         holdings = self.request.holdings
         owned = self.memory.relevant if self.memory else 0
+        owned += round((self._joined - 1) * holdings.sampled)
         if holdings.have is not None:
             return owned if holdings.have == self._on_hand else holdings.have
         return owned + max(holdings.out, holdings.measured - self._on_hand)
@@ -144,7 +146,9 @@ class CurveForecast:
         """How many of the text's segments one pair of the sample is as long as."""
         if not (self.evidence.pilot and self.memory):
             return 1
-        return joined([source for source, _ in self.evidence.pilot.pairs], self.memory.partition.domain)
+        sample = dict(self.evidence.pilot.pairs)
+        others = [source for source in self.memory.partition.domain if source not in sample]
+        return joined(list(sample), others) if len(others) >= FEWEST_SEGMENTS else 1
 
     def _tasks(self, with_pilot: bool) -> tuple[Task, Task]:
         """Of the user's system, and of what DaP ran. They differ where that was only a probe."""

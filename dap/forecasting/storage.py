@@ -33,6 +33,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 _OF_TEXT = {"repetition", "length"}
 _OF_MODEL = {"entropy", "clustering", "encoder"}
 _WITH_FEATURES = 3  # the first format that holds its curves' features
+_WITH_CLUSTERING = 4  # earlier ones measured it in another way
 # What forecasts usually know. Spreads for any other set of features are fitted when they are needed.
 _USUALLY_KNOWN = ((), {"misses"}, _OF_TEXT, _OF_TEXT | {"misses"}, _OF_TEXT | _OF_MODEL, FEATURES)
 
@@ -173,6 +174,8 @@ def load(path: Path) -> Predictor:
             for each in stored["setups"]
         ]
         probes = {setup: Probe(**own) for at, setup in enumerate(setups) if (own := _under(f"probe.{at}.", arrays))}
+        if stored["format"] < _WITH_CLUSTERING:
+            probes = {setup: each.without_clustering() for setup, each in probes.items()}
         for at, curve in enumerate(stored["curves"]):
             observations += _rows(curve, setups[curve["setup"]], _under(f"curve.{at}.", arrays))
         if not observations:

@@ -31,11 +31,11 @@ RESPONSE = (
     Effect("probe", ("probed",), _SLOPE, near="encoder"),  # like texts gain alike, and far ones tell nothing
     # A low start is a free translation, a weak model, or a language that is still to be learnt.
     Effect("all", ("low",), _SLOPE),
+    Effect("all", ("unlearnt",), 2 * _SLOPE),
     Effect("system", ("low",)),
     Effect("curve", ("low",)),
     # A production system that someone else adapts: the published ones, and a vendor's engine.
     Effect("all", ("production",), _SLOPE),
-    Effect("all", ("production", "low"), _SLOPE),
     # What nothing explains.
     Effect("study", guess=_SLOPE),
     Effect("study", ("trend",)),
@@ -140,9 +140,9 @@ def design(
     for label in ("way", "system", "pair", "setup", "family", "domain", "probe"):
         labels[label] = [(task.way, getattr(task, label)) for task in tasks]
 
-    flat = {"low": low, "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3)}
+    flat = {"low": low, "unlearnt": unlearnt, "trend": 1.5 * np.tanh(np.log(sizes / 1000) / 3)}
     flat["published"] = np.array([task.is_published for task in tasks], float)
-    flat["early"] = (1 - flat["published"]) / np.sqrt(1 + (sizes / 100) ** 1.5)
+    flat["early"] = (1 - flat["published"]) / np.hypot(1, sizes / 100)
     flat["production"] = np.array([task.is_production for task in tasks], float)
     flat["textless"] = flat["production"] * ["repetition" not in task.features for task in tasks]
     flat["text"] = 1 - flat["textless"]

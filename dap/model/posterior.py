@@ -9,21 +9,23 @@ from operator import attrgetter
 
 import numpy as np
 
-from dap.model import effects, start
+from dap.model import effects, onsets, start
 from dap.model.curve import SIZES, Curve
 from dap.model.process import DesignMatrix, Normal, Process, Spreads, fit_spreads
 from dap.model.start import Level
 from dap.observations import levels
-from dap.observations.rows import Observation, Task, by_task
+from dap.observations.rows import FINETUNE, Observation, Task, by_task
 
 DRAWS = 2000
 EASE = "ease"  # the feature that holds a probe's forecast of the start
-_KNOTS = np.geomspace(10, 1e9, 33)  # the response is smooth, so it is drawn at these sizes only
-_BETWEEN = np.array([np.interp(np.log(SIZES.clip(1)), np.log(_KNOTS), each) for each in np.eye(len(_KNOTS))])
+_KNOTS = np.geomspace(10, 1e9, 33)  # the response is smooth, so it is drawn at these sizes and the onsets only
 _STARTS = np.linspace(-5, 5, 201)  # in standard deviations
+_PINNED = 0.1  # points; a start that is known so well needs few of those
 _UNKNOWN_START = 50.0  # in the Latin script
 _STALLED = 0.5  # points; a published run that gained less did not respond
 _MOST_PUBLISHED = 200  # curves, evenly spaced in each study, as the cost grows with the cube of their number
+_OWN_STALLS = 0.4  # of the published runs' chance, for a model that DaP trains: the banks' curves do not stall
+_MOST_ONSETS = 5  # of the observed sizes, the smallest
 _TRUST = 2  # a setup with so many curves of its own has half the chance to stall
 
 
@@ -152,8 +154,8 @@ class CurveModel:
         return _responses([row for row in self.observations if row.size and row.task in self._stalled])[0]
 
     def _stall_chance(self, task: Task) -> float:
-        """An engine stalls as often as published runs did. A model that DaP trains lies halfway to the banks' never."""
-        chance = len(self._stalled) / max(len(self._published), 1) / (1 if task.is_engine else 2)
+        """An engine stalls as often as published runs did."""
+        chance = len(self._stalled) / max(len(self._published), 1) * (1 if task.is_engine else _OWN_STALLS)
         return chance * _TRUST / (_TRUST + len(self.measured(task))) if self.knows(task) else chance
 
     def _stalled_response(self, task: Task, sizes: np.ndarray) -> Normal:
@@ -183,34 +185,38 @@ class CurveModel:
     ) -> Curve:
         """Given further observations, of this task or of others. Scores `expected` at `SIZES` replace the mean.
 
-        The start and whether the system stalls are taken on a grid. Given both, the response is normal.
+        The start and the size from which the system responds are taken on a grid. Given both, the response is normal.
         """
         own = [row for row in seen if row.task is task and row.size]
         level = level.given([row for row in seen if row.task is task])
-        starts = (level.mean + level.deviation * _STARTS).clip(0, effects.TOP)
-        sizes = np.r_[[row.size for row in own], _KNOTS]
+        grid = _STARTS[:: 1 if level.deviation > _PINNED else 5]
+        starts = (level.mean + level.deviation * grid).clip(0, effects.TOP)
+        observed = [row.size for row in own]
+        earliest = sorted(set(observed))[:_MOST_ONSETS]
+        knots = np.unique([*_KNOTS, *earliest])
+        sizes = np.r_[observed, knots]
         usual = self._response(task, sizes, starts, [row for row in seen if row.task is not task and row.size])
         if expected is not None:
             mean = effects.response(expected[0], np.interp(sizes, SIZES, expected), effects.unit(task, sizes))
             usual = Normal(np.broadcast_to(mean, usual.mean.shape), usual.covariance)
         stalled = self._stalled_response(task, sizes)
-        kinds = Normal(
-            np.stack(np.broadcast_arrays(usual.mean, stalled.mean)),
-            np.stack(np.broadcast_arrays(usual.covariance, stalled.covariance)),
-        )
+        never = max(self._stall_chance(task), 1e-9)
+        chances, kinds = onsets.kinds(usual, stalled, never, sizes, earliest, task.way == FINETUNE)
         values, errors = _responses(own, starts[:, None], kinds.mean[..., : len(own)])
-        posterior, density = kinds.given(values, errors)  # [2, starts, ...]
-        odds = density + np.log(errors).sum(-1) - _STARTS**2 / 2  # the errors are in proportion to the Jacobian
-        chance = self._stall_chance(task)
-        weights = (np.exp(odds - odds.max()) * np.array([[1 - chance], [max(chance, 1e-9)]])).ravel().cumsum()
-        kind, at = np.divmod(np.searchsorted(weights, (np.arange(DRAWS) + 0.5) / DRAWS * weights[-1]), len(starts))
+        posterior, density = kinds.given(values, errors)  # [kinds, starts, ...]
+        odds = density + np.log(errors).sum(-1) - grid**2 / 2  # the errors are in proportion to the Jacobian
+        weights = (np.exp(odds - odds.max()) * chances[:, None]).ravel().cumsum()
+        cells = np.searchsorted(weights, (np.arange(DRAWS) + 0.5) / DRAWS * weights[-1])
+        kind, at = np.divmod(cells, len(starts))
 
-        roots = np.linalg.cholesky(posterior.covariance + 1e-8 * np.eye(len(_KNOTS)))
-        noise = np.random.default_rng(0).standard_normal((DRAWS // 2, len(_KNOTS), 1))
+        _, first, alike = np.unique(cells, return_index=True, return_inverse=True)
+        roots = np.linalg.cholesky(posterior.covariance[kind[first], at[first]] + 1e-8 * np.eye(len(knots)))
+        noise = np.random.default_rng(0).standard_normal((DRAWS // 2, len(knots), 1))
         noise = np.stack([noise, -noise], 1).reshape(DRAWS, -1, 1)
-        drawn = posterior.mean[kind, at] + (roots[kind, at] @ noise)[..., 0]
-        responses = np.vstack([np.median(drawn, 0), drawn]) @ _BETWEEN
+        drawn = posterior.mean[kind, at] + (roots[alike] @ noise)[..., 0]
+        between = [np.interp(np.log(SIZES.clip(1)), np.log(knots), each) for each in np.eye(len(knots))]
+        responses = np.vstack([np.median(drawn, 0), drawn]) @ between
         drawn_starts = np.r_[np.median(starts[at]), starts[at]]
         largest = max((max(self.curves[each]) for each in self.measured(task)), default=0)
         scores = effects.score_of(drawn_starts[:, None], responses, effects.unit(task, SIZES))
-        return Curve(scores, max([largest, *(row.size for row in own)]))
+        return Curve(scores, max([largest, *observed]))

@@ -1,7 +1,7 @@
 """A task's features: what the source text, a pilot and a model's own pass over the text say, on scales of about 1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from statistics import fmean
 
@@ -118,4 +118,8 @@ class Probe:
             return ease
         (entropy, clustering), encoder = np.split(_habits(segments) - self.usual, [2])
         encoder /= max(self.radius[0], float(np.linalg.norm(encoder)) / _FURTHEST)
-        return ease | _bounded(entropy=entropy / 0.3, clustering=clustering / 0.25) | {"encoder": encoder}
+        known = _bounded(entropy=entropy / 0.3, clustering=clustering / 0.38) | {"encoder": encoder}
+        return ease | {name: each for name, each in known.items() if np.isfinite(each).all()}
+
+    def without_clustering(self) -> "Probe":
+        return replace(self, usual=np.where(np.arange(len(self.usual)) == 1, np.nan, self.usual))

@@ -45,6 +45,12 @@ class Normal:
     mean: np.ndarray  # [..., rows]
     covariance: np.ndarray  # [..., rows, rows]
 
+    def times(self, factors: np.ndarray) -> "Normal":
+        return Normal(factors * self.mean, factors[..., None] * factors[..., None, :] * self.covariance)
+
+    def __add__(self, independent: "Normal") -> "Normal":
+        return Normal(self.mean + independent.mean, self.covariance + independent.covariance)
+
     def given(self, values: np.ndarray, errors: np.ndarray) -> tuple["Normal", np.ndarray]:
         """The other rows, once the first ones were seen with these standard errors; and the values' log density."""
         seen = values.shape[-1]

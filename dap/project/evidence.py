@@ -1,5 +1,6 @@
 """The settings for what a team has translated or measured already."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ _SCORES = "0=48.1,500=53.0"
 
 
 def _observed(given: Any) -> dict[int, float] | Path:
-    is_typed = isinstance(given, str) and ("=" in given or given[:1].isdigit()) and not Path(given).exists()
+    is_typed = isinstance(given, str) and ("=" in given or given[:1].isdigit()) and not os.access(given, os.F_OK)
     if is_typed or isinstance(given, Mapping):
         return by_number(given, f"{_SCORES}, or name a result's file")
     if not is_path(given):

@@ -69,8 +69,11 @@ def refusal(answer: Answer, line: LineAnswer) -> str:
             return f"Keep the money for now: {money(answer.left or 0, answer.currency)} buys too few segments {enough}."
         case "no_rate":
             return "DaP can't tell whether a purchase would pay without ⟦rate⟧."
+        case "no_gain" if line.asked:
+            return "Don't buy: that batch is not forecast to gain anything."
         case "no_gain":
-            return "Don't buy: no batch within reach is forecast to gain enough for anyone to notice."
+            reach = f"of up to {chosen.weighed.sentences:,} segments" if chosen.weighed.sentences else "within reach"
+            return f"Don't buy: no batch {reach} is forecast to gain enough for anyone to notice."
         case "elsewhere":
             return "Buy nothing here: the same money does more in the other domains and languages."
         case "horizon":

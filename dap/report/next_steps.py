@@ -51,7 +51,7 @@ def _adapting(answer: Answer, line: LineAnswer, step: Step) -> Iterator[NextStep
         and len(answer.lines) == 1
     ):
         yield NextStep("Add the post-edits to your files, and ask again when you have enough.")
-    elif not step.month and line.recommendation.total.sentences and answer.is_single:
+    elif not step.month and line.recommendation.total.sentences and answer.is_single and line.basis.text_name:
         yield NextStep("When it is back, add it to your files and ask again, to measure what it gains.")
 
 

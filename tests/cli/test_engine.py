@@ -67,7 +67,7 @@ def test_a_system_that_gained_nothing_or_lost_is_told_not_to_buy(dap, flags):
     start, further = answer["curve"]
     assert answer["recommendation"]["action"] == "dont_buy"
     assert further["gain"] < 0.5
-    assert further["gain_high"] < 2.5
+    assert further["gain_high"] < 3.5  # a formulaic text may yet begin to respond after 300
     assert start["chrf"] >= float(flags[2:].split(",")[0]) - 0.1  # they can keep the system as it was
 
 
@@ -92,3 +92,44 @@ def test_scores_near_the_top_of_another_scale_leave_little_to_gain(dap):
 )
 def test_what_cannot_be_answered_is_refused(dap, flags, message):
     assert message in dap(f"{ENGINE} {flags}").refusal
+
+
+def test_a_sample_in_paragraphs_counts_as_its_sentences(dap):
+    def in_threes(lines):
+        return [" ".join(lines[at : at + 3]) for at in range(0, len(lines), 3)]
+
+    toy_text.write_pairs(Path("threes.tsv"), zip(*map(in_threes, zip(*PILOT, strict=True)), strict=True))
+    Path("threes.txt").write_text("\n".join(in_threes(OUTPUT)), encoding="utf-8")
+    single, joined = (
+        dap(f"{ENGINE} in.txt --sentences 300 --pilot {pilot} --engine-output {output}").json
+        for pilot, output in (("pilot.tsv", "acme.txt"), ("threes.tsv", "threes.txt"))
+    )
+    assert joined["have_relevant"] == pytest.approx(single["have_relevant"], rel=0.05)
+    assert joined["curve"][-1]["gain"] == pytest.approx(single["curve"][-1]["gain"], rel=0.15)
+
+
+def test_a_run_narrows_the_range_as_much_as_was_promised(dap):
+    before = dap(f"{ENGINE} --observed 0=60 --sentences 1000").json
+    score = before["curve"][-1]["chrf"]
+    after = dap(f"{ENGINE} --observed 0=60,1000={score} --have 0 --sentences 1000").json["curve"][-1]
+    assert after["gain_high"] - after["gain_low"] == pytest.approx(before["evidence"]["next_width"], rel=0.1)
+
+
+def test_a_batch_that_is_forecast_to_lose_is_not_quoted_for_ordering(dap):
+    out = dap("forecast in.txt --engine acme --pair en-de --observed 0=60,1000=56 --sentences 1000 --rate 0.1").out
+    assert "Don't buy" in out and "dap sample" not in out
+
+
+def test_a_refusal_names_the_largest_batch_that_was_weighed(dap):
+    out = dap("forecast in.txt --engine acme --pair en-de --observed 0=50,1000=56,10000=60 --rate 0.1").out
+    assert "no batch of up to 1,000 segments" in out
+
+
+def test_a_score_with_a_slipped_decimal_point_is_queried(dap):
+    [warning] = dap(f"{ENGINE} --observed 0=60,1000=6.2").json["warnings"]
+    assert "The score at 1,000" in warning
+
+
+def test_typed_scores_may_be_longer_than_a_files_name(dap):
+    scores = ",".join(f"{100 * step}={50 + step**0.5:.1f}" for step in range(101))
+    assert dap(f"{ENGINE} --observed {scores}").json["curve"][0]["chrf"] == pytest.approx(60, abs=0.3)

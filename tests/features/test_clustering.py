@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.metrics.pairwise import euclidean_distances
 
 from dap_features import clustering as module
 from dap_features.clustering import clustering
@@ -14,11 +14,15 @@ def templates(count, segments, seed=0):
 
 
 def test_it_is_the_mean_over_every_draw(monkeypatch):
-    monkeypatch.setattr(module, "_AMONG", 3)
+    monkeypatch.setattr(module, "_MANY", 4)
+    monkeypatch.setattr(module, "_FEW", 2)
     vectors = templates(3, 8)
-    cosines = cosine_similarity(vectors - vectors.mean(0))
-    nearest = [max(draw) for at in range(8) for draw in itertools.combinations(np.delete(cosines[at], at), 3)]
-    assert clustering(vectors) == pytest.approx(np.mean(nearest) + 1 / 7)
+    squares = euclidean_distances(vectors, squared=True)
+    many, few = (
+        np.mean([min(draw) for at in range(8) for draw in itertools.combinations(np.delete(squares[at], at), count)])
+        for count in (4, 2)
+    )
+    assert clustering(vectors) == pytest.approx(1 - many / few)
 
 
 def test_a_sample_of_any_size_says_the_same():
@@ -28,7 +32,12 @@ def test_a_sample_of_any_size_says_the_same():
 
 
 def test_few_templates_cluster_more_than_many():
-    assert clustering(templates(10, 200)) > clustering(templates(1000, 200)) + 0.1
+    assert clustering(templates(20, 200)) > clustering(templates(1000, 200)) + 0.1
+
+
+def test_two_unlike_texts_together_cluster_much_as_each_does():
+    one, other = templates(200, 500), templates(200, 500, seed=1) + 2
+    assert clustering(np.r_[one, other]) == pytest.approx(clustering(one), abs=0.03)
 
 
 def test_the_scale_and_the_origin_of_a_models_states_do_not_matter():

@@ -51,8 +51,28 @@ def test_the_curve_goes_through_the_users_scores_however_surprising(scores):
 
 def test_a_run_that_gained_nothing_lowers_the_whole_curve():
     flat, untried = (curve(scores).gain(5000) for scores in ({0: 68, 300: 68}, {0: 68}))
-    assert flat.value < untried.value / 4
+    assert flat.value < untried.value / 3
     assert flat.high < min(untried.value, untried.high / 2)
+
+
+FORMULAIC = Task("engine acme", "en-de", features={"repetition": np.array(1.5), "length": np.array(0.0)})
+
+
+def typed(scores, task=FORMULAIC):
+    return curve(task=task, seen=rows.of_scores(task, scores, tested=rows.TYPED_TEST_SEGMENTS))
+
+
+@pytest.mark.parametrize(("early", "later"), [(300, 1000), (300, 600), (1000, 2000), (1000, 10_000)])
+def test_an_early_dip_does_not_hide_a_later_gain(early, later):
+    found = typed({0: 60, early: 58, later: 66})
+    assert found.score(later).value == pytest.approx(66, abs=1)
+    assert 0.5 < found.after(later).gain(later).value < 4
+
+
+def test_a_lost_point_on_fifty_sentences_lowers_the_forecast_and_does_not_end_it():
+    gains = [typed({0: 60, 50: score}).gain(10_000) for score in (62, 61, 60, 59)]
+    assert max(np.diff([gain.value for gain in gains])) < 0
+    assert gains[-1].value > 2 and gains[-1].low < 0 and gains[-1].high > gains[0].value / 2
 
 
 def test_a_system_that_has_climbed_goes_on_climbing_and_a_flat_one_does_not():

@@ -52,6 +52,12 @@ def test_a_stored_predictor_keeps_its_setup_and_every_measured_curve(file):
         assert (each["domain"], dict(zip(each["sizes"], each["scores"], strict=True))) in curves
 
 
+def test_clustering_is_not_held_against_an_earlier_releases_measure_of_it():
+    [domain, *_] = Bank.open(STORED / "3" / "bank").measured()
+    features = storage.load(STORED / "3" / "default").task(domain.setup, domain.profile).features
+    assert "entropy" in features and "clustering" not in features
+
+
 @pytest.mark.parametrize("folder", sorted(STORED.glob("baselines/*")), ids=lambda folder: folder.name)
 def test_a_stored_baseline_scores_a_translation_as_it_did(folder):
     for name, expected in json.loads((folder / "answers.json").read_text()).items():
