@@ -60,7 +60,8 @@ def test_the_shipped_predictor_forecasts_real_text_with_the_real_model(dap):
     assert (unnamed["model"], unnamed["probe"], unnamed["calibrated"]) == ("unknown", "google-t5/t5-small", False)
     for own, other in zip(answer["curve"], unnamed["curve"], strict=True):
         assert other["high"] - other["low"] > 1.3 * (own["high"] - own["low"])
-    assert other["gain_low"] < point["gain_low"] and other["gain_high"] > point["gain_high"]
+    assert other["gain_low"] < 0 < point["gain_low"] and other["gain"] < point["gain"]
+    assert other["gain_high"] - other["gain_low"] > point["gain_high"] - point["gain_low"]
 
 
 def test_a_failed_download_gets_one_line(tmp_path, monkeypatch):

@@ -35,10 +35,6 @@ def test_only_a_fee_may_be_nothing():
 
 
 def test_what_has_one_reading_is_taken():
-    assert [sizes(text) for text in ("300,800", "0,300", "5, 100", "5,1000")] == [
-        [300, 800],
-        [0, 300],
-        [5, 100],
-        [5, 1000],
-    ]
+    typed = {"300,800": (300, 800), "0,300": (0, 300), "5, 100": (5, 100), "5,1000": (5, 1000)}
+    assert {text: sizes(text) for text in typed} == typed
     assert [amount(text) for text in ("0.125", "1.25", "1.2500", "1250")] == [0.125, 1.25, 1.25, 1250]
