@@ -83,10 +83,10 @@ def past_training() -> Iterator[list[object]]:
 
 def stored_forecasts() -> Iterator[list[str]]:
     yield ["Domain", "Given", "Size", "Forecast gain", "80% range", "Measured", "Miss"]
-    gains = {each.name: dict(zip(each.sizes, each.gains, strict=True)) for each in banks.domains(banks.MAIN)}
+    gains = long_runs.measured_gains()
     for row in csv.DictReader(long_runs.FILE.read_text(encoding="utf-8-sig").splitlines()):
         gain, low, high = (float(row[name]) for name in ("gain", "low", "high"))
-        measured = gains[row["domain"]].get(int(row["sentences"]))
+        measured = gains.get((row["domain"], int(row["sentences"])))
         result = ["Not yet", ""] if measured is None else [f"{measured:+.1f}", f"{gain - measured:+.1f}"]
         asked = [row["domain"], f"Its {row['given']}", f"{int(row['sentences']):,}"]
         yield [*asked, f"{gain:+.1f}", f"{low:+.1f} to {high:+.1f}", *result]

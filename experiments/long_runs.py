@@ -9,11 +9,22 @@ import banks
 
 from dap.forecasting import storage
 from dap.observations import rows
+from dap.observations.bank.store import Bank
 from dap.storage.writing import write_csv
 
 FILE = banks.RESULTS / "long-runs.csv"
+BANK = banks.RESULTS / "long-runs"  # those that have ended, until all have and the predictor learns from them
 RUNS = {"everyday": 100_000, "it": 100_000, "subtitles": 30_000, "captions": 30_000}
 COLUMNS = ["domain", "sentences", "given", "predictor", "gain", "low", "high"]
+
+
+def measured_gains() -> dict[tuple[str, int], float]:
+    """By domain and size."""
+    starts = {each.name: float(each.curve[0]) for each in banks.domains(banks.MAIN)}
+    ended = Bank(BANK, banks.bank(banks.MAIN).setup)
+    return {
+        (run.domain, run.sentences): float(ended.sentence_chrf(run).mean()) - starts[run.domain] for run in ended.runs()
+    }
 
 
 def main() -> None:
