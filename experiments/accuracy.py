@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Iterator
 
-import banks
 import errors
 import long_runs
 import markdown
