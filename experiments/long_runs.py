@@ -21,10 +21,8 @@ COLUMNS = ["domain", "sentences", "given", "predictor", "gain", "low", "high"]
 def measured_gains() -> dict[tuple[str, int], float]:
     """By domain and size."""
     starts = {each.name: float(each.curve[0]) for each in banks.domains(banks.MAIN)}
-    ended = Bank(BANK, banks.bank(banks.MAIN).setup)
-    return {
-        (run.domain, run.sentences): float(ended.sentence_chrf(run).mean()) - starts[run.domain] for run in ended.runs()
-    }
+    ended = Bank.open(BANK).anchors()
+    return {(each.run.domain, each.run.sentences): each.chrf - starts[each.run.domain] for each in ended}
 
 
 def main() -> None:
