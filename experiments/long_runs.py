@@ -4,6 +4,7 @@ A forecast that is in results/long-runs.csv is never made again, so that the run
 """
 
 import csv
+import itertools
 
 import banks
 
@@ -14,7 +15,13 @@ from dap.storage.writing import write_csv
 
 FILE = banks.RESULTS / "long-runs.csv"
 BANK = banks.RESULTS / "long-runs"  # those that have ended, until all have and the predictor learns from them
-RUNS = {"everyday": 100_000, "it": 100_000, "subtitles": 30_000, "captions": 30_000}
+RUNS = {
+    10_000: ("bible", "captions", "fantasydialogue", "graphicshelp", "manpages", "news", "parliament", "talks"),
+    30_000: ("bible", "captions", "manpages", "news", "subtitles"),
+    60_000: ("buddhist",),
+    90_000: ("subtitles",),
+    100_000: ("everyday", "it"),
+}
 COLUMNS = ["domain", "sentences", "given", "predictor", "gain", "low", "high"]
 
 
@@ -29,9 +36,8 @@ def main() -> None:
     predictor = storage.shipped()
     table: list[list[str]] = list(csv.reader(FILE.read_text().splitlines())) if FILE.exists() else [COLUMNS]
     stored = {(domain, size) for domain, size, *_ in table}
-    for domain in banks.domains(banks.MAIN):
-        size = RUNS.get(domain.name)
-        if size is None or size in domain.sizes or (domain.name, str(size)) in stored:
+    for domain, (size, names) in itertools.product(banks.domains(banks.MAIN), RUNS.items()):
+        if domain.name not in names or size in domain.sizes or (domain.name, str(size)) in stored:
             continue
         task = predictor.task(domain.setup, domain.profile)
         own = rows.of_scores(task, dict(zip(domain.sizes.tolist(), domain.curve.tolist(), strict=True)))
