@@ -10,11 +10,9 @@ import banks
 
 from dap.forecasting import storage
 from dap.observations import rows
-from dap.observations.bank.store import Bank
 from dap.storage.writing import write_csv
 
 FILE = banks.RESULTS / "long-runs.csv"
-BANK = banks.RESULTS / "long-runs"  # those that have ended, until all have and the predictor learns from them
 RUNS = {
     10_000: ("bible", "captions", "fantasydialogue", "graphicshelp", "manpages", "news", "parliament", "talks"),
     30_000: ("bible", "captions", "manpages", "news", "subtitles"),
@@ -27,9 +25,8 @@ COLUMNS = ["domain", "sentences", "given", "predictor", "gain", "low", "high"]
 
 def measured_gains() -> dict[tuple[str, int], float]:
     """By domain and size."""
-    starts = {each.name: float(each.curve[0]) for each in banks.domains(banks.MAIN)}
-    ended = Bank.open(BANK).anchors()
-    return {(each.run.domain, each.run.sentences): each.chrf - starts[each.run.domain] for each in ended}
+    curves = banks.domains(banks.MAIN)
+    return {(each.name, size): gain for each in curves for size, gain in zip(each.sizes, each.gains, strict=True)}
 
 
 def main() -> None:
