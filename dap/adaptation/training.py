@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from dap.errors import DapError
 from dap.progress import working
 from dap.storage.writing import replacing
 from dap.systems import Checkpoint
-from dap.systems.device import shrinking
+from dap.systems.device import repeatable, shrinking
 from dap.systems.fast.linear import training_layers
 from dap.systems.network import Tokens
 from dap.systems.neural import NeuralTranslator
@@ -150,8 +149,8 @@ def train(
     first, earlier = resume(checkpoint.path, optimiser) if checkpoint else (0, 0.0)
     at_once = recipe.batch
     # On a CPU, the backward pass of torch's fused attention is ten times as slow in bfloat16 as the plain one.
-    attention = sdpa_kernel(SDPBackend.MATH) if translator.device == "cpu" else nullcontext()
-    with training_layers(model.train(), translator.precision), attention, working("Fine-tuning", len(batches)) as task:
+    kernels = sdpa_kernel(SDPBackend.MATH) if translator.device == "cpu" else repeatable(translator.device)
+    with training_layers(model.train(), translator.precision), kernels, working("Fine-tuning", len(batches)) as task:
         for step in range(first, len(batches)):
             batch = [pairs[i] for i in batches[step]]
             _, at_once = shrinking(partial(_gradient, translator, batch, (seed, step)), at_once)

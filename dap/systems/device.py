@@ -70,6 +70,24 @@ def fast_precision(device: str) -> str:
     return "bfloat16" if faster else "float32"
 
 
+@contextmanager
+def repeatable(device: str) -> Iterator[None]:
+    """Within the block a seed fixes what training gives. By default a CUDA GPU adds gradients in any order."""
+    import torch
+    from torch.nn.attention import SDPBackend, sdpa_kernel
+
+    if not device.startswith("cuda") or torch.are_deterministic_algorithms_enabled():
+        yield
+        return
+    # A model with an operation that cannot be repeated still trains. In this mode fused attention is such a one.
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        with sdpa_kernel(SDPBackend.MATH):
+            yield
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
 def _lacks_memory(error: Exception) -> bool:
     """torch reports a failed CPU allocation as a plain RuntimeError."""
     return isinstance(error, MemoryError) or any(sign in str(error).lower() for sign in _SIGNS_OF_NO_MEMORY)

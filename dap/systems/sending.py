@@ -5,7 +5,6 @@ import re
 import ssl
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -104,20 +103,29 @@ class Sender:
         task: Task,
         goes_on: Callable[[int], bool],
     ) -> None:
-        """In daemon threads, as Python waits for an executor's on exit, however long a server hangs."""
-        left = deque(conversations)
+        """In daemon threads, as Python waits for an executor's on exit, however long a server hangs.
+
+        A request is handed out for each reply that has been judged, so a fast server cannot outrun the judging.
+        """
+        left = iter(conversations)
+        handed: SimpleQueue[Conversation | None] = SimpleQueue()
         outcomes: SimpleQueue[Exception | None] = SimpleQueue()
         stopped = self._stopped
 
         def work() -> None:
-            with suppress(IndexError):
-                while not stopped.is_set():
-                    outcomes.put(_error_of(ask, left.popleft()))
+            while (conversation := handed.get()) is not None and not stopped.is_set():
+                outcomes.put(_error_of(ask, conversation))
+
+        def finish(seconds: float) -> None:
+            for _ in workers:
+                handed.put(None)
+            _await(workers, seconds, task)
 
         workers = [threading.Thread(target=work, daemon=True) for _ in conversations[:AT_ONCE]]
         failed = None
         try:
             for worker in workers:
+                handed.put(next(left))
                 worker.start()
             for _ in conversations:
                 if failed := self._next(outcomes, task):
@@ -126,11 +134,12 @@ class Sender:
                 if not goes_on(int(task.done)):
                     stopped.set()
                     break
+                handed.put(next(left, None))
         except BaseException as error:
             stopped.set()
-            _await(workers, REPLY_SECONDS if error is failed else GRACE_SECONDS, task)
+            finish(REPLY_SECONDS if error is failed else GRACE_SECONDS)
             raise
-        _await(workers, REPLY_SECONDS, task)
+        finish(REPLY_SECONDS)
 
     def _next(self, outcomes: SimpleQueue[Exception | None], task: Task) -> Exception | None:
         while True:

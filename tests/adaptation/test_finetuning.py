@@ -85,7 +85,7 @@ def test_lora_trains_adapters_alone(tiny):
     baseline = load_translator(tiny("t5"), EN_DE)
     tuned, _ = fine_tune(tiny("t5"), EN_DE, PAIRS, Recipe(method="lora", learning_rate=0.01))
     kept = [weight.flatten() for name, weight in tuned.model.named_parameters() if "lora_" not in name]
-    assert torch.equal(torch.cat(kept), weights(baseline.model))
+    assert torch.equal(torch.cat(kept).cpu(), weights(baseline.model))
     before, after = (each.analyse(["Nobody buys bread."], 48).states[0] for each in (baseline, tuned))
     assert abs(after - before).max() > 0.01
 
@@ -129,6 +129,15 @@ def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
     torch.testing.assert_close(weights(resumed.model), weights(whole.model))
 
 
+@pytest.mark.parametrize("family", ["t5", "marian", "llama"])
+def test_a_seed_gives_the_very_same_weights_again_in_bfloat16(tiny, family, monkeypatch):
+    """On a GPU, this fails without `repeatable`."""
+    monkeypatch.setattr("dap.systems.neural.fast_precision", lambda device: "bfloat16")
+    run = tiny(family), EN_DE, toy_text.pairs(64), Recipe(batch=16, learning_rate=0.01)
+    assert torch.equal(*(weights(fine_tune(*run)[0].model) for _ in range(2)))
+    assert not torch.are_deterministic_algorithms_enabled()
+
+
 def test_a_checkpoint_of_other_weights_is_passed_over(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     run, file = (EN_DE, PAIRS, Recipe(epochs=2), 0), Checkpoint(tmp_path / "run")
@@ -169,4 +178,4 @@ def test_a_saved_model_opens_in_stock_transformers_or_peft(tiny, tmp_path, famil
     else:
         opened, given["decoder_input_ids"] = AutoModelForSeq2SeqLM.from_pretrained(tmp_path), given.input_ids
     assert opened.generation_config.num_beams == 3
-    torch.testing.assert_close(opened(**given).logits, tuned.model(**given).logits)
+    torch.testing.assert_close(opened(**given).logits, tuned.model.cpu()(**given).logits)

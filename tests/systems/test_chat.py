@@ -90,7 +90,7 @@ def test_lora_moves_the_adapters_as_a_stock_loop_with_peft_does(tiny, family):
         row[: conversation(tokenizer, source).shape[1]] = -100
 
     def adapters(model):
-        return torch.cat([weight.detach().flatten() for weight in model.parameters() if weight.requires_grad])
+        return torch.cat([weight.detach().flatten().cpu() for weight in model.parameters() if weight.requires_grad])
 
     before, optimiser = adapters(model), torch.optim.AdamW(model.parameters(), 2e-4, weight_decay=0)
     schedule = get_linear_schedule_with_warmup(optimiser, 1, 4)

@@ -219,6 +219,18 @@ def test_an_engine_that_mostly_fails_is_stopped_early_and_asked_anew_once_mended
         assert reply(server, asked[:80]).texts == [each.upper() for (each,) in asked[:80]]
 
 
+def test_requests_do_not_run_ahead_while_the_replies_so_far_are_judged():
+    def goes_on(count):
+        if count == 5:
+            time.sleep(0.5)
+        return count < 5
+
+    with serving(echo) as server:
+        sender = sending.Sender(System("mock", server.url), server.url, paid.ReplyStore(server.url, "mock"))
+        sender.send([(f"segment {number}",) for number in range(400)], 128, goes_on)
+    assert len(server.requests) <= 4 + sending.AT_ONCE
+
+
 def test_the_replies_that_the_first_release_stored_are_used_and_not_paid_for_again():
     asked = [("The door is open.",), ("Close it.",), ("Lock it.",), ("One",), ("Two",)]
     assert paid.ReplyStore("http://localhost:8080/v1", "mock").folder.name == "cb86d8a507fdc5ded0e13d30aec22004"

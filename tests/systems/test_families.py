@@ -114,7 +114,7 @@ def test_madlads_published_layout_of_weights_is_read_rightly(tiny, tmp_path):
     save_file({name: each.clone() for name, each in weights.items()}, folder / "model.safetensors", {"format": "pt"})
     del config["scale_decoder_outputs"]
     (folder / "config.json").write_text(json.dumps(config | {"tie_word_embeddings": False}))
-    model = load_translator(str(folder), Pair("en", "de")).model
+    model = load_translator(str(folder), Pair("en", "de")).model.cpu()
     assert torch.equal(model.encoder.embed_tokens.weight, table)
     assert torch.equal(model.decoder.embed_tokens.weight, table)
     assert torch.equal(model.lm_head.weight, head)

@@ -18,6 +18,7 @@ from dap.research.pretraining import history as histories
 from dap.research.pretraining.history import Epoch
 from dap.research.pretraining.quality import Quality
 from dap.research.pretraining.splits import Splits
+from dap.systems.device import repeatable
 from dap.systems.recipe import Recipe
 from dap.systems.scratch import MANIFEST, storage
 from dap.systems.scratch.design import Design, Schedule
@@ -142,7 +143,8 @@ def train(
                 tell(f"{run.cut:,} training pairs are cut at {design.max_tokens} tokens a side.")
             while not _finished(history, schedule):
                 if history:
-                    run.finish_epoch(len(history))
+                    with repeatable(run.translator.device):
+                        run.finish_epoch(len(history))
                 history.append(run.assess(len(history)))
                 if histories.best(history) is history[-1]:
                     storage.write_weights(folder, run.translator.model)

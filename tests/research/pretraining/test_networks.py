@@ -50,7 +50,8 @@ def test_attention_worked_by_hand(kind, scores):
 @pytest.mark.parametrize(("kind", "looks_first"), [("bahdanau", True), ("concat", False)])
 def test_bahdanau_attends_before_reading_the_last_token_and_luong_after(kind, looks_first):
     model = untrained(DESIGNS[kind]).model
-    one, other = (model.advance(torch.tensor([[token]]), model.remember([[5, 6, END]]))[1] for token in (7, 8))
+    tokens = torch.tensor([[[7]], [[8]]], device=model.device)
+    one, other = (model.advance(token, model.remember([[5, 6, END]]))[1] for token in tokens)
     assert torch.equal(one, other) == looks_first
 
 
@@ -77,7 +78,8 @@ def test_one_less_the_reward_is_added_to_the_loss_at_each_step():
     )
     [(source, target)] = plain.encoded(PAIRS[:1], 128)[0]
     decoder, only = plain.network.encode([source], 128)[1], slice(3, 3 + plain.vocabulary.target_only)
-    rewards = [decoder.step(torch.tensor([token])).softmax(-1)[0, only].sum().item() for token in target[:-1]]
+    given = torch.tensor(target[:-1], device=plain.device)[:, None]
+    rewards = [decoder.step(token).softmax(-1)[0, only].sum().item() for token in given]
     before, after = (next(each.network.losses([source], [target], 0)).item() for each in (plain, rewarded))
     assert after - before == pytest.approx(len(rewards) - sum(rewards), abs=1e-3)
 
@@ -102,7 +104,7 @@ def test_a_beam_of_one_is_greedy_and_a_wider_one_reports_true_scores(name):
     assert [each.shape for each in greedy.states] == [(len(source) - 1, 16) for source in sources]
     for source, found in zip(sources, translator._search(sources, 3, 8), strict=True):
         decoder = translator.network.encode([source] * 3, 9)[1]
-        scores = beam.forced(decoder, [[END, *each.tokens] for each in found], "cpu")
+        scores = beam.forced(decoder, [[END, *each.tokens] for each in found], translator.device)
         assert [each.score for each in found] == pytest.approx(scores, abs=1e-4)
 
 
