@@ -1,7 +1,7 @@
 """Write results/tables/accuracy.md: `default` beside its rivals, and how well its ranges hold."""
 
-import csv
 from collections.abc import Iterator
+from dataclasses import astuple
 
 import errors
 import long_runs
@@ -11,13 +11,12 @@ from banks import read
 from errors import with_interval
 
 from dap.research.evaluation import tables
-from dap.research.evaluation.experiments import LATE, LATER, OBSERVED, OWN_SCORES, PILOT_PAIRS
+from dap.research.evaluation.experiments import LATE, LATER, LATEST, OBSERVED, OWN_SCORES, PILOT_PAIRS
 from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 
 PAIR = "en-de"
 SUFFIXES = {"all-domains": "", "families": "-families"}
 LEFT_OUT = {"all-domains": "The domain", "families": "Its family"}
-LARGEST = 30_000
 BANDS = {"Under 1,000": (1, 999), "1,000 and 3,000": (1000, 3000), "From 10,000": (10_000, np.inf)}
 
 
@@ -72,23 +71,32 @@ def _further(each: HeldOut, start: int, end: int) -> list[float]:
 
 
 def past_training() -> Iterator[list[object]]:
+    """Past `LATEST` the domains end at different sizes, and each counts to its own."""
     yield ["Left out", "Sizes", "Domains", "Forecast over measured"]
     for experiment, suffix in SUFFIXES.items():
-        for name, start, end in (("late", LATE, LATER), ("later", LATER, LARGEST)):
-            curves = [each for each in read(name + suffix)[PAIR, "default"] if end in each.sizes]
-            measured, forecast = np.sum([_further(each, start, end) for each in curves], 0)
-            yield [LEFT_OUT[experiment], f"{start:,} to {end:,}", len(curves), f"{forecast / measured:.2f}"]
+        for name, start, end in (("late", LATE, LATER), ("later", LATER, LATEST), ("latest", LATEST, 0)):
+            ends = [(each, end or int(each.sizes[-1])) for each in read(name + suffix)[PAIR, "default"]]
+            steps = [_further(each, start, size) for each, size in ends if size in each.sizes]
+            measured, forecast = np.sum(steps, 0)
+            sizes = f"{start:,} to {max(size for _, size in ends):,}"
+            yield [LEFT_OUT[experiment], sizes, len(steps), f"{forecast / measured:.2f}"]
 
 
-def stored_forecasts() -> Iterator[list[str]]:
-    yield ["Domain", "Given", "Size", "Forecast gain", "80% range", "Measured", "Miss"]
-    gains = long_runs.measured_gains()
-    for row in csv.DictReader(long_runs.FILE.read_text(encoding="utf-8-sig").splitlines()):
-        gain, low, high = (float(row[name]) for name in ("gain", "low", "high"))
-        measured = gains.get((row["domain"], int(row["sentences"])))
-        result = ["Not yet", ""] if measured is None else [f"{measured:+.1f}", f"{gain - measured:+.1f}"]
-        asked = [row["domain"], f"Its {row['given']}", f"{int(row['sentences']):,}"]
-        yield [*asked, f"{gain:+.1f}", f"{low:+.1f} to {high:+.1f}", *result]
+def stored_forecasts() -> Iterator[list[object]]:
+    yield ["Domain", "Size", "Measured gain", *(f"From its {given}" for given in long_runs.GIVEN)]
+    for (domain, size), (measured, forecasts) in long_runs.outcomes().items():
+        shown = (f"{each.value:+.1f} ({each.low:+.1f} to {each.high:+.1f})" for each in forecasts)
+        yield [domain, f"{size:,}", f"{measured:+.1f}", *shown]
+
+
+def stored_misses() -> Iterator[list[object]]:
+    yield ["Given", "Runs", "RMSE", "Mean miss", "Held", "Width", "Interval score"]
+    measured, forecasts = zip(*long_runs.outcomes().values(), strict=True)
+    for given, own in zip(long_runs.GIVEN, zip(*forecasts, strict=True), strict=True):
+        value, low, high = np.array([astuple(each) for each in own]).T
+        misses = value - measured
+        figures = f"{np.sqrt(np.mean(misses**2)):.1f}", f"{misses.mean():+.1f}"
+        yield [f"Its {given}", len(own), *figures, *errors.held(np.array(measured), low, high)]
 
 
 def rivals(experiment: str) -> Iterator[list[str]]:
@@ -162,7 +170,7 @@ def page() -> Iterator[str]:
     yield markdown.table(list(past_training()), left=2)
     yield "## Long runs"
     yield "Each forecast was stored in results/long-runs.csv before its run began, by the predictor named there."
-    yield markdown.table(list(stored_forecasts()), left=2)
+    yield from (markdown.table(list(stored_forecasts())), markdown.table(list(stored_misses())))
     for experiment, suffix in SUFFIXES.items():
         yield f"## {experiment}"
         yield markdown.table(list(rivals(experiment)))
@@ -172,8 +180,8 @@ def page() -> Iterator[str]:
         yield markdown.table(list(by_size(experiment)))
         yield f"The further gain from {LATE:,} to {LATER:,} sentences, from the text, with no larger size in training."
         yield markdown.table(list(further_gain(f"late{suffix}", LATE, LATER)))
-        yield f"The same from {LATER:,} to {LARGEST:,}, with no size past {LATER:,} in training."
-        yield markdown.table(list(further_gain(f"later{suffix}", LATER, LARGEST)))
+        yield f"The same from {LATER:,} to {LATEST:,}, with no size past {LATER:,} in training."
+        yield markdown.table(list(further_gain(f"later{suffix}", LATER, LATEST)))
         yield (
             f"The score at {LATER:,}, from a domain's own scores up to {OWN_SCORES:,}. The rival is a straight line in "
             "log n through the last two scores given."

@@ -1,4 +1,4 @@
-"""Draw each bank's measured gains, and write results/tables/banks.md: sizes, compute and the noise floor."""
+"""Draw each bank's measured gains, and write results/tables/banks.md: sizes, compute, noise and devices."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from drawing import colours, save, size_axis
 from matplotlib.figure import Figure
 
 from dap.observations.bank.records import Run
+from dap.observations.bank.store import Bank
 
 
 def picture(name: str) -> Figure:
@@ -48,11 +49,26 @@ def card(name: str) -> Iterator[str]:
         yield markdown.table([["Noise", "chrF"], *([name, f"{each:.2f}"] for name, each in noise.items())])
 
 
+def devices() -> Iterator[str]:
+    on_cpu = {anchor.run: anchor.chrf for anchor in banks.bank(banks.MAIN).anchors()}
+    again = Bank.open(banks.RESULTS / "gpu" / banks.MAIN).anchors()
+    rows = [
+        [each.run.domain, f"{each.run.sentences:,}", f"{on_cpu[each.run]:.2f}", f"{each.chrf:.2f}"]
+        for each in sorted(again, key=lambda each: (each.run.sentences, each.run.domain))
+    ]
+    gaps = np.array([each.chrf - on_cpu[each.run] for each in again if each.run.sentences])
+    figures = {"The mean gap": f"{gaps.mean():+.2f}", "The largest gap": f"{abs(gaps).max():.2f}"}
+    yield "## A GPU against a CPU"
+    yield f"The runs of `experiments/gpu.toml`, beside the same runs of {banks.MAIN}."
+    yield markdown.table([["Domain", "Size", "On a CPU", "On a GPU"], *rows])
+    yield markdown.table([["After fine-tuning", "chrF"], *figures.items()])
+
+
 def main() -> None:
     names = sorted(file.parent.name for file in (banks.RESULTS / "curves").glob("*/bank.json"))
     for name in names:
         save(picture(name), name)
-    markdown.write("banks", "The banks", (block for name in names for block in card(name)))
+    markdown.write("banks", "The banks", [*(block for name in names for block in card(name)), *devices()])
 
 
 if __name__ == "__main__":

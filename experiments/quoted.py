@@ -46,6 +46,7 @@ TABLES = {
     "targets": Table("accuracy", "The size for a gain really reached"),
     "further": Table("accuracy", "Past the largest size in training"),
     "long-runs": Table("accuracy", "Long runs"),
+    "long-misses": Table("accuracy", "Long runs", 1),
     "evidence": Table("evidence", "Levels of evidence"),
     "systems": Table("evidence", "Each system"),
     "own-bank": Table("evidence", "What a bank of one's own adds"),
@@ -65,6 +66,7 @@ TABLES = {
     "held-out-leads": Table("selection", "Held out: chrF above the random batch"),
     "chosen-forecasts": Table("selection", "Forecasts for a chosen batch"),
     "noise": Table("banks", "t5-small.en-de", 2),
+    "devices": Table("banks", "A GPU against a CPU", 1),
 }
 _RATIO = "To `mean-curve`'s"
 _FACTOR = "Out by a factor of"
@@ -82,7 +84,6 @@ FIGURES = {  # the table, the column, and the labels of the row
     "line-error": ("own-scores", "Straight line", "RMSE, in points"),
     "size-factor": ("targets", _FACTOR, "The domain", "Source text"),
     "rehearsed-size-factor": ("targets", _FACTOR, "The domain", "A rehearsal on 500 pairs"),
-    "largest-share": ("further", "Forecast over measured", "Its family", "10,000 to 30,000"),
     "flan-measured": ("own-bank", "Flan-T5-small", "All the others"),
     "flan-engine": ("own-bank", "Flan-T5-small", "None, and named as an engine"),
     "flan-unknown": ("own-bank", "Flan-T5-small", "None"),
@@ -99,6 +100,8 @@ FIGURES = {  # the table, the column, and the labels of the row
     "held-out-control": ("saved", "Median", "Held out", "short", "1,000"),
     "run-noise": ("noise", "chrF", "The standard deviation of one run"),
     "largest-gap": ("noise", "chrF", "The largest gap"),
+    "gpu-mean-gap": ("devices", "chrF", "The mean gap"),
+    "gpu-largest-gap": ("devices", "chrF", "The largest gap"),
 }
 
 

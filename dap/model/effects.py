@@ -36,6 +36,8 @@ RESPONSE = (
     Effect("curve", ("low",)),
     # A production system that someone else adapts: the published ones, and a vendor's engine.
     Effect("all", ("production",), _SLOPE),
+    Effect("all", ("production", "low"), 0.1),
+    Effect("system", ("production",), _SLOPE),
     # What nothing explains.
     Effect("study", guess=_SLOPE),
     Effect("study", ("trend",)),
@@ -45,8 +47,9 @@ RESPONSE = (
     Effect("system", ("misses",)),
     Effect("pair"),
     Effect("setup"),
-    Effect("family", ("text", "narrowing"), _SLOPE),
-    Effect("domain", ("text", "narrowing"), _SLOPE),
+    Effect("family", ("text",), _SLOPE),
+    Effect("family", ("trend",)),
+    Effect("domain", ("text",), _SLOPE),
     Effect("domain", ("textless",), _SLOPE),  # also all that its text would have explained
     Effect("domain", ("trend",)),
     Effect("curve"),
@@ -74,7 +77,6 @@ TOP = 99.9  # a score of 100 would leave no room
 
 _BENDS = np.arange(1, 23, 1.5)  # in ln n
 _BEND_WIDTH = 1.5
-_NARROWING = 0.15  # the gains of the banks' domains differ by a smaller factor as the size grows, by this power of it
 
 
 def unit(task: Task, sizes: np.ndarray) -> np.ndarray:
@@ -148,8 +150,6 @@ def design(
     flat["text"] = 1 - flat["textless"]
     for name in ("short", "other_metric", "newly_prompted"):
         flat[name] = np.array([task.features.get(name, 0) for task in tasks], float)
-    is_tuned = np.array([task.way != MATCHES for task in tasks], bool)
-    flat["narrowing"] = (sizes / 1000) ** (-_NARROWING * is_tuned * (1 - flat["production"]))
     columns = {name: values[:, None] for name, values in flat.items()}
     columns["bends"] = bends(sizes)
 
@@ -158,6 +158,6 @@ def design(
     told["probed"] = columns["encoder"].any(1, keepdims=True)
     told["set_phrases"] = told["repetition"] * told["length"]
     # A system that has a language to learn gains on any text, so there the text says little.
-    weights = 1 - is_tuned * unlearnt
+    weights = 1 - unlearnt * [task.way != MATCHES for task in tasks]
     columns |= {name: weights[:, None] * values for name, values in told.items()}
     return DesignMatrix(labels, columns)

@@ -19,6 +19,7 @@ OBSERVED = 300  # the size up to which scores are given
 OWN_SCORES = 1000  # the same, further along the curve
 LATE = 3000  # the largest size in training, from which the further gain counts
 LATER = 10_000  # the same, further along the curve
+LATEST = 30_000  # and further still
 REHEARSED = 300  # a stored anchor of this size stands for a rehearsal
 REHEARSAL_TEST = 200  # its test pairs, so that the rehearsal is one on 500
 TRAINING_DOMAINS = (2, 4, 8, 16)
@@ -105,6 +106,8 @@ EXPERIMENTS = {
     "late-families": Experiment(past(LATE, up_to(LATE, each_family))),
     "later": Experiment(past(LATER, up_to(LATER, each_domain))),
     "later-families": Experiment(past(LATER, up_to(LATER, each_family))),
+    "latest": Experiment(past(LATEST, up_to(LATEST, each_domain))),
+    "latest-families": Experiment(past(LATEST, up_to(LATEST, each_family))),
     "own-scores": Experiment(past(OWN_SCORES, each_domain), _OWN_SCORES),
     "own-scores-families": Experiment(past(OWN_SCORES, each_family), _OWN_SCORES),
     "portable": Experiment(other_banks, _LEVELLED, [PORTABLE], {"mean-curve": ("mean-curve", Given()), **_PILOT_RIVAL}),

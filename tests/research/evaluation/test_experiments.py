@@ -73,14 +73,14 @@ def test_a_left_out_size_is_in_no_training_domain_and_is_the_only_one_scored(exp
 
 
 @pytest.mark.parametrize("suffix", ["", "-families"])
-@pytest.mark.parametrize(("name", "size"), [("late", 3000), ("later", 10_000)])
+@pytest.mark.parametrize(("name", "size"), [("late", 3000), ("later", 10_000), ("latest", 30_000)])
 def test_no_score_past_a_size_reaches_the_forecast_of_the_gain_from_there(name, size, suffix):
     experiment = name + suffix
-    domains = simulated.domains(7, sizes=(0, 1000, size, 30_000))
+    domains = simulated.domains(7, sizes=(0, 1000, size, 100_000))
     changed = [dataclasses.replace(each, chrf=each.chrf - np.array([[0], [0], [0], [9]])) for each in domains]
     before, after = (first(experiment, "default", each) for each in (domains, changed))
     assert before.predicted.tolist() == after.predicted.tolist() and before.rmse != after.rmse
-    assert before.sizes[before.scored].tolist() == [30_000]
+    assert before.sizes[before.scored].tolist() == [100_000]
 
 
 @pytest.mark.parametrize("experiment", ["interpolation", "extrapolation"])
