@@ -58,7 +58,8 @@ refit: refit-default refit-across refit-rivals refit-selection
 refit-default: .venv/installed
 	$(EVALUATE) $(BANK) --ranges --experiments all-domains families zero-anchor pilot pilot-families \
 		observed observed-families late late-families later later-families latest latest-families \
-		own-scores own-scores-families engine-output pilot-gain rehearsal engine-output-families pilot-gain-families rehearsal-families
+		own-scores own-scores-families redrawn redrawn-families \
+		engine-output pilot-gain rehearsal engine-output-families pilot-gain-families rehearsal-families
 	$(EVALUATE) $(BANK) --experiments interpolation extrapolation $(FEWER_DOMAINS)
 	$(EVALUATE) $(PUBLISHED_BANKS) --experiments published --methods default mean-curve
 

@@ -17,6 +17,7 @@ from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 PAIR = "en-de"
 SUFFIXES = {"all-domains": "", "families": "-families"}
 LEFT_OUT = {"all-domains": "The domain", "families": "Its family"}
+REDRAWN = {f"redrawn{SUFFIXES[name]}": left_out for name, left_out in LEFT_OUT.items()}
 BANDS = {"Under 1,000": (1, 999), "1,000 and 3,000": (1000, 3000), "From 10,000": (10_000, np.inf)}
 
 
@@ -49,9 +50,9 @@ def _gain_error(curves: list[HeldOut], first: float, last: float) -> float:
     return float(np.mean(found))
 
 
-def bands() -> Iterator[list[object]]:
+def bands(experiments: dict[str, str]) -> Iterator[list[object]]:
     yield ["Left out", "Sizes", "Anchors", "Error", "To `mean-curve`'s", "Held", "Width", "Interval score"]
-    for experiment, left_out in LEFT_OUT.items():
+    for experiment, left_out in experiments.items():
         curves = read(experiment)[PAIR, "default"]
         sizes = np.concatenate([each.sizes for each in curves])
         ranges = np.hstack([each.coverage(of_gain=True) for each in curves])
@@ -163,7 +164,9 @@ def page() -> Iterator[str]:
         f"For {PAIR}, in points, at sizes {sizes}. Brackets hold 95% bootstrap intervals over domains. A gain really "
         "reached is one that an anchor has and no smaller one had; a forecast that falls short misses by any factor."
     )
-    yield from ("## Bands of sizes", "The gain, from the text alone.", markdown.table(list(bands()), left=2))
+    yield from ("## Bands of sizes", "The gain, from the text alone.", markdown.table(list(bands(LEFT_OUT)), left=2))
+    yield "The same, where the model passes over 200 other segments than the test set's."
+    yield markdown.table(list(bands(REDRAWN)), left=2)
     yield from ("## The size for a gain really reached", markdown.table(list(target_sizes()), left=2))
     yield "## Past the largest size in training"
     yield "The further gain, summed over domains, with no bank's anchor past the smaller size in training."

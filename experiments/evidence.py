@@ -19,10 +19,12 @@ from dap.research.evaluation.held_out import GAIN_FROM, HeldOut
 Rows = Iterator[list[object]]
 MAIN = "en-de"
 TEXT = "Source text"
+REDRAWN = "Source text, drawn afresh"
 OUTPUT = "An engine's output on 300 pairs"
 SAMPLE = "The model and 300 pairs"
 REHEARSAL = "A rehearsal on 500 pairs"
-NEW_DOMAIN = {TEXT: "all-domains", OUTPUT: "engine-output", SAMPLE: "pilot-gain", REHEARSAL: "rehearsal"}
+NEW_DOMAIN = {TEXT: "all-domains", REDRAWN: "redrawn", OUTPUT: "engine-output"}
+NEW_DOMAIN |= {SAMPLE: "pilot-gain", REHEARSAL: "rehearsal"}
 NEW_FAMILY = {given: f"{name}-families" for given, name in NEW_DOMAIN.items()} | {TEXT: "families"}
 NEW_SYSTEM = {TEXT: "portable", OUTPUT: "engine-output-portable", REHEARSAL: "rehearsal-portable"}
 AS_ENGINE = {TEXT: "engine-portable", OUTPUT: "engine-pilot-portable"}

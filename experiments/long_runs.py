@@ -32,8 +32,7 @@ def _table() -> list[list[str]]:
 def outcomes() -> dict[tuple[str, int], tuple[float, list[Estimate]]]:
     """By domain and size: the measured gain of each run that has ended, and its forecasts in the order of `GIVEN`."""
     stored = {
-        (domain, int(size), given): Estimate(*map(float, figures))
-        for domain, size, given, _, *figures in _table()[1:]
+        (domain, int(size), given): Estimate(*map(float, figures)) for domain, size, given, _, *figures in _table()[1:]
     }
     gains = {each.name: dict(zip(each.sizes, each.gains, strict=True)) for each in banks.domains(banks.MAIN)}
     return {

@@ -190,7 +190,7 @@ class Weighing:
         most = self._pairs.stop - 1 if self._learns else 0
         return Choices(
             quote=self.quote,
-            schedules=Schedules(self.savings, self._pace, self._pairs.start, most),
+            schedules=Schedules(self.savings, self._pace, self._pairs.start, most, self.have),
             have=self.have,
             tested=self._tested,
             wanted=wanted,

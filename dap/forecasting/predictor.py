@@ -115,6 +115,11 @@ def _fit_method(name: str, domains: Sequence[MeasuredCurve], seed: int) -> tuple
     return method.fit(domains, seed), [each for each in method.features if each != LABSE or not lacking]
 
 
+def _starts(domain: MeasuredCurve) -> np.ndarray:
+    """The unadapted score of each segment of its whole profile. The test set says where the curve starts."""
+    return np.r_[domain.chrf[0], domain.pilot.chrf - domain.pilot.chrf.mean() + domain.curve[0]]
+
+
 def train(name: str, domains: Sequence[MeasuredCurve], seed: int = 0) -> Predictor:
     """For the setup of the first domain. The published runs join them."""
     banks = _by_setup(domains)
@@ -122,11 +127,13 @@ def train(name: str, domains: Sequence[MeasuredCurve], seed: int = 0) -> Predict
     observations = []
     for setup, own in banks.items():
         if name == DEFAULT and (passed := [each for each in own if len(each.profile.segments)]):
-            probes[setup] = Probe.fit([each.profile.segments for each in passed], [each.chrf[0] for each in passed])
+            probes[setup] = Probe.fit([each.whole_profile.segments for each in passed], [*map(_starts, passed)])
     reader = Predictor(DEFAULT, list(banks), CurveModel([]), probes)
     for each in domains:
         if len(each.sizes) > 1:
-            task = replace(reader.task(each.setup, each.profile, each.pilot), domain=each.name, family=each.family)
+            task = replace(
+                reader.task(each.setup, each.whole_profile, each.pilot), domain=each.name, family=each.family
+            )
             observations += rows.of_scores(task, dict(zip(each.sizes.tolist(), each.curve.tolist(), strict=True)))
     weights, features = _fit_method(name, domains, seed) if name in METHODS else ({}, [])
     return Predictor(name, list(banks), CurveModel([*observations, *rows.published()]), probes, weights, features)

@@ -102,7 +102,8 @@ def _gains(answer: Answer, line: LineAnswer, step: Step) -> str:
     metric = answer.metric
     gain = step.scores.gain
     where = " on new documents" if line.on_new_documents else ""
-    return f"{metric.gain(gain.value)} {metric}{where} (80% range {metric.gain_range(gain)})"
+    how = ", by extrapolation" if step.sentences > line.basis.largest_measured else ""
+    return f"{metric.gain(gain.value)} {metric}{where} (80% range {metric.gain_range(gain)}){how}"
 
 
 def headline(answer: Answer, line: LineAnswer) -> str:

@@ -61,7 +61,8 @@ def _evidence(line: LineAnswer) -> str:
 
 def rests_on(answer: Answer, line: LineAnswer) -> str:
     found = line.next_evidence
-    if found.next_width > _WORTH_SAYING * found.width or not line.system.learns:
+    now, then = (answer.metric.gain(each)[1:] for each in (found.width, found.next_width))
+    if found.next_width > _WORTH_SAYING * found.width or now == then or not line.system.learns:
         return _evidence(line)
     outputs = ", with ⟦engine_output⟧" if line.system.is_engine and not line.system.can_run else ""
     step = {
@@ -69,9 +70,8 @@ def rests_on(answer: Answer, line: LineAnswer) -> str:
         "rehearsal": f"A rehearsal on {found.sentences:,} pairs (⟦rehearse⟧)",
         "run": f"Your score at {found.sentences:,} segments (⟦observed⟧)",
     }[found.kind]
-    widths = " to about ".join(answer.metric.gain(each)[1:] for each in (found.width, found.next_width))
     cost = f", and costs {money(found.price.cost, answer.currency)}" if found.price.cost else ""
-    return f"{_evidence(line)} {step} should narrow the gain's range at {found.at:,} from {widths}{cost}."
+    return f"{_evidence(line)} {step} should narrow the gain's range at {found.at:,} from {now} to about {then}{cost}."
 
 
 def _trial_for_target(line: LineAnswer) -> Iterator[str]:

@@ -75,10 +75,11 @@ def curve(answer: Answer, line: LineAnswer, brief: bool = False) -> Table:
                 str(each.pair_domains) if has_others else "",
             ]
         )
+    by_others = "" if line.system.calibrated else ", with other systems"
     keys: dict[str, object] = {
         f"segments: on top of {line.basis.relevant:,}": line.basis.relevant,
         f"chance: of {wording.goal(answer, line) if line.target else ''}": line.target,
-        f"domains: measured that far{', in any pair' if has_others else ''}": True,
+        f"domains: measured that far{', in any pair' if has_others else ''}{by_others}": True,
         "* extrapolated": any(each.extrapolated for each in points),
         "^ more text than you have": not all(each.on_hand for each in points),
         "~ below the sizes measured": any(each.too_small for each in points),
@@ -100,7 +101,7 @@ def schedule(answer: Answer) -> Table | None:
             rows.append([name, when, f"{step.sentences:,}", metric.gain(gain.value), metric.gain_range(gain)])
     if len(rows) == 1:
         return None
-    legend = f"gain: in {metric} over the system as it is; later steps are provisional, and end with the sizes measured"
+    legend = f"gain: in {metric} over the system as it is; later steps are provisional, and end where the evidence does"
     return Table("When to adapt", _filled(rows), legend, 1 + (len(answer.lines) > 1))
 
 

@@ -134,5 +134,5 @@ class Endpoint:
             self._store.forget(each for each, reply in found.items() if failure(reply))
             raise DapError(
                 f"too many of {self.system.model}'s {len(found):,} replies hold no translation "
-                f"({_listed(found.values())}); check the model and ⟦prompt⟧. The others are kept"
+                f"({_listed(found.values())}); check the model and ⟦prompt⟧. Any others are kept"
             )

@@ -71,6 +71,15 @@ def test_what_is_owned_is_adapted_on_now_and_brings_the_later_step_nearer(stairs
     assert offer.cashflow(found).at.tolist() == [0, 0, 80_000]
 
 
+@pytest.mark.parametrize(
+    ("have", "last"), [(2000, 10_000), (9000, 18_000), (10_000, 20_000), (70_000, 100_000), (100_000, 100_000)]
+)
+def test_a_team_near_the_largest_measured_size_still_gets_its_next_step(choices, have, last):
+    """The curve was measured to 10,000."""
+    found = choices(scales=(2,), have=have, pace=0.1, words_per_year=10_000_000).advise()
+    assert (found.sentences, found.schedule[-1]) == (0, last)
+
+
 def test_nobody_waits_for_a_few_more_pairs_unless_the_product_needs_them(choices):
     asked = {"have": 599, "pace": 0.1, "words_per_year": 20_000, "fixed_cost": 1}
     assert [choices(least=least, **asked).advise().schedule[0] for least in (1, 600)] == [599, 600]

@@ -106,6 +106,18 @@ def test_one_changed_byte_of_the_weights_is_noticed(stored):
         storage.load(stored)
 
 
+def test_a_test_set_of_neighbours_does_not_alone_say_how_much_a_banks_text_clusters():
+    def in_pairs(domain):
+        segments = domain.profile.segments[::2]
+        return dataclasses.replace(domain, profile=dataclasses.replace(domain.profile, segments=segments + segments))
+
+    paired = [in_pairs(each) for each in DOMAINS]
+    drawn = np.mean([np.log(each.pilot.features.clustering) for each in paired])
+    tested = np.mean([np.log(each.profile.segments.clustering) for each in paired])
+    learnt = train("default", paired).probes[simulated.SETUP].usual[1]
+    assert abs(learnt - drawn) < abs(learnt - tested)
+
+
 def test_eighty_percent_ranges_hold_about_that_share_of_new_domains():
     trained, held = train("default", simulated.domains(40)), []
     for domain in simulated.domains(50, seed=1):

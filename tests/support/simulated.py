@@ -36,12 +36,14 @@ def profile(ease, repetition, seed=0):
 def domains(count, seed=0, sizes=(0, 300, 1000)):
     rng, noise, made = np.random.default_rng(seed), np.random.default_rng(seed + 1), []
     for number in range(count):
-        described = profile(*rng.uniform(0.1, 0.9, 2), seed=seed * 1000 + number)
+        traits = rng.uniform(0.1, 0.9, 2)
+        described, sample = (profile(*traits, seed=seed * 1000 + number + more) for more in (0, 500))
         level = 85 - 25 * described.segments.difficulty[:, 2] + rng.normal(0, 2)
         covered = 2 * described.text.at(np.array(sizes), ["repeated"])
         chrf = (level + 0.6 * np.exp(rng.normal(0, 0.2)) * covered * (100 - level)).clip(0, 100)
         misses = (chrf[-1] - chrf[0]).mean() / 1000 * np.exp(noise.normal(0, 0.1)) * np.arange(1, len(PILOT_SIZES) + 1)
-        pilot, curve = Pilot(described.segments, chrf[0], misses), chrf.mean(1)
+        sampled = level + 25 * (described.segments.difficulty - sample.segments.difficulty)[:, 2]
+        pilot, curve = Pilot(sample.segments, sampled.clip(0, 100), misses), chrf.mean(1)
         bleu = dict(zip(sizes, 1.5 * (curve - curve[0]) + curve[0] / 3, strict=True))
         names = f"domain{number}", f"family{number % 3}"
         made.append(MeasuredCurve(*names, described, pilot, np.array(sizes), chrf, SETUP, bleu))

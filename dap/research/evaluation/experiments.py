@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from dap.forecasting.features import SCORED
 from dap.forecasting.predictor import DEFAULT, PORTABLE, Predictor
 from dap.model.curve import Curve
 from dap.observations import rows
@@ -35,10 +36,12 @@ class Given:
     sizes: Sequence[int] = ()  # at which its own scores are given
     levelled: bool = False  # the curve is then moved to a pilot's score, as anyone could do
     engine: bool = False  # its system is named as a vendor's engine
+    redrawn: bool = False  # the model passes over as many training sources as a forecast takes, and no test source
 
     def curve(self, predictor: Predictor, domain: MeasuredCurve, ranges: bool = True) -> Curve:
         setup = replace(domain.setup, model=rows.ENGINE + domain.setup.model) if self.engine else domain.setup
-        task = predictor.task(setup, domain.profile, domain.pilot if self.misses else None)
+        profile = replace(domain.profile, segments=domain.pilot.features[:SCORED]) if self.redrawn else domain.profile
+        task = predictor.task(setup, profile, domain.pilot if self.misses else None)
         scores = dict(zip(domain.sizes.tolist(), domain.curve.tolist(), strict=True))
         typed = {size: score for size, score in scores.items() if size in self.sizes}
         seen = rows.of_scores(task, typed, tested=domain.chrf.shape[1])
@@ -48,9 +51,9 @@ class Given:
         if self.pilot or self.rehearsed:
             seen.append(rows.of_pilot(task, domain.pilot.chrf[: self.pilot] if self.pilot else before))
         if predictor.method and not (ranges or seen):
-            curve = predictor.point(domain.profile)
+            curve = predictor.point(profile)
         else:
-            curve = predictor.curve(task, seen, domain.profile)
+            curve = predictor.curve(task, seen, profile)
         if not self.levelled:
             return replace(curve, has_level=True)
         moved = curve.scores - curve.scores[:, :1] + domain.pilot.chrf[:PILOT_PAIRS].mean()
@@ -95,6 +98,8 @@ EXPERIMENTS = {
     "published": Experiment(splitters.published_domains, methods=(DEFAULT, *METHODS)),
     "all-domains": Experiment(each_domain),
     "families": Experiment(each_family),
+    "redrawn": Experiment(each_domain, Given(redrawn=True)),
+    "redrawn-families": Experiment(each_family, Given(redrawn=True)),
     "interpolation": Experiment(splitters.middle_size),
     "extrapolation": Experiment(splitters.largest_size),
     "zero-anchor": Experiment(splitters.with_zero_anchor, Given(sizes=(0,))),

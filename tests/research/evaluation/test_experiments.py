@@ -83,6 +83,14 @@ def test_no_score_past_a_size_reaches_the_forecast_of_the_gain_from_there(name, 
     assert before.sizes[before.scored].tolist() == [100_000]
 
 
+@pytest.mark.parametrize(("experiment", "reads_test"), [("all-domains", True), ("redrawn", False)])
+def test_a_fresh_draw_reads_no_pass_over_the_test_set(experiment, reads_test):
+    other = dataclasses.replace(DOMAINS[0].profile, segments=DOMAINS[1].profile.segments)
+    changed = [dataclasses.replace(DOMAINS[0], profile=other), *DOMAINS[1:]]
+    before, after = (first(experiment, "default", each).predicted.tolist() for each in (DOMAINS, changed))
+    assert (before != after) == reads_test
+
+
 @pytest.mark.parametrize("experiment", ["interpolation", "extrapolation"])
 def test_two_point_curves_have_no_size_to_spare(experiment):
     with pytest.raises(DapError, match="measure another size"):
