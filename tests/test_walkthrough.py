@@ -12,9 +12,9 @@ ROOT = Path(__file__).parent.parent
 
 def test_from_a_memory_to_a_proven_model(dap, tiny_baseline, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "experiments")
-    story = importlib.import_module("walkthrough").story(toy_text.pairs(2400), 420, tiny_baseline)
+    story = importlib.import_module("walkthrough").story(toy_text.pairs(2680), 420, tiny_baseline)
     read, asked, owned, again, target, order, adapted, proof = (printed for _, printed in story)
-    assert "2,400" in read
+    assert "2,680" in read
     assert asked.startswith("Buy no training data. Adapt")
     assert "your own scores" in again
     assert "+3.0 chrF" in target

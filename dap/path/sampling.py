@@ -62,7 +62,8 @@ def _draw(project: Project, stock: Stock, drawn: OwnedPairs | None, sentences: i
     out = sum(source in stock.holdings.barred for source in text.untranslated)
     if wanted > len(sale.pool):
         taken = {"the test set takes": len(sale.test), "orders have taken": out, "⟦have⟧ takes": sale.skipped}
-        parts = " and ".join(f"{what} {count:,}" for what, count in taken.items() if count) or "none is free"
+        taken["DaP keeps back for testing"] = len(text.untranslated) - len(sale.pool) - sum(taken.values())
+        parts = " and ".join(f"{what} {count:,}" for what, count in taken.items() if count > 0) or "all are free"
         advice = f"give ⟦sentences={len(sale.pool)}⟧ or fewer" if sale.pool else "add more text"
         raise DapError(
             f"you don't have that much text: {text.name} has {counted(len(text.untranslated), 'distinct segment')} "

@@ -1,6 +1,7 @@
 """Every command keeps the same books, whichever wrote them."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -339,3 +340,11 @@ def test_python_names_a_mistake_as_it_was_written():
 def test_a_draw_that_is_not_written_is_no_order():
     assert package.sample("farm.txt", sentences=30).batch == package.sample("farm.txt", sentences=30).batch
     assert not Path("dap.orders").exists()
+
+
+def test_an_order_past_the_text_is_told_where_the_rest_goes_though_a_test_set_is_owned(dap):
+    toy_text.write_pairs(Path("memory.tsv"), PAIRS[1500:])
+    assert dap(f"adapt farm.txt memory.tsv {ENGINE} --out upload").status == 0
+    refusal = dap(f"sample farm.txt memory.tsv {ENGINE} --sentences 1400 --out batch.xlf").refusal
+    kept, free = re.search(r"keeps back for testing (\d+); give --sentences (\d+)", refusal).groups()
+    assert int(kept) + int(free) == 1500
