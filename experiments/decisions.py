@@ -80,7 +80,7 @@ def _choices(case: Case, curve: Curve, stakes: Stakes, to_test: int = 0, tested:
     prices = Prices(rate=RATE, test_sentences=to_test)
     quote = Quote.typical(prices, largest - curve.have, to_test, case.words)
     savings = Savings(curve, curve, stakes, assumed_of(prices, stakes))
-    return Choices(quote, Schedules(savings, pace, most=largest, owned=curve.have), curve.have, tested)
+    return Choices(quote, Schedules(savings, pace, most=largest, have=curve.have), tested)
 
 
 def _fixed_size(size: float, budget: float, worth: float) -> float:

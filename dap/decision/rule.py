@@ -62,7 +62,6 @@ class Choices:
 
     quote: Quote
     schedules: Schedules
-    have: int = 0  # pairs that are owned or paid for
     tested: int = 0  # the size of a test set that the buyer owns
     wanted: int | None = None  # the one batch that is asked for
     is_target: bool = False  # that batch reaches a target
@@ -74,6 +73,10 @@ class Choices:
     @property
     def savings(self) -> Savings:
         return self.schedules.savings
+
+    @property
+    def have(self) -> int:
+        return self.schedules.have
 
     @property
     def _fixed_cost(self) -> float:

@@ -26,13 +26,13 @@ class Schedules:
     pace: float = 0  # new pairs from a post-edited word; 0 where none can be trained on
     least: int = 1  # pairs that the system takes
     most: int = int(SIZES[-1])
-    owned: int = 0
+    have: int = 0  # pairs that are owned or paid for
 
     @property
     def largest(self) -> int:
         """That post-edits are awaited for. A team that has come as far as was measured still gets its next step."""
         curve = self.savings.chrf.after(0)
-        return min(max(curve.measured, 2 * self.owned), curve.horizon, self.most)
+        return min(max(curve.measured, 2 * self.have), curve.horizon, self.most)
 
     @cached_property
     def step_cost(self) -> float:

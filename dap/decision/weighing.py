@@ -191,7 +191,6 @@ class Weighing:
         return Choices(
             quote=self.quote,
             schedules=Schedules(self.savings, self._pace, self._pairs.start, most, self.have),
-            have=self.have,
             tested=self._tested,
             wanted=wanted,
             is_target=self.goal is not None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from dap.observations.bank.records import MeasuredCurve, Pilot, Setup
 from dap.observations.rows import FINETUNE, MATCHES, Observation, Task
 from dap.research.methods import METHODS
 from dap.research.methods.base import Method, Weights
-from dap_features.profile import Profile
+from dap_features.profile import Profile, SegmentFeatures
 
 DEFAULT = "default"  # the one model
 PORTABLE = "portable"  # the same, reading nothing of any translation model
@@ -115,6 +116,17 @@ def _fit_method(name: str, domains: Sequence[MeasuredCurve], seed: int) -> tuple
     return method.fit(domains, seed), [each for each in method.features if each != LABSE or not lacking]
 
 
+@lru_cache(maxsize=128)
+def _joined(first: SegmentFeatures, second: SegmentFeatures) -> SegmentFeatures:
+    """Every fold of an evaluation asks for them, and for what they have cached."""
+    return first + second
+
+
+def _whole(domain: MeasuredCurve) -> Profile:
+    """Of the test's segments and then the pilot's. A test set of neighbours clusters more than its text does."""
+    return Profile(_joined(domain.profile.segments, domain.pilot.features), domain.profile.text)
+
+
 def _starts(domain: MeasuredCurve) -> np.ndarray:
     """The unadapted score of each segment of its whole profile. The test set says where the curve starts."""
     return np.r_[domain.chrf[0], domain.pilot.chrf - domain.pilot.chrf.mean() + domain.curve[0]]
@@ -127,13 +139,11 @@ def train(name: str, domains: Sequence[MeasuredCurve], seed: int = 0) -> Predict
     observations = []
     for setup, own in banks.items():
         if name == DEFAULT and (passed := [each for each in own if len(each.profile.segments)]):
-            probes[setup] = Probe.fit([each.whole_profile.segments for each in passed], [*map(_starts, passed)])
+            probes[setup] = Probe.fit([_whole(each).segments for each in passed], [*map(_starts, passed)])
     reader = Predictor(DEFAULT, list(banks), CurveModel([]), probes)
     for each in domains:
         if len(each.sizes) > 1:
-            task = replace(
-                reader.task(each.setup, each.whole_profile, each.pilot), domain=each.name, family=each.family
-            )
+            task = replace(reader.task(each.setup, _whole(each), each.pilot), domain=each.name, family=each.family)
             observations += rows.of_scores(task, dict(zip(each.sizes.tolist(), each.curve.tolist(), strict=True)))
     weights, features = _fit_method(name, domains, seed) if name in METHODS else ({}, [])
     return Predictor(name, list(banks), CurveModel([*observations, *rows.published()]), probes, weights, features)

@@ -131,7 +131,7 @@ def test_a_resumed_run_ends_with_the_same_weights(tiny, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("family", ["t5", "marian", "llama"])
 def test_a_seed_gives_the_very_same_weights_again_in_bfloat16(tiny, family, monkeypatch):
-    """On a GPU, this fails without `repeatable`."""
+    """On a GPU, the case of T5 fails without `repeatable`."""
     monkeypatch.setattr("dap.systems.neural.fast_precision", lambda device: "bfloat16")
     run = tiny(family), EN_DE, toy_text.pairs(64), Recipe(batch=16, learning_rate=0.01)
     assert torch.equal(*(weights(fine_tune(*run)[0].model) for _ in range(2)))

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -24,7 +22,7 @@ def choices():
         curve = Curve(50 + np.outer(np.r_[np.median(scales), scales], shape), 10_000)
         prices = Prices(rate=0.1, minimum=minimum)
         own = Stakes(**{"editing_cost": 0.1} | stakes)
-        schedules = Schedules(Savings(curve, curve, own, assumed_of(prices, own)), pace, owned=have)
-        return Choices(Quote.typical(prices, segments, tests, words=10), replace(schedules, least=least), have, 500)
+        schedules = Schedules(Savings(curve, curve, own, assumed_of(prices, own)), pace, least, have=have)
+        return Choices(Quote.typical(prices, segments, tests, words=10), schedules, tested=500)
 
     return made

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
@@ -117,17 +116,6 @@ class MeasuredCurve:
     @property
     def gains(self) -> np.ndarray:
         return self.curve - self.curve[0]
-
-    @property
-    def whole_profile(self) -> Profile:
-        """Of the test's segments and then the pilot's. A test set of neighbours clusters more than its text does."""
-        return Profile(_joined(self.profile.segments, self.pilot.features), self.profile.text)
-
-
-@lru_cache(maxsize=128)
-def _joined(first: SegmentFeatures, second: SegmentFeatures) -> SegmentFeatures:
-    """Every fold of an evaluation asks for them, and for what they have cached."""
-    return first + second
 
 
 def check_domain_name(name: str) -> None:
